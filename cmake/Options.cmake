@@ -1,0 +1,35 @@
+# Compiler and linker settings shared by every target.
+
+option(COSTPROF_WERROR "Treat warnings as errors" OFF)
+option(COSTPROF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor
+    -Wno-missing-field-initializers -Wno-sign-conversion
+    -ffunction-sections -fdata-sections -ffp-contract=off)
+if(COSTPROF_WERROR)
+    add_compile_options(-Werror)
+endif()
+
+if(COSTPROF_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+        -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(APPLE)
+    add_link_options(LINKER:-dead_strip)
+else()
+    add_link_options(LINKER:--gc-sections)
+    # The Rust libraries are large, and lld links them several times as fast.
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX -fuse-ld=lld COSTPROF_HAS_LLD)
+    if(COSTPROF_HAS_LLD)
+        add_link_options(-fuse-ld=lld)
+    endif()
+endif()
+
+find_program(COSTPROF_CCACHE ccache)
+if(COSTPROF_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+        CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${COSTPROF_CCACHE})
+endif()

@@ -1,0 +1,107 @@
+#pragma once
+
+// What a chain says about a run besides where its cost went. The profile carries it unchanged.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace costprof::record {
+
+enum class Platform : uint8_t { soroban, icp };
+
+struct Cost {
+    uint64_t cpu = 0;
+    uint64_t memory = 0;
+
+    Cost& operator+=(const Cost& other) {
+        cpu += other.cpu;
+        memory += other.memory;
+        return *this;
+    }
+    bool operator==(const Cost&) const = default;
+};
+
+/// One resource against the network's limit for a transaction or message.
+struct Resource {
+    /// Stable: "cpu", "memory", "footprint_entries", "disk_read_entries", "disk_read_bytes",
+    /// "write_entries", "write_bytes", "events_bytes", "transaction_bytes", "code_bytes".
+    std::string key;
+    std::string title;
+    uint64_t used = 0;
+    uint64_t limit = 0;
+    /// What simulation would declare for it, where simulation pads.
+    std::optional<uint64_t> padded;
+};
+
+struct FeePart {
+    std::string title;
+    uint64_t amount = 0;
+};
+
+/// What a run under higher limits showed.
+struct FoundCost {
+    Cost used;
+    Cost limits;
+    bool finished = false;
+    /// The error that it then ended in, if any.
+    std::string error;
+};
+
+/// A contract's event or log line, in time order.
+struct Emitted {
+    enum class Kind : uint8_t { event, log };
+    Kind kind = Kind::event;
+    std::string contract;
+    std::string text;
+    bool rolled_back = false;
+};
+
+/// What the network itself recorded of a replayed transaction.
+struct NetworkOutcome {
+    std::string hash;
+    uint32_t ledger = 0;
+    std::string outcome;
+    bool reproduced = false;
+    std::optional<Cost> metrics;
+};
+
+/// What a replica would show for a canister's call.
+struct ReplicaView {
+    std::vector<std::string> log;
+    /// The error response as the caller gets it; empty on a reply.
+    std::string reject;
+    uint64_t estimated_page_charges = 0;
+};
+
+struct Facts {
+    Platform platform = Platform::soroban;
+    /// "token.transfer".
+    std::string call;
+    /// The returned value as text, if the call succeeded.
+    std::optional<std::string> result;
+    /// The limits that this run had, which need not be the network's. 0: none.
+    Cost limits;
+    /// Whether `limits.cpu` is our default rather than the user's or the transaction's.
+    bool default_ceiling = false;
+    /// "protocol 29", or the date of the replica's cost schedule.
+    std::string schedule;
+    /// A digest of the cost parameters: profiles with different ones are not comparable.
+    std::string cost_settings;
+    std::vector<Resource> resources;
+    /// "stroops" or "cycles".
+    std::string fee_unit;
+    std::vector<FeePart> fee;
+    std::vector<Emitted> emitted;
+    uint64_t emitted_dropped = 0;
+    /// Said in the summary: an argument was filled in, a signature was stood in for.
+    std::vector<std::string> notes;
+    /// Said on standard error.
+    std::vector<std::string> warnings;
+    std::optional<FoundCost> found_cost;
+    std::optional<NetworkOutcome> network;
+    std::optional<ReplicaView> replica;
+};
+
+}  // namespace costprof::record

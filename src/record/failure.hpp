@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "record/ids.hpp"
+
+namespace costprof::record {
+
+/// One frame of the true stack, of which the tree may have folded several into one node.
+struct StackFrame {
+    NodeId node = root_node;
+    /// The instruction being executed: the call, in all but the innermost Wasm frame.
+    CodeOffset offset = no_offset;
+    /// The last `br_if`, `if` or `br_table` that this frame executed, taken or not.
+    CodeOffset last_branch = no_offset;
+};
+
+enum class FailureKind : uint8_t {
+    unreachable,    ///< the instruction; usually a panic
+    trap,           ///< any other trap of the engine or the System API; `name` says which
+    explicit_trap,  ///< `ic0.trap`; `message` is the canister's text
+    cpu_limit,
+    memory_limit,
+    call_depth,
+    contract_error,  ///< `name` is "Contract #3 InsufficientBalance"; `message` its doc comment
+    host_error,      ///< `name` is "Auth InvalidAction"; `message` is the host's own
+    interrupted,
+};
+
+/// A failure as the run saw it, before any symbol is read.
+struct Failure {
+    FailureKind kind = FailureKind::unreachable;
+    /// What follows the colon in the label, for the kinds that say so: "MemoryOutOfBounds".
+    std::string name;
+    /// The chain's own words: "Error(WasmVm, InvalidAction)".
+    std::string error;
+    std::string message;
+    /// What the chain can add to explain it: the key, the limit and by how much.
+    std::vector<std::string> details;
+    /// Outermost first, without the root, across contracts, native frames included.
+    std::vector<StackFrame> stack;
+    /// For a caught failure: how often it happened at this place.
+    uint64_t times = 1;
+};
+
+}  // namespace costprof::record

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace costprof::record {
+
+using NodeId = uint32_t;
+using ContractId = uint32_t;
+using CodeId = uint32_t;
+
+/// Bytes from the start of the Code section's payload, as DWARF counts them. Removing custom
+/// sections does not move it.
+using CodeOffset = uint32_t;
+
+constexpr NodeId root_node = 0;
+constexpr ContractId no_contract = std::numeric_limits<ContractId>::max();
+constexpr CodeId no_code = std::numeric_limits<CodeId>::max();
+/// The payload starts with the function count, so 0 is never an instruction.
+constexpr CodeOffset no_offset = 0;
+
+}  // namespace costprof::record

@@ -1,0 +1,159 @@
+#pragma once
+
+// What one run leaves: a calling-context tree across all contracts, and how the run ended.
+// It holds offsets and indices only; symbols are resolved afterwards.
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "record/facts.hpp"
+#include "record/failure.hpp"
+#include "record/ids.hpp"
+#include "support/bytes.hpp"
+
+namespace costprof::record {
+
+struct Code {
+    /// SHA-256 of the module as it ran, in hex.
+    std::string hash;
+    /// The module as the user gave it, with any debug sections; else as the ledger holds it.
+    std::shared_ptr<const Bytes> bytes;
+    /// Empty for code from a ledger.
+    std::filesystem::path file;
+};
+
+/// One address running one module. An upgraded contract has an entry for each.
+struct Contract {
+    /// Strkey or principal.
+    std::string address;
+    /// As frames show it; different addresses never share a name.
+    std::string name;
+    /// `no_code` for a built-in contract.
+    CodeId code = no_code;
+};
+
+enum class NodeKind : uint8_t {
+    root,
+    function,  ///< a Wasm function
+    host,      ///< a host function or system call, `memory.grow` too: "[host] put_contract_data"
+    builtin,   ///< a function of a contract that has no Wasm: "[USDC] transfer"
+    overhead,  ///< work around the code: "[host] instantiate token", "[host] transaction"
+};
+
+struct Node {
+    NodeId parent = root_node;
+    NodeKind kind = NodeKind::root;
+    ContractId contract = no_contract;
+    /// For a Wasm function: its index in the module, imports counted.
+    uint32_t function = 0;
+    /// For the other kinds, without the bracketed prefix.
+    std::string name;
+    /// The instruction in the parent that made the call, if the parent is a Wasm function.
+    CodeOffset call_site = no_offset;
+    uint64_t calls = 0;
+    /// How many of the calls were recursive ones, folded into this node.
+    uint64_t folded_calls = 0;
+    /// Its own cost, apart from Wasm instructions.
+    Cost charged;
+    /// `charged` by the host's cost types, where the chain has them.
+    std::map<std::string, Cost> by_cost_type;
+};
+
+/// One instruction of a function, over all the calls that a node stands for.
+struct InstructionCost {
+    CodeOffset offset = no_offset;
+    uint64_t executions = 0;
+    /// In the chain's CPU units.
+    uint64_t billed = 0;
+    /// The part of `billed` that paid for the instruction when it did not run.
+    uint64_t unexecuted = 0;
+};
+
+struct LoopCount {
+    /// From the `loop` instruction to its `end`.
+    CodeOffset begin = no_offset;
+    CodeOffset end = no_offset;
+    /// How often it was reached from outside, and how often its body began.
+    uint64_t entries = 0;
+    uint64_t iterations = 0;
+};
+
+struct StorageAccess {
+    enum class Kind : uint8_t { read, write, remove, extend };
+    Kind kind = Kind::read;
+    ContractId contract = no_contract;
+    /// "persistent Balance(alice)".
+    std::string key;
+    /// The host function or built-in contract that made it.
+    NodeId node = root_node;
+    uint64_t times = 0;
+};
+
+/// One line of `--trace`.
+struct CallEvent {
+    enum class Kind : uint8_t { call, returned, failed };
+    Kind kind = Kind::call;
+    /// The contract called, and its function.
+    ContractId contract = no_contract;
+    std::string function;
+    /// The arguments, the result or the error.
+    std::string text;
+    /// The Wasm instruction that called, returned or failed; `root_node` if there is none.
+    NodeId node = root_node;
+    CodeOffset offset = no_offset;
+    Cost cost_so_far;
+};
+
+class Record {
+public:
+    static constexpr size_t max_call_events = 10'000;
+    static constexpr size_t max_caught_failures = 100;
+
+    Record();
+
+    /// The same hash, or the same address and code, gives the same id.
+    CodeId add_code(Code code);
+    ContractId add_contract(Contract contract);
+
+    /// Finds or adds a child that is not a Wasm function. The caller counts the call.
+    NodeId native_child(NodeId parent, NodeKind kind, std::string_view name,
+                        ContractId contract = no_contract, CodeOffset call_site = no_offset);
+
+    /// Parents come before their children.
+    [[nodiscard]] const std::vector<Node>& nodes() const { return m_nodes; }
+    [[nodiscard]] Node& node(NodeId id) { return m_nodes[id]; }
+    [[nodiscard]] const Node& node(NodeId id) const { return m_nodes[id]; }
+
+    /// Block counts multiplied out, by offset; instructions that neither cost nor ran are left out.
+    /// Over all nodes, `billed` and `charged` sum to `totals`.
+    [[nodiscard]] std::vector<InstructionCost> instruction_costs(NodeId id) const;
+    /// The loops that ran, outer ones first.
+    [[nodiscard]] std::vector<LoopCount> loops(NodeId id) const;
+
+    /// Both are capped; a failure at a place already known only raises its count.
+    void log_call(CallEvent event);
+    void add_caught(Failure failure);
+
+    std::vector<Code> codes;
+    std::vector<Contract> contracts;
+    /// The chain's own figures, not a sum over the tree.
+    Cost totals;
+    std::optional<Failure> failure;
+    /// Failures that a caller handled.
+    std::vector<Failure> caught;
+    std::vector<StorageAccess> storage;
+    std::vector<CallEvent> call_log;
+    uint64_t call_events_dropped = 0;
+    Facts facts;
+
+private:
+    std::vector<Node> m_nodes;
+};
+
+}  // namespace costprof::record

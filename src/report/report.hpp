@@ -1,0 +1,31 @@
+#pragma once
+
+// A profile becomes a file or a terminal's text. The same profile always gives the same bytes.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "profile/profile.hpp"
+
+namespace costprof::report {
+
+enum class Format : uint8_t { svg, html, json, folded, pprof, speedscope };
+enum class Metric : uint8_t { cpu, memory, hostcalls };
+
+std::string render(const profile::Profile& profile, Format format, Metric metric);
+
+struct TextStyle {
+    bool colour = false;
+    /// Whether to suggest `--find-cost` when a budget ran out.
+    bool suggest_find_cost = true;
+};
+
+/// The verdict, the backtrace, totals against limits, and the dearest contracts, functions, lines.
+std::string summary(const profile::Profile& profile, Metric metric, const TextStyle& style);
+/// What `--trace` prints.
+std::string trace_text(const profile::Profile& profile, const TextStyle& style);
+/// What `--find-cost` learnt.
+std::string found_cost_text(const profile::Profile& profile, const TextStyle& style);
+
+}  // namespace costprof::report

@@ -1,0 +1,55 @@
+#pragma once
+
+// A case is the one unit of work: a transaction, the entries it may touch, the network's settings.
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "soroban/network_config.hpp"
+#include "support/bytes.hpp"
+
+namespace costprof::soroban {
+
+using Hash = std::array<uint8_t, 32>;
+
+struct LedgerEntry {
+    /// A `LedgerEntry` in XDR; shared, since code is large and cases are many.
+    std::shared_ptr<const Bytes> xdr;
+    /// For contract data and code.
+    std::optional<uint32_t> live_until;
+};
+
+struct LedgerInfo {
+    uint32_t protocol = 0;
+    uint32_t sequence = 0;
+    uint64_t timestamp = 0;
+    Hash network_id{};
+    uint32_t base_reserve = 0;
+    uint32_t min_persistent_entry_ttl = 0;
+    uint32_t min_temp_entry_ttl = 0;
+    uint32_t max_entry_ttl = 0;
+};
+
+struct Ledger {
+    LedgerInfo info;
+    /// By `LedgerKey` in XDR.
+    std::map<Bytes, LedgerEntry> entries;
+};
+
+struct Case {
+    /// A `TransactionEnvelope` in XDR. Its declared instructions are the CPU limit.
+    Bytes transaction;
+    Ledger ledger;
+    /// Its memory limit is the run's.
+    NetworkConfig config;
+    Hash prng_seed{};
+};
+
+/// `transaction.xdr`, `snapshot.json`, `network-config.json`, and `prng-seed` unless it is zero.
+void save_case(const Case& saved, const std::filesystem::path& folder);
+Case load_case(const std::filesystem::path& folder);
+
+}  // namespace costprof::soroban

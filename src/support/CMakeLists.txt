@@ -1,0 +1,1 @@
+costprof_room(support HOT USES fmt::fmt)

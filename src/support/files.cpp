@@ -1,0 +1,139 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace costprof {
+namespace {
+namespace fs = std::filesystem;
+
+using File = std::unique_ptr<FILE, int (*)(FILE*)>;
+
+std::string system_reason(int error) {
+    return std::generic_category().message(error);
+}
+
+[[noreturn]] void throw_unwritable(const fs::path& path, int error) {
+    const char* fix = "choose a path that you can write to";
+    if (error == ENOENT) fix = "create the folder first, or choose another path";
+    if (error == EISDIR) fix = "give the name of a file";
+    if (error == ENOSPC || error == EDQUOT) fix = "free some space, or choose another disk";
+    throw InputError("cannot write '{}': {}; {}", path.string(), system_reason(error), fix);
+}
+
+/// Devices and pipes cannot be replaced, only written to.
+bool is_stream(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_other(fs::status(path, ignored));
+}
+
+/// A link stays a link: the file that it names is replaced.
+fs::path link_target(const fs::path& path) {
+    std::error_code error;
+    fs::path target = fs::weakly_canonical(path, error);
+    return error ? path : target;
+}
+
+/// Returns 0, or the error's number.
+int write_and_close(const fs::path& path, std::string_view content) {
+    FILE* file = std::fopen(path.c_str(), "wb");
+    if (file == nullptr) return errno;
+    const bool whole =
+        content.empty() || std::fwrite(content.data(), 1, content.size(), file) == content.size();
+    const int write_error = whole ? 0 : errno;
+    return std::fclose(file) == 0 || !whole ? write_error : errno;
+}
+
+std::string utf16_to_utf8(ByteView bytes, bool big_endian) {
+    const auto unit_at = [&](size_t at) -> char32_t {
+        const char32_t first = bytes[at];
+        const char32_t second = bytes[at + 1];
+        return big_endian ? first << 8 | second : second << 8 | first;
+    };
+    std::string text;
+    for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
+        char32_t code_point = unit_at(at);
+        if (code_point >> 10 == 0x36 && at + 3 < bytes.size()) {
+            at += 2;
+            code_point = 0x10000 + ((code_point & 0x3ff) << 10 | (unit_at(at) & 0x3ff));
+        }
+        append_utf8(text, code_point);
+    }
+    return text;
+}
+
+}  // namespace
+
+Bytes read_file(const fs::path& path, std::string_view what) {
+    const auto unreadable = [&](int error) {
+        return InputError("cannot read the {} '{}': {}; check the path", what, path.string(),
+                          system_reason(error));
+    };
+    const File file = path == "-" ? File(stdin, [](FILE*) { return 0; })
+                                  : File(std::fopen(path.c_str(), "rb"), std::fclose);
+    if (!file) throw unreadable(errno);
+    Bytes bytes;
+    std::array<uint8_t, 65536> chunk{};
+    while (std::feof(file.get()) == 0) {
+        const size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
+        if (std::ferror(file.get()) != 0) throw unreadable(errno);
+        if (bytes.size() + count > max_file_size) {
+            throw InputError(
+                "the {} '{}' is over the limit of 1 GiB; check that it is the right file", what,
+                path.string());
+        }
+        bytes.insert(bytes.end(), chunk.begin(), chunk.begin() + static_cast<ptrdiff_t>(count));
+    }
+    return bytes;
+}
+
+std::string decode_text(ByteView bytes) {
+    const std::string_view text = as_text(bytes);
+    if (text.starts_with("\xff\xfe")) return utf16_to_utf8(bytes.subspan(2), false);
+    if (text.starts_with("\xfe\xff")) return utf16_to_utf8(bytes.subspan(2), true);
+    return std::string(text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+}
+
+std::string read_text_file(const fs::path& path, std::string_view what) {
+    return decode_text(read_file(path, what));
+}
+
+void check_writable(const fs::path& path) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored) || !path.has_filename()) throw_unwritable(path, EISDIR);
+    if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw_unwritable(path, errno);
+    if (is_stream(path)) return;
+    const fs::path folder = link_target(path).parent_path() / ".";
+    if (access(folder.c_str(), W_OK) != 0) throw_unwritable(path, errno);
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+    check_writable(path);
+    if (is_stream(path)) {
+        if (const int error = write_and_close(path, content)) throw_unwritable(path, error);
+        return;
+    }
+    const fs::path target = link_target(path);
+    const fs::path draft = target.parent_path() / fmt::format(".costprof-{}.tmp", getpid());
+    int error = write_and_close(draft, content);
+    if (struct stat old{}; error == 0 && stat(target.c_str(), &old) == 0) {
+        chmod(draft.c_str(), old.st_mode);
+    }
+    if (error == 0 && std::rename(draft.c_str(), target.c_str()) != 0) error = errno;
+    if (error != 0) {
+        unlink(draft.c_str());
+        throw_unwritable(path, error);
+    }
+}
+
+}  // namespace costprof

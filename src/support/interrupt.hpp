@@ -1,0 +1,10 @@
+#pragma once
+
+#include <atomic>
+
+namespace costprof {
+
+/// Set by the command's Ctrl-C handler. Long work polls it, and stops with what it has.
+inline std::atomic<bool> interrupt_requested{false};
+
+}  // namespace costprof

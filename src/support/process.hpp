@@ -1,0 +1,41 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace costprof {
+
+/// A program and its arguments. No shell is involved.
+struct Command {
+    std::vector<std::string> words;
+    /// Empty: ours.
+    std::filesystem::path directory;
+    /// Changes to our environment; no value removes the variable.
+    std::map<std::string, std::optional<std::string>> environment;
+    std::string input;
+    /// Whether its standard error goes straight to ours, as a compiler's progress should.
+    bool shares_error = false;
+    /// Called with the process id once it runs.
+    std::function<void(pid_t)> started;
+};
+
+struct Finished {
+    static constexpr int not_found = 127;
+
+    /// As a shell reports it: 128 plus the number of the signal that ended it.
+    int status = 0;
+    std::string out;
+    std::string err;
+    uint64_t peak_memory_bytes = 0;
+};
+
+Finished run_command(const Command& command);
+
+}  // namespace costprof

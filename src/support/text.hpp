@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace costprof {
+
+/// 1234567 becomes "1,234,567".
+std::string with_commas(uint64_t number);
+
+std::string_view trim(std::string_view text);
+std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
+
+void append_utf8(std::string& text, char32_t code_point);
+
+/// Replaces each byte that is not part of valid UTF-8 with U+FFFD.
+std::string valid_utf8(std::string_view text);
+
+/// One line that a terminal or an XML reader takes as plain text: valid UTF-8, with control
+/// characters and direction overrides spelt out as `\n` or `\u{1b}`.
+std::string printable(std::string_view text);
+
+/// The same for text that is meant to have several lines.
+std::string printable_lines(std::string_view text);
+
+/// "; did you mean 'transfer'?" for the nearest plausible candidate, else nothing.
+std::string suggestion(std::string_view typed, std::span<const std::string> candidates);
+
+}  // namespace costprof

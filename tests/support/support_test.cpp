@@ -1,0 +1,82 @@
+#include <gmock/gmock.h>
+
+#include "support/bytes.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+#include "testing/paths.hpp"
+
+namespace costprof {
+namespace {
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+using namespace std::string_view_literals;
+
+TEST(Bytes, Base64PadsAndSkipsLineBreaks) {
+    EXPECT_EQ(to_base64(as_bytes("cost!")), "Y29zdCE=");
+    EXPECT_EQ(to_base64(as_bytes("cost")), "Y29zdA==");
+    EXPECT_EQ(from_base64("Y29z\r\ndCE=\n"), to_bytes(as_bytes("cost!")));
+    EXPECT_EQ(from_base64("Y29z*"), std::nullopt);
+    EXPECT_EQ(from_base64("Y29zd"), std::nullopt);
+}
+
+TEST(Bytes, HexRefusesHalfBytesAndSigns) {
+    EXPECT_EQ(from_hex("00fF"), (Bytes{0, 255}));
+    EXPECT_EQ(to_hex(Bytes{0, 255}), "00ff");
+    EXPECT_EQ(from_hex("abc"), std::nullopt);
+    EXPECT_EQ(from_hex("-1"), std::nullopt);
+}
+
+TEST(Text, PrintableSpellsOutControlsAndKeepsAccents) {
+    EXPECT_EQ(printable("é€😀\x1b[2J\n"), "é€😀\\u{1b}[2J\\n");
+    EXPECT_EQ(printable("\xc0\x80\xed\xa0\x80"), "�����");
+    EXPECT_EQ(printable_lines("a\nb\r"), "a\nb\\u{d}");
+}
+
+TEST(Text, SuggestsOnlyWhatIsNear) {
+    const std::vector<std::string> names{"mint", "transfer"};
+    EXPECT_EQ(suggestion("tranfser", names), "; did you mean 'transfer'?");
+    EXPECT_EQ(suggestion("liquidate", names), "");
+}
+
+TEST(Text, GroupsThousands) {
+    EXPECT_EQ(with_commas(999), "999");
+    EXPECT_EQ(with_commas(100'000'000), "100,000,000");
+}
+
+TEST(Files, ReadsTextAsWindowsSavesIt) {
+    EXPECT_EQ(decode_text(as_bytes("\xef\xbb\xbfx")), "x");
+    EXPECT_EQ(decode_text(as_bytes("\xff\xfe\xe9\0\x3d\xd8\0\xde"sv)), "é😀");
+    EXPECT_EQ(decode_text(as_bytes("\xfe\xff\0x"sv)), "x");
+}
+
+TEST(Files, ReplacesWhatALinkNamesAndLeavesNoDraft) {
+    testing::TempDir folder;
+    const auto file = folder.write("old.svg", "old");
+    std::filesystem::create_symlink(file, folder / "link.svg");
+    write_file(folder / "link.svg", "new");
+    EXPECT_EQ(read_text_file(file, "output"), "new");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST(Files, SaysWhyItCannotWrite) {
+    const testing::TempDir folder;
+    EXPECT_THAT([&] { check_writable(folder / "missing/a.svg"); },
+                ThrowsMessage<InputError>(HasSubstr("create the folder")));
+    EXPECT_THAT([&] { check_writable(folder.path()); },
+                ThrowsMessage<InputError>(HasSubstr("name of a file")));
+}
+
+TEST(Process, PassesInputAndEnvironmentAndReportsStatus) {
+    const Finished done = run_command({.words = {"sh", "-c", "cat; echo $WORD >&2; exit 3"},
+                                       .environment = {{"WORD", "hello"}},
+                                       .input = "in"});
+    EXPECT_EQ(done.status, 3);
+    EXPECT_EQ(done.out, "in");
+    EXPECT_EQ(done.err, "hello\n");
+    EXPECT_EQ(run_command({.words = {"no-such-program"}}).status, Finished::not_found);
+}
+
+}  // namespace
+}  // namespace costprof
