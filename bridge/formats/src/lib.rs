@@ -1,6 +1,6 @@
-//! Thin wrappers over the official crates. `boundary.rs` lists all that C++ can call.
+//! Thin wrappers over the official crates. Each folder's `boundary.rs` lists all that C++ can call.
 
-mod boundary;
-mod digest;
+mod dwarf;
 mod guard;
-mod xdr;
+mod idl;
+mod stellar;

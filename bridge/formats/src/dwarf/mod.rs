@@ -1,0 +1,3 @@
+//! DWARF and symbol names.
+
+mod boundary;

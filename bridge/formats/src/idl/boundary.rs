@@ -1,0 +1,1 @@
+//! All that C++ can call of the Candid crates.

@@ -1,0 +1,3 @@
+//! Candid.
+
+mod boundary;

@@ -1,0 +1,5 @@
+//! XDR, strkeys, contract specs and signatures.
+
+mod boundary;
+mod digest;
+mod xdr;
