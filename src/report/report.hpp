@@ -2,16 +2,17 @@
 
 // A profile becomes a file or a terminal's text. The same profile always gives the same bytes.
 
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "profile/comparison.hpp"
+#include "profile/metric.hpp"
 #include "profile/profile.hpp"
 
 namespace costprof::report {
 
 enum class Format : uint8_t { svg, html, json, folded, pprof, speedscope };
-enum class Metric : uint8_t { cpu, memory, hostcalls };
+using profile::Metric;
 
 std::string render(const profile::Profile& profile, Format format, Metric metric);
 
@@ -27,5 +28,11 @@ std::string summary(const profile::Profile& profile, Metric metric, const TextSt
 std::string trace_text(const profile::Profile& profile, const TextStyle& style);
 /// What `--find-cost` learnt.
 std::string found_cost_text(const profile::Profile& profile, const TextStyle& style);
+
+enum class ComparisonFormat : uint8_t { text, markdown, svg };
+
+/// What got dearer or cheaper in `metric`, with the gates' verdict. Only text takes a `style`.
+std::string render_comparison(const profile::Comparison& comparison, ComparisonFormat format,
+                              Metric metric, const TextStyle& style);
 
 }  // namespace costprof::report

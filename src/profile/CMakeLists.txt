@@ -1,0 +1,6 @@
+costprof_room(profile USES costprof_support nlohmann_json::nlohmann_json)
+foreach(room record symbols diagnose)
+    if(TARGET costprof_${room})
+        target_link_libraries(costprof_profile PUBLIC costprof_${room})
+    endif()
+endforeach()

@@ -1,0 +1,41 @@
+#pragma once
+
+// Two profiles, or two folders of them, and whether the newer ones pass their gates.
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "profile/gate.hpp"
+#include "profile/profile.hpp"
+
+namespace costprof::profile {
+
+/// One call, before and after. At least one side is there.
+struct ComparedCall {
+    std::string name;
+    std::optional<Profile> base;
+    std::optional<Profile> next;
+    /// Why the figures may not be comparable: another chain, other cost settings.
+    std::vector<std::string> caveats;
+    /// Why it fails the gates; empty if it passes, or if there are none.
+    std::vector<std::string> violations;
+};
+
+struct Comparison {
+    std::vector<Gate> gates;
+    std::vector<ComparedCall> calls;
+
+    [[nodiscard]] bool passed() const;
+};
+
+ComparedCall compare_call(std::string name, std::optional<Profile> base,
+                          std::optional<Profile> next, std::span<const Gate> gates);
+
+/// Folders are paired by file name. Throws `InputError`.
+Comparison compare(const std::filesystem::path& base, const std::filesystem::path& next,
+                   std::span<const Gate> gates);
+
+}  // namespace costprof::profile
