@@ -1,0 +1,6 @@
+#![no_std]
+
+use soroban_sdk::contract;
+
+#[contract]
+pub struct Contract;
