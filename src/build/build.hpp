@@ -1,0 +1,41 @@
+#pragma once
+
+// The `build` command: a Cargo project's release code, with its symbols.
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace costprof::build {
+
+struct Request {
+    /// A package or a workspace, or a folder inside one.
+    std::filesystem::path directory = ".";
+    /// Empty: `profiler` in the project's target folder.
+    std::filesystem::path out_dir;
+    /// Whether contracts go through Binaryen, as in `stellar contract build`. Canisters never do.
+    bool optimize = true;
+    /// Empty: the package in `directory`, else every default member that is a contract or canister.
+    std::vector<std::string> packages;
+    /// Each is switched on in the packages that have it.
+    std::vector<std::string> features;
+    bool all_features = false;
+    bool no_default_features = false;
+    /// Passed to Cargo: fail rather than change `Cargo.lock`.
+    bool locked = false;
+    std::string profile = "release";
+};
+
+struct Built {
+    std::filesystem::path file;
+    /// One line for the user: the file, the size of what ships, and whether it was optimised.
+    std::string summary;
+    std::vector<std::string> warnings;
+};
+
+/// Calls `done` as each module is written. Cargo's progress goes straight to standard error.
+/// Throws `InputError`, with the command that installs what is missing.
+void build_project(const Request& request, const std::function<void(const Built&)>& done);
+
+}  // namespace costprof::build
