@@ -2,18 +2,18 @@
 
 // A case is the one unit of work: a transaction, the entries it may touch, the network's settings.
 
-#include <array>
 #include <filesystem>
 #include <map>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "soroban/network_config.hpp"
+#include "soroban/transaction.hpp"
+#include "soroban/xdr.hpp"
 #include "support/bytes.hpp"
 
 namespace costprof::soroban {
-
-using Hash = std::array<uint8_t, 32>;
 
 struct LedgerEntry {
     /// A `LedgerEntry` in XDR; shared, since code is large and cases are many.
@@ -47,6 +47,20 @@ struct Case {
     NetworkConfig config;
     Hash prng_seed{};
 };
+
+/// The entries of a footprint, as a validator hands them to the host.
+struct FootprintState {
+    /// One for each key, read-only keys first. An expired temporary entry is absent, and a
+    /// restored one has its new lifetime.
+    std::vector<std::optional<LedgerEntry>> entries;
+    /// Indices into the read-write keys of the entries that are in fact restored. Such code is
+    /// not in the validator's module cache.
+    std::vector<uint32_t> restored;
+    /// Keys of archived entries that are not restored. If there is one, the host never runs.
+    std::vector<Bytes> archived;
+};
+
+FootprintState footprint_state(const Ledger& ledger, const DeclaredResources& resources);
 
 /// `transaction.xdr`, `snapshot.json`, `network-config.json`, and `prng-seed` unless it is zero.
 void save_case(const Case& saved, const std::filesystem::path& folder);
