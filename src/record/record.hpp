@@ -84,6 +84,14 @@ struct LoopCount {
     uint64_t iterations = 0;
 };
 
+/// What the engine counted for one node, multiplied out only when it is asked for.
+class Counts {
+public:
+    virtual ~Counts() = default;
+    [[nodiscard]] virtual std::vector<InstructionCost> instruction_costs() const = 0;
+    [[nodiscard]] virtual std::vector<LoopCount> loops() const = 0;
+};
+
 struct StorageAccess {
     enum class Kind : uint8_t { read, write, remove, extend };
     Kind kind = Kind::read;
@@ -125,12 +133,17 @@ public:
     NodeId native_child(NodeId parent, NodeKind kind, std::string_view name,
                         ContractId contract = no_contract, CodeOffset call_site = no_offset);
 
+    /// Adds a Wasm function's node.
+    NodeId add_function(NodeId parent, ContractId contract, uint32_t function, CodeOffset call_site,
+                        std::shared_ptr<const Counts> counts);
+
     /// Parents come before their children.
     [[nodiscard]] const std::vector<Node>& nodes() const { return m_nodes; }
     [[nodiscard]] Node& node(NodeId id) { return m_nodes[id]; }
     [[nodiscard]] const Node& node(NodeId id) const { return m_nodes[id]; }
 
     /// Block counts multiplied out, by offset; instructions that neither cost nor ran are left out.
+    /// What a call costs on entry stands at the function's `begin`, before its first instruction.
     /// Over all nodes, `billed` and `charged` sum to `totals`.
     [[nodiscard]] std::vector<InstructionCost> instruction_costs(NodeId id) const;
     /// The loops that ran, outer ones first.
@@ -138,7 +151,7 @@ public:
 
     /// Both are capped; a failure at a place already known only raises its count.
     void log_call(CallEvent event);
-    void add_caught(Failure failure);
+    void add_caught(Failure handled);
 
     std::vector<Code> codes;
     std::vector<Contract> contracts;
@@ -153,7 +166,12 @@ public:
     Facts facts;
 
 private:
+    using NativeKey = std::tuple<NodeId, CodeOffset, ContractId, NodeKind, std::string>;
+
     std::vector<Node> m_nodes;
+    /// By node; null for a native one.
+    std::vector<std::shared_ptr<const Counts>> m_counts;
+    std::map<NativeKey, NodeId, std::less<>> m_native_nodes;
 };
 
 }  // namespace costprof::record

@@ -2,6 +2,7 @@
 
 // A decoded, validated module. Function bodies stay as bytes until the engine needs them.
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -24,6 +25,13 @@ enum class ValueType : uint8_t {
     funcref = 0x70,
     externref = 0x6f,
 };
+
+/// "i32".
+std::string_view type_name(ValueType type);
+
+constexpr bool is_reference(ValueType type) {
+    return type == ValueType::funcref || type == ValueType::externref;
+}
 
 /// Sign extension, mutable globals and bulk memory are always on.
 struct Features {
@@ -48,6 +56,42 @@ struct Limits {
     uint64_t min = 0;
     std::optional<uint64_t> max;
     bool is64 = false;
+};
+
+struct TableType {
+    ValueType element = ValueType::funcref;
+    Limits limits;
+};
+
+/// A constant expression.
+struct Constant {
+    enum class Kind : uint8_t { bits, global, function };
+    Kind kind = Kind::bits;
+    /// A number, low half first; zero for a null reference; else the index, in the first.
+    std::array<uint64_t, 2> bits{};
+};
+
+struct Global {
+    ValueType type = ValueType::i32;
+    bool is_mutable = false;
+    /// Unused for an import.
+    Constant initial;
+};
+
+enum class SegmentMode : uint8_t { active, passive, declared };
+
+struct ElementSegment {
+    SegmentMode mode = SegmentMode::active;
+    ValueType type = ValueType::funcref;
+    uint32_t table = 0;
+    Constant offset;
+    std::vector<Constant> items;
+};
+
+struct DataSegment {
+    SegmentMode mode = SegmentMode::active;
+    Constant offset;
+    ByteView bytes;
 };
 
 enum class ExternKind : uint8_t { function, table, memory, global };
@@ -93,10 +137,14 @@ struct Module {
     std::vector<FunctionType> types;
     std::vector<Import> imports;
     std::vector<Export> exports;
-    /// Imports first.
+    /// Imports first, as in `tables`, `memories` and `globals`.
     std::vector<Function> functions;
     uint32_t imported_functions = 0;
+    std::vector<TableType> tables;
     std::vector<Limits> memories;
+    std::vector<Global> globals;
+    std::vector<ElementSegment> elements;
+    std::vector<DataSegment> data;
     std::optional<uint32_t> start;
     /// The Code section's payload.
     ByteView code;
@@ -105,6 +153,9 @@ struct Module {
     [[nodiscard]] std::optional<ByteView> custom_section(std::string_view name) const;
     [[nodiscard]] const Export* find_export(std::string_view name) const;
     [[nodiscard]] const FunctionType& type_of(uint32_t function) const;
+    [[nodiscard]] bool has_memory64() const { return !memories.empty() && memories[0].is64; }
+    /// The function whose body holds that offset of the Code section's payload.
+    [[nodiscard]] std::optional<uint32_t> function_at(uint32_t offset) const;
 };
 
 /// Throws `InputError`, with the offset and the cause, for a malformed or invalid module.

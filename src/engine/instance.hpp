@@ -1,0 +1,148 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "engine/memory.hpp"
+#include "engine/program.hpp"
+#include "engine/trap.hpp"
+
+namespace costprof::engine {
+
+class Instance;
+class Machine;
+
+/// A value's bits. An i32 or f32 is zero-extended, a v128 takes two cells, and a reference is 0
+/// for null; a function's is the address of its `Function`.
+using Cell = uint64_t;
+
+/// `cells` hold the arguments and take the results, and are as many as the longer of the two.
+/// It may call `Machine::call` again. It does not throw, and returns `Trap::none` to go on.
+using HostFunction = std::function<Trap(Machine& machine, std::span<Cell> cells)>;
+
+struct HostImport {
+    wasm::FunctionType type;
+    HostFunction call;
+};
+
+struct Function {
+    const wasm::FunctionType* type = nullptr;
+    /// The instance that defines it, or that imported it from the host; and its index there.
+    Instance* instance = nullptr;
+    uint32_t index = 0;
+    /// Null for a Wasm function.
+    const HostFunction* host = nullptr;
+};
+
+/// The engine's own limit, above what either chain allows. Growth past it fails.
+constexpr uint64_t max_table_elements = 10'000'000;
+
+struct Table {
+    wasm::TableType type;
+    std::vector<Cell> elements;
+};
+
+struct Global {
+    std::array<Cell, 2> value{};
+    wasm::ValueType type = wasm::ValueType::i32;
+    bool is_mutable = false;
+};
+
+/// What an import is bound to. What a pointer points to must outlive the importer.
+using Extern = std::variant<HostImport, const Function*, Table*, Memory*, Global*>;
+
+enum class Growth : uint8_t { allow, refuse, trap };
+
+/// Asked before a memory or table is made (`current` is 0), and before it grows by more than
+/// nothing, even past its maximum. Memory counts bytes, a table elements. Empty allows all.
+using Limiter =
+    std::function<Growth(uint64_t current, uint64_t desired, std::optional<uint64_t> max)>;
+
+struct Limiters {
+    /// Its `max` is `Memory::max_pages` in bytes, and `desired` is never over what addresses reach.
+    Limiter memory;
+    Limiter table;
+};
+
+/// In the order in which instantiation can meet them.
+enum class LinkError : uint8_t {
+    none,
+    import_mismatch,
+    table_refused,
+    memory_refused,
+    elements_do_not_fit,
+    data_does_not_fit,
+};
+
+class Instance {
+public:
+    explicit Instance(std::shared_ptr<const Program> program, Limiters limiters = {});
+    ~Instance();
+    Instance(const Instance&) = delete;
+    Instance& operator=(const Instance&) = delete;
+
+    /// Call it once, with one `Extern` for each of the module's imports, in order. It makes the
+    /// tables, memory and globals and applies the segments. The caller runs any start function.
+    /// Throws `InputError` for a memory or table that the limiter allows and the engine does not.
+    [[nodiscard]] LinkError link(std::vector<Extern> imports);
+
+    [[nodiscard]] const std::shared_ptr<const Program>& program() const { return m_program; }
+    [[nodiscard]] const wasm::Module& module() const { return m_program->module(); }
+    [[nodiscard]] const Limiters& limiters() const { return m_limiters; }
+
+    [[nodiscard]] const Function& function(uint32_t index) const { return m_functions[index]; }
+    /// Null if there is no such export, or it is no function.
+    [[nodiscard]] const Function* exported_function(std::string_view name) const;
+    /// The function in a slot of table 0; null if there is none.
+    [[nodiscard]] const Function* table_function(uint64_t slot) const;
+    /// Null if the module has none.
+    [[nodiscard]] Memory* memory() const { return m_memory; }
+    [[nodiscard]] Table& table(uint32_t index) const { return *m_tables[index]; }
+    [[nodiscard]] Global& global(uint32_t index) const { return *m_globals[index]; }
+
+    /// Empty once dropped.
+    [[nodiscard]] ByteView& data_segment(uint32_t index) { return m_state.data[index]; }
+    [[nodiscard]] std::vector<Cell>& element_segment(uint32_t index) {
+        return m_state.elements[index];
+    }
+
+    /// Marks the state of its own memory, globals, tables and segments, between calls. Each mark
+    /// is closed by `commit` or `rollback`; they nest. Memory costs only the pages then written.
+    void checkpoint();
+    void commit();
+    void rollback();
+
+private:
+    struct State {
+        std::vector<Table> tables;
+        std::vector<Global> globals;
+        std::vector<ByteView> data;
+        std::vector<std::vector<Cell>> elements;
+    };
+
+    bool bind(const wasm::Import& import, Extern& given);
+    LinkError make_tables();
+    LinkError make_memory();
+    void make_globals();
+    LinkError apply_elements();
+    LinkError apply_data();
+    [[nodiscard]] std::array<Cell, 2> evaluate(const wasm::Constant& constant) const;
+
+    std::shared_ptr<const Program> m_program;
+    Limiters m_limiters;
+    std::vector<Extern> m_imports;
+    std::vector<Function> m_functions;
+    std::vector<Table*> m_tables;
+    std::vector<Global*> m_globals;
+    Memory* m_memory = nullptr;
+    std::unique_ptr<Memory> m_own_memory;
+    State m_state;
+    std::vector<State> m_checkpoints;
+};
+
+}  // namespace costprof::engine

@@ -1,0 +1,78 @@
+#pragma once
+
+// Running a function, and counting it into a record:
+//
+//     auto program = std::make_shared<Program>(wasm::decode(bytes), soroban_schedule());
+//     Instance instance(program);
+//     if (instance.link(imports) != LinkError::none) ...
+//     Machine machine(&record);
+//     machine.set_fuel(25'000'000);
+//     Outcome outcome = machine.call(*instance.exported_function("f"), arguments, {.contract =
+//     id});
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/instance.hpp"
+#include "record/record.hpp"
+
+namespace costprof::engine {
+
+/// Where a call hangs in the record's tree. Calls with the same placement share their nodes.
+struct Placement {
+    record::NodeId parent = record::root_node;
+    /// The instruction in `parent` that led to it, if that is a Wasm function.
+    record::CodeOffset call_site = record::no_offset;
+    record::ContractId contract = record::no_contract;
+    /// What one unit of fuel counts as in the record.
+    uint64_t cpu_per_fuel = 1;
+};
+
+struct Outcome {
+    Trap trap = Trap::none;
+    std::vector<Cell> results;
+    /// After a trap: `Machine::freeze` at that moment.
+    std::vector<record::StackFrame> stack;
+};
+
+class Executor;
+
+/// The stacks and the fuel of one run, through any number of instances and nested calls.
+class Machine {
+public:
+    /// Without a record it runs just the same, and every node is the root. A record must outlive
+    /// the last call; its counts are whole whenever no call is in progress, and outlive the
+    /// machine.
+    explicit Machine(record::Record* record = nullptr);
+    ~Machine();
+    Machine(const Machine&) = delete;
+    Machine& operator=(const Machine&) = delete;
+
+    /// The arguments match the function's type.
+    Outcome call(const Function& function, std::span<const Cell> arguments,
+                 const Placement& placement = {});
+
+    /// One tank for all calls, nested ones too; it starts full. Host functions and limiters see it
+    /// up to date. A host function may change it, and accounts for what it takes.
+    [[nodiscard]] int64_t fuel() const;
+    void set_fuel(int64_t fuel);
+
+    /// In a host function or limiter: the innermost Wasm frame, at the instruction that it is
+    /// executing. With no call in progress: the root and no offset. It takes constant time.
+    [[nodiscard]] record::StackFrame position() const;
+
+    /// The true stack, outermost first, through all calls in progress, each preceded by the native
+    /// nodes that it was placed under. It ends at `position`: a host function adds its own node.
+    [[nodiscard]] std::vector<record::StackFrame> freeze() const;
+
+    /// Called every few million units of fuel that Wasm code burns; false stops the run with
+    /// `Trap::interrupted`. It may read `fuel`.
+    void set_poll(std::function<bool()> keep_going);
+
+private:
+    std::unique_ptr<Executor> m_executor;
+};
+
+}  // namespace costprof::engine

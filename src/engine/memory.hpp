@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "wasm/module.hpp"
+
+namespace costprof::engine {
+
+constexpr uint64_t page_size = 65'536;
+/// The engine's own limit, above what either chain allows. Growth past it fails.
+constexpr uint64_t max_memory_bytes = uint64_t{8} << 30;
+
+/// Counted in Wasm pages. A written page is an accessed one too.
+struct TouchedPages {
+    uint64_t accessed = 0;
+    uint64_t written = 0;
+};
+
+class Mapping;
+class PageJournal;
+
+/// Linear memory. Its address space is reserved at once, and a page costs nothing until it is used.
+class Memory {
+public:
+    /// Throws `InputError` if the initial size is over `max_memory_bytes` or cannot be had.
+    explicit Memory(const wasm::Limits& limits);
+    ~Memory();
+    Memory(const Memory&) = delete;
+    Memory& operator=(const Memory&) = delete;
+
+    /// Valid until it grows.
+    [[nodiscard]] std::span<uint8_t> bytes() const { return m_bytes; }
+    [[nodiscard]] uint64_t pages() const { return m_bytes.size() / page_size; }
+    [[nodiscard]] const wasm::Limits& limits() const { return m_limits; }
+    /// The declared maximum, else the most that its addresses can reach.
+    [[nodiscard]] uint64_t max_pages() const;
+
+    /// False, and no change, if it cannot. No limiter is asked.
+    bool grow(uint64_t more_pages);
+
+    /// See `Instance::checkpoint`. While one is open, page protection notices each first access,
+    /// the host's too: so copy from and to `bytes()`, and never hand them to a system call.
+    void checkpoint();
+    void commit();
+    void rollback();
+    /// Since the newest open checkpoint.
+    [[nodiscard]] TouchedPages touched() const;
+
+private:
+    wasm::Limits m_limits;
+    std::unique_ptr<Mapping> m_mapping;
+    std::unique_ptr<PageJournal> m_journal;
+    std::span<uint8_t> m_bytes;
+};
+
+}  // namespace costprof::engine

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/schedule.hpp"
+#include "wasm/module.hpp"
+
+namespace costprof::engine {
+
+struct Body;
+
+/// A module under a schedule, shared by all its instances. Functions are translated on first use,
+/// so one thread uses it at a time.
+class Program {
+public:
+    Program(std::shared_ptr<const wasm::Module> module, const Schedule& schedule);
+    ~Program();
+    Program(const Program&) = delete;
+    Program& operator=(const Program&) = delete;
+
+    [[nodiscard]] const wasm::Module& module() const { return *m_module; }
+    [[nodiscard]] const Schedule& schedule() const { return m_schedule; }
+
+    /// `function` is not an import.
+    [[nodiscard]] const Body& body(uint32_t function) const;
+
+private:
+    std::shared_ptr<const wasm::Module> m_module;
+    Schedule m_schedule;
+    mutable std::vector<std::unique_ptr<const Body>> m_bodies;
+};
+
+}  // namespace costprof::engine

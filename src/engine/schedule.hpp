@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "wasm/opcode.hpp"
+
+namespace costprof::engine {
+
+/// What instructions cost, in fuel, and when it is taken.
+struct Schedule {
+    enum class Billing : uint8_t {
+        /// Soroban. A function body, loop body or `if` arm is paid whole on entry, and a charge
+        /// that does not fit is not made.
+        regions,
+        /// The Internet Computer. Each straight-line segment is paid on entry. Fuel may go below
+        /// zero, which traps at the next function entry, loop head or bulk operation.
+        segments,
+    };
+
+    Billing billing = Billing::segments;
+    /// Indexed by `wasm::Opcode`.
+    std::array<uint32_t, wasm::opcode_count> costs{};
+    /// Added to each region; or to the first segment of each function.
+    uint32_t entry_cost = 1;
+    /// Divisors, rounding down; 0 makes it free. Locals (with parameters) are paid on entry, the
+    /// others just before a bulk operation or `memory.grow` runs.
+    uint32_t locals_per_fuel = 0;
+    uint32_t bytes_per_fuel = 1;
+    uint32_t elements_per_fuel = 1;
+    uint32_t grown_bytes_per_fuel = 0;
+    /// A call beyond either is a stack overflow. Each `Machine::call` counts from zero.
+    uint32_t max_call_depth = 100'000;
+    uint32_t max_stack_cells = 1U << 22;
+    /// Whether every NaN that arithmetic produces is the canonical one, with its sign clear.
+    bool canonical_nans = true;
+
+    uint32_t& cost(wasm::Opcode opcode) { return costs[static_cast<size_t>(opcode)]; }
+    [[nodiscard]] uint32_t cost(wasm::Opcode opcode) const {
+        return costs[static_cast<size_t>(opcode)];
+    }
+};
+
+/// The figures that the Soroban host configures its interpreter with.
+struct SorobanFuel {
+    uint32_t base = 1;
+    uint32_t entity = 3;
+    uint32_t load = 2;
+    uint32_t store = 1;
+    uint32_t call = 67;
+};
+
+Schedule soroban_schedule(const SorobanFuel& fuel = {});
+
+}  // namespace costprof::engine

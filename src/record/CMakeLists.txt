@@ -1,0 +1,1 @@
+costprof_room(record HOT USES costprof_support)

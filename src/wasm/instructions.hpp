@@ -1,0 +1,74 @@
+#pragma once
+
+// Reading a function's body:
+//
+//     for (InstructionReader body(module, function); !body.done();) {
+//         const Instruction& instruction = body.next();
+//     }
+
+#include <array>
+#include <vector>
+
+#include "wasm/module.hpp"
+#include "wasm/opcode.hpp"
+#include "wasm/reader.hpp"
+
+namespace costprof::wasm {
+
+/// Fields that the opcode has no use for are zero or empty.
+struct Instruction {
+    /// From the start of the Code section's payload; `end` is the next instruction's offset.
+    uint32_t offset = 0;
+    uint32_t end = 0;
+    Opcode opcode = Opcode::nop;
+    /// The first index: a label's depth, a local, a global, a function, a table, a segment, an
+    /// indirect call's type, the default of `br_table`. For a load or store, log2 of the alignment.
+    uint32_t index = 0;
+    /// The second one: the table of an indirect call or `table.init`, the source of a copy; a lane.
+    uint32_t second = 0;
+    /// A constant's bits (an i32's are zero-extended), or a load's or store's offset.
+    uint64_t value = 0;
+    /// Of `ref.null` and a typed `select`; a block's one result.
+    std::optional<ValueType> type;
+    /// Whether `index` is the function type of this block.
+    bool has_type_index = false;
+    /// Of `br_table`, without the default. Valid until the next instruction is read.
+    std::span<const uint32_t> targets;
+    /// Of `v128.const` and `i8x16.shuffle`.
+    ByteView bytes;
+};
+
+struct LocalGroup {
+    uint32_t count = 0;
+    ValueType type = ValueType::i32;
+};
+
+class InstructionReader {
+public:
+    /// `function` is not an import.
+    InstructionReader(const Module& module, uint32_t function);
+    /// An expression, which has no locals. Offsets count from the start of the reader's bytes.
+    explicit InstructionReader(const Reader& reader) : m_reader(reader) {}
+
+    /// The declared locals, without the parameters.
+    [[nodiscard]] const std::vector<LocalGroup>& locals() const { return m_locals; }
+    [[nodiscard]] bool done() const { return m_reader.done(); }
+    [[nodiscard]] const Reader& reader() const { return m_reader; }
+
+    /// Throws `InputError` for a malformed one, which a decoded module does not have.
+    const Instruction& next();
+
+private:
+    Opcode read_opcode();
+    void read_immediates();
+    void read_block_type();
+    void read_memory_argument();
+
+    Reader m_reader;
+    bool m_wide_offsets = false;
+    std::vector<LocalGroup> m_locals;
+    std::vector<uint32_t> m_targets;
+    Instruction m_instruction;
+};
+
+}  // namespace costprof::wasm
