@@ -1,0 +1,26 @@
+#pragma once
+
+// Values for people: `Balance(alice)`, `{amount: 5, to: pool}`, `"text"`, `0x00ff`.
+
+#include <string>
+
+#include "soroban/run.hpp"
+#include "soroban/xdr.hpp"
+
+namespace costprof::soroban {
+
+constexpr size_t default_shown_length = 200;
+
+/// An `ScVal`, in XDR or decoded, as one printable line that ends in "…" once past `max_length`.
+std::string show_value(ByteView value, const Names& names = {},
+                       size_t max_length = default_shown_length);
+std::string show_json_value(const Json& value, const Names& names = {},
+                            size_t max_length = default_shown_length);
+
+/// A decoded `ScError` in the host's words: "Error(Contract, #3)", "Error(Auth, InvalidAction)".
+std::string show_error(const Json& error);
+
+/// The user's name for a strkey, else its short form.
+std::string show_address(const std::string& address, const Names& names);
+
+}  // namespace costprof::soroban

@@ -1,0 +1,75 @@
+#pragma once
+
+// What a module says about itself: its functions, types and errors, and its protocol.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/bytes.hpp"
+
+namespace costprof::soroban {
+
+struct SpecType {
+    /// The arm of `ScSpecTypeDef`: "u32", "address", "vec", "bytes_n", "udt".
+    std::string kind;
+    /// Of an option, a result, a vector, a map or a tuple.
+    std::vector<SpecType> parts;
+    /// Of a "udt".
+    std::string name;
+    /// Of a "bytes_n".
+    uint32_t length = 0;
+};
+
+struct SpecField {
+    std::string name;
+    std::string doc;
+    SpecType type;
+};
+
+struct SpecFunction {
+    std::string name;
+    std::string doc;
+    std::vector<SpecField> inputs;
+    std::optional<SpecType> output;
+};
+
+/// A case of an enum or of an error enum.
+struct SpecCase {
+    std::string name;
+    std::string doc;
+    uint32_t number = 0;
+    std::vector<SpecType> values;
+};
+
+struct UserType {
+    enum class Kind : uint8_t { structure, enum_with_values, integer_enum, error_enum };
+    Kind kind = Kind::structure;
+    std::vector<SpecField> fields;
+    std::vector<SpecCase> cases;
+};
+
+struct Spec {
+    std::vector<SpecFunction> functions;
+    std::map<std::string, UserType> types;
+
+    [[nodiscard]] const SpecFunction* find_function(std::string_view name) const;
+    /// The case with that number. Where several error enums have it, their names are joined by
+    /// " or " and there is no doc.
+    [[nodiscard]] std::optional<SpecCase> find_error(uint32_t number) const;
+};
+
+/// Joins all `contractspecv0` sections; empty if there is none. Throws `InputError` on damage.
+Spec read_spec(ByteView module);
+
+/// The protocol that `contractenvmetav0` asks for.
+std::optional<uint32_t> module_protocol(ByteView module);
+
+/// As Rust spells it: "Vec<Address>".
+std::string type_name(const SpecType& type);
+/// "balance(id: Address) -> i128".
+std::string signature(const SpecFunction& function);
+
+}  // namespace costprof::soroban
