@@ -16,26 +16,28 @@ namespace costprof::soroban {
 /// Gives the entry of a `LedgerKey` that the ledger lacks. What it throws reaches the caller.
 using EntrySource = std::function<std::optional<LedgerEntry>(const Bytes& key)>;
 
+constexpr const char* budget_error = "Error(Budget, ExceededLimit)";
+
 struct DryRunRequest {
-    /// An `InvokeHostFunctionOp` in XDR.
-    Bytes operation;
-    /// A G address.
-    std::string source;
-    /// Whether to check the operation's own authorisations, rather than record new ones.
-    bool enforce_auth = false;
+    /// In XDR: an `AccountId` and a `HostFunction`.
+    Bytes source_account;
+    Bytes host_function;
+    /// `SorobanAuthorizationEntry`s to check, rather than record new ones.
+    std::optional<std::vector<Bytes>> enforced_auth;
     /// The call is stopped soon after it passes either.
     record::Cost limits;
     Hash prng_seed{};
 };
 
 struct DryRun {
-    /// `SorobanTransactionData` in XDR: the footprint, the bytes read and written, the entries to
-    /// restore, and roughly the instructions. It has no fee.
-    Bytes transaction_data;
+    /// The instructions are rough, and there is no fee.
+    DeclaredResources resources;
     /// `SorobanAuthorizationEntry`s in XDR. Recorded ones have a nonce and no signature.
     std::vector<Bytes> auth;
     /// "Error(Contract, #3)"; empty if the call succeeded.
     std::string error;
+
+    [[nodiscard]] bool exhausted() const { return error == budget_error; }
 };
 
 /// Entries that `missing` gives are added to the ledger; nothing else in it changes.
