@@ -1,0 +1,19 @@
+// A scenario file, or a `--before` line, gives steps or an `InputError`.
+
+#include "scenario/file.hpp"
+#include "scenario/flags.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+    using namespace costprof;
+    try {
+        scenario::parse_scenario(decode_text({data, size}), "fuzz.toml");
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
+    }
+    try {
+        scenario::plan_from({.before = {std::string(as_text({data, size}))}});
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    }
+    return 0;
+}

@@ -1,0 +1,274 @@
+#include "scenario/file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <set>
+
+#include "scenario/toml.hpp"
+#include "scenario/words.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace costprof::scenario {
+namespace {
+
+using Action = decltype(Step::action);
+
+/// Reads one `[[step]]` table, once for each of its repeats.
+class StepReader {
+public:
+    StepReader(const TomlStep& table, size_t number, std::filesystem::path file)
+        : m_table(table), m_number(number), m_file(std::move(file)) {}
+
+    [[nodiscard]] bool has(std::string_view key) const { return m_table.fields.contains(key); }
+
+    /// Of a key, or else of the step.
+    [[nodiscard]] std::string origin(std::string_view key = {}) const {
+        const uint32_t line = has(key) ? m_table.fields.find(key)->second.line : m_table.line;
+        return fmt::format("{}:{}: step {}", printable(m_file.string()), line, m_number);
+    }
+
+    [[noreturn]] void fail(std::string_view key, std::string_view message) const {
+        throw InputError("{}: {}", origin(key), printable(message));
+    }
+
+    [[nodiscard]] const nlohmann::json& value(std::string_view key) const {
+        if (!has(key)) fail(key, fmt::format("'{0}' is missing; add {0} = \"...\"", key));
+        return m_table.fields.find(key)->second.value;
+    }
+
+    [[nodiscard]] std::string text(std::string_view key) const {
+        const auto* found = value(key).get_ptr<const std::string*>();
+        if (found == nullptr) fail(key, fmt::format("'{}' takes text; put it in quotes", key));
+        if (found->empty()) fail(key, fmt::format("'{}' is empty; give it a value", key));
+        return numbered(*found);
+    }
+
+    [[nodiscard]] std::string text_if_any(std::string_view key) const {
+        return has(key) ? text(key) : "";
+    }
+
+    [[nodiscard]] std::filesystem::path path(std::string_view key) const {
+        return m_file.parent_path() / text(key);
+    }
+
+    /// `name` is `key`, or a member of the table under it.
+    [[nodiscard]] uint64_t count(std::string_view key, std::string_view name,
+                                 const nlohmann::json& number, uint64_t least,
+                                 uint64_t most) const {
+        const std::string digits = number.is_string() ? numbered(number) : number.dump();
+        uint64_t parsed = 0;
+        const char* end = digits.data() + digits.size();
+        const auto [stop, error] = std::from_chars(digits.data(), end, parsed);
+        if (error != std::errc() || stop != end || parsed < least || parsed > most) {
+            fail(key, fmt::format("'{}' is {}; it takes a whole number from {} to {}", name,
+                                  number.dump(), least, with_commas(most)));
+        }
+        return parsed;
+    }
+
+    [[nodiscard]] std::optional<Arguments> arguments() const {
+        if (!has("args")) return std::nullopt;
+        const nlohmann::json& args = value("args");
+        if (!args.is_object() && !args.is_string()) {
+            fail("args", "'args' takes a table such as { to = \"alice\" }, or Candid text");
+        }
+        return Arguments{.form = Arguments::Form::text,
+                         .text = args.is_string() ? text("args") : numbered(args.dump())};
+    }
+
+    void start_repeat(uint64_t index) { m_index = std::to_string(index); }
+
+private:
+    [[nodiscard]] std::string numbered(const std::string& pattern) const {
+        constexpr std::string_view mark = "{i}";
+        if (!has("repeat")) return pattern;
+        std::string filled;
+        size_t from = 0;
+        for (size_t at = 0; (at = pattern.find(mark, from)) != std::string::npos;) {
+            filled.append(pattern, from, at - from).append(m_index);
+            from = at + mark.size();
+        }
+        return filled.append(pattern, from);
+    }
+
+    const TomlStep& m_table;
+    size_t m_number;
+    std::filesystem::path m_file;
+    std::string m_index;
+};
+
+ModuleFile read_module(const StepReader& step, std::string_view key) {
+    return {.name = step.text(key),
+            .file = step.path("wasm"),
+            .id = step.text_if_any("id"),
+            .init = step.arguments(),
+            .did = step.has("did") ? step.path("did") : ""};
+}
+
+std::optional<std::string> read_profile_name(const StepReader& step) {
+    if (!step.has("profile")) return std::nullopt;
+    const std::string name = step.text("profile");
+    if (name.find_first_of("/\\") != std::string::npos || name == ".." || printable(name) != name) {
+        step.fail("profile",
+                  "a profile's name goes into file names; leave out slashes and "
+                  "control characters");
+    }
+    return name;
+}
+
+Call read_call_name(const StepReader& step, std::string_view key) {
+    const std::string name = step.text(key);
+    try {
+        return call_named(name);
+    } catch (const InputError& error) {
+        step.fail(key, error.what());
+    }
+}
+
+Action read_call(const StepReader& step) {
+    Call call = read_call_name(step, "call");
+    call.arguments = step.arguments().value_or(Arguments{});
+    call.source = step.text_if_any("source");
+    call.result = step.text_if_any("result");
+    call.profile = read_profile_name(step);
+    return call;
+}
+
+Action read_advance(const StepReader& step) {
+    constexpr std::string_view key = "advance";
+    const nlohmann::json& amounts = step.value(key);
+    if (!amounts.is_object() || amounts.empty()) {
+        step.fail(key, "'advance' takes a table such as { seconds = 3600, ledgers = 720 }");
+    }
+    Advance advance;
+    for (const auto& [name, amount] : amounts.items()) {
+        if (name != "seconds" && name != "ledgers") {
+            step.fail(key, fmt::format("unknown key '{}'; 'advance' takes seconds, ledgers", name));
+        }
+        const uint64_t number = step.count(key, name, amount, 0, UINT32_MAX);
+        if (name == "seconds") advance.seconds = number;
+        if (name == "ledgers") advance.ledgers = static_cast<uint32_t>(number);
+    }
+    return advance;
+}
+
+Action read_answer(const StepReader& step) {
+    const Call asked = read_call_name(step, "answer");
+    if (asked.contract.empty()) step.fail("answer", "'answer' takes CANISTER.METHOD; name both");
+    const bool rejects = step.has("reject");
+    if (rejects == step.has("reply")) {
+        step.fail("answer", "an answer has either 'reply' or 'reject'; give exactly one");
+    }
+    return Answer{asked.contract, asked.function, step.text(rejects ? "reject" : "reply"), rejects};
+}
+
+struct StepKind {
+    std::string key;
+    std::vector<std::string> other_keys;
+    Action (*read)(const StepReader&);
+};
+
+const std::array<StepKind, 7>& step_kinds() {
+    using Reader = const StepReader&;
+    static const std::array<StepKind, 7> kinds{{
+        {"asset", {"repeat"}, [](Reader step) -> Action { return Asset{step.text("asset")}; }},
+        {"upload",
+         {"wasm", "repeat"},
+         [](Reader step) -> Action { return Upload{read_module(step, "upload")}; }},
+        {"deploy",
+         {"wasm", "args", "id", "did", "repeat"},
+         [](Reader step) -> Action { return Deploy{read_module(step, "deploy")}; }},
+        {"upgrade",
+         {"wasm", "args", "did", "profile", "repeat"},
+         [](Reader step) -> Action {
+             return Upgrade{read_module(step, "upgrade"), read_profile_name(step)};
+         }},
+        {"call", {"args", "source", "result", "profile", "repeat"}, read_call},
+        {"advance", {"repeat"}, read_advance},
+        {"answer", {"reply", "reject", "repeat"}, read_answer},
+    }};
+    return kinds;
+}
+
+const StepKind& kind_of(const TomlStep& table, const StepReader& step) {
+    std::vector<std::string> kind_keys;
+    const StepKind* found = nullptr;
+    for (const StepKind& kind : step_kinds()) {
+        kind_keys.push_back(kind.key);
+        if (!step.has(kind.key)) continue;
+        if (found != nullptr) {
+            step.fail(kind.key, fmt::format("it has both '{}' and '{}'; put [[step]] between them",
+                                            found->key, kind.key));
+        }
+        found = &kind;
+    }
+    if (found != nullptr) return *found;
+    for (const auto& [key, field] : table.fields) {
+        const std::string nearest = suggestion(key, kind_keys);
+        if (!nearest.empty()) step.fail(key, fmt::format("unknown key '{}'{}", key, nearest));
+    }
+    step.fail({}, fmt::format("it does nothing; give it one of: {}", join(kind_keys)));
+}
+
+void refuse_unknown_keys(const TomlStep& table, const StepReader& step, const StepKind& kind) {
+    for (const auto& [key, field] : table.fields) {
+        if (key == kind.key || std::ranges::count(kind.other_keys, key) != 0) continue;
+        step.fail(key, fmt::format("unknown key '{}'; '{}' goes with {}{}", key, kind.key,
+                                   join(kind.other_keys), suggestion(key, kind.other_keys)));
+    }
+}
+
+size_t text_size(const TomlStep& table) {
+    size_t size = 0;
+    for (const auto& [key, field] : table.fields) size += field.value.dump().size();
+    return size;
+}
+
+}  // namespace
+
+std::optional<std::string> profile_name(const Step& step) {
+    if (const auto* call = std::get_if<Call>(&step.action)) return call->profile;
+    if (const auto* upgrade = std::get_if<Upgrade>(&step.action)) return upgrade->profile;
+    return std::nullopt;
+}
+
+std::vector<Step> parse_scenario(std::string_view text, const std::filesystem::path& file) {
+    std::vector<Step> steps;
+    std::set<std::string> profiled;
+    size_t number = 0;
+    size_t unrolled_bytes = 0;
+    for (const TomlStep& table : parse_step_tables(text, printable(file.string()))) {
+        StepReader step(table, ++number, file);
+        const StepKind& kind = kind_of(table, step);
+        refuse_unknown_keys(table, step, kind);
+        const uint64_t repeats =
+            step.has("repeat") ? step.count("repeat", "repeat", step.value("repeat"), 1, max_steps)
+                               : 1;
+        unrolled_bytes += repeats * text_size(table);
+        if (steps.size() + repeats > max_steps || unrolled_bytes > max_unrolled_bytes) {
+            step.fail("repeat", fmt::format("the scenario is over {} steps or {} MiB; repeat less",
+                                            with_commas(max_steps), max_unrolled_bytes >> 20));
+        }
+        for (uint64_t index = 0; index < repeats; ++index) {
+            step.start_repeat(index);
+            steps.push_back({kind.read(step), step.origin(kind.key)});
+            if (repeats > 1) steps.back().origin += fmt::format(" (i = {})", index);
+            const auto name = profile_name(steps.back());
+            if (name && !profiled.insert(*name).second) {
+                step.fail("profile", fmt::format("two calls are profiled as '{}'; rename one, or "
+                                                 "put {{i}} in a repeated one's name",
+                                                 *name));
+            }
+        }
+    }
+    return steps;
+}
+
+std::vector<Step> read_scenario(const std::filesystem::path& file) {
+    return parse_scenario(read_text_file(file, "scenario"), file);
+}
+
+}  // namespace costprof::scenario

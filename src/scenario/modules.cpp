@@ -1,0 +1,128 @@
+// Which modules the flags load, and under which names.
+
+#include <algorithm>
+
+#include "scenario/flags.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace costprof::scenario {
+namespace {
+namespace fs = std::filesystem;
+
+struct Assignment {
+    std::string name;
+    std::string value;
+};
+
+/// "[NAME=]VALUE". An `=` inside JSON, Candid or the path of an existing file assigns nothing.
+Assignment split_assignment(const std::string& text) {
+    const auto is_name_letter = [](unsigned char letter) {
+        return std::string_view("{(\"/=").find(static_cast<char>(letter)) == std::string_view::npos;
+    };
+    const auto end = std::ranges::find_if_not(text, is_name_letter);
+    std::error_code ignored;
+    if (end == text.begin() || end == text.end() || *end != '=' || fs::exists(text, ignored)) {
+        return {"", text};
+    }
+    return {{text.begin(), end}, {end + 1, text.end()}};
+}
+
+bool is_module_name(const fs::path& file) {
+    const std::string name = file.filename();
+    return !name.starts_with('.') && (name.ends_with(".wasm") || name.ends_with(".wasm.gz"));
+}
+
+std::string stem_of(const fs::path& file) {
+    return (file.extension() == ".gz" ? file.stem() : file).stem();
+}
+
+ModuleFile* find_module(std::vector<ModuleFile>& modules, std::string_view name) {
+    const auto found = std::ranges::find(modules, name, &ModuleFile::name);
+    return found == modules.end() ? nullptr : &*found;
+}
+
+void add_named_module(std::vector<ModuleFile>& modules, const std::string& flag) {
+    const auto [id, file] = split_assignment(flag);
+    if (file.empty()) throw InputError("'{}' names no file; write [ID=]FILE", printable(flag));
+    const std::string stem = stem_of(file);
+    ModuleFile added{.name = stem, .file = file, .id = id};
+    const ModuleFile* twin = find_module(modules, stem);
+    if (twin != nullptr && id.empty()) {
+        std::error_code ignored;
+        if (fs::equivalent(twin->file, file, ignored)) return;
+        throw InputError("{} and {} would both be called '{}'; rename one of the files",
+                         printable(twin->file.string()), printable(file), printable(stem));
+    }
+    for (size_t copy = 2; find_module(modules, added.name) != nullptr; ++copy) {
+        added.name = fmt::format("{}_{}", stem, copy);
+    }
+    modules.push_back(std::move(added));
+}
+
+/// A module that is already loaded wins over the folder's of the same name.
+void add_folder(std::vector<ModuleFile>& modules, const fs::path& folder) {
+    std::error_code error;
+    std::vector<fs::path> files;
+    for (const auto& entry : fs::directory_iterator(folder, error)) {
+        std::error_code ignored;
+        if (is_module_name(entry.path()) && !entry.is_directory(ignored)) files.push_back(entry);
+    }
+    if (error) {
+        throw InputError("cannot read the folder {}: {}; --wasm-dir takes a folder of .wasm files",
+                         printable(folder.string()), error.message());
+    }
+    if (files.empty()) {
+        throw InputError(
+            "{} has no .wasm file at its top level; give the folder that holds the "
+            "built modules, such as target/wasm32v1-none/release",
+            printable(folder.string()));
+    }
+    std::ranges::sort(files);
+    for (const fs::path& file : files) {
+        if (find_module(modules, stem_of(file)) != nullptr) continue;
+        modules.push_back({.name = stem_of(file), .file = file});
+    }
+}
+
+ModuleFile& module_for(std::vector<ModuleFile>& modules, const ModuleFlags& flags,
+                       std::string_view flag, const std::string& name) {
+    if (modules.empty()) throw InputError("{} needs a module; add --wasm FILE", flag);
+    if (name.empty() && (!flags.wasm.empty() || modules.size() == 1)) return modules.front();
+    if (ModuleFile* named = find_module(modules, name)) return *named;
+    std::vector<std::string> names;
+    names.reserve(modules.size());
+    for (const ModuleFile& module : modules) names.push_back(module.name);
+    if (name.empty()) {
+        throw InputError(
+            "{0} does not say which module it is for; write {0} NAME=..., with one "
+            "of: {1}",
+            flag, printable(join(names)));
+    }
+    throw InputError("{} names '{}', but the loaded modules are: {}{}", flag, printable(name),
+                     printable(join(names)), suggestion(name, names));
+}
+
+}  // namespace
+
+std::vector<ModuleFile> modules_from(const ModuleFlags& flags) {
+    std::vector<ModuleFile> modules;
+    for (const std::string& flag : flags.wasm) add_named_module(modules, flag);
+    for (const std::string& flag : flags.extra_wasm) add_named_module(modules, flag);
+    for (const fs::path& folder : flags.wasm_dirs) add_folder(modules, folder);
+    for (const std::string& flag : flags.init) {
+        const auto [name, text] = split_assignment(flag);
+        ModuleFile& module = module_for(modules, flags, "--init", name);
+        if (module.init) {
+            throw InputError("--init is given twice for '{}'; keep one", printable(module.name));
+        }
+        module.init = Arguments{.form = Arguments::Form::text, .text = text};
+    }
+    for (const std::string& flag : flags.did) {
+        const auto [name, file] = split_assignment(flag);
+        module_for(modules, flags, "--did", name).did = file;
+    }
+    return modules;
+}
+
+}  // namespace costprof::scenario

@@ -1,0 +1,1 @@
+costprof_tests(scenario USES costprof_scenario)
