@@ -2,7 +2,8 @@
 #![no_std]
 
 use soroban_sdk::{
-    contract, contractclient, contractimpl, contracttype, xdr::ToXdr, Address, BytesN, Env,
+    contract, contractclient, contractimpl, contracttype, xdr::ToXdr, Address, BytesN,
+    ContractExecutable, Env,
 };
 
 #[contractclient(name = "PoolClient")]
@@ -33,7 +34,7 @@ impl Factory {
         let code: BytesN<32> = env.storage().instance().get(&Key::PoolCode).unwrap();
         let salt = env.crypto().sha256(&key.clone().to_xdr(&env));
         let deployer = env.deployer().with_current_contract(salt);
-        let pool = deployer.deploy_v2(code, ());
+        let pool = deployer.deploy_contract(ContractExecutable::Wasm(code), ());
         PoolClient::new(&env, &pool).open(&token_a, &token_b);
         env.storage().persistent().set(&key, &pool);
         pool

@@ -4,7 +4,7 @@
 use soroban_sdk::{
     contract, contractclient, contracterror, contractimpl, panic_with_error,
     token::{StellarAssetClient, TokenClient},
-    vec, Address, BytesN, Env, Vec,
+    vec, Address, BytesN, ContractExecutable, Env, Vec,
 };
 
 #[contractclient(name = "PoolClient")]
@@ -71,7 +71,7 @@ impl Router {
 /// Deploys a second token, and stocks the pool with both.
 fn open_market(env: &Env, pool: &Address, token: &Address, token_code: BytesN<32>) -> Address {
     let deployer = env.deployer().with_current_contract([0; 32]);
-    let coin = deployer.deploy_v2(token_code, ());
+    let coin = deployer.deploy_contract(ContractExecutable::Wasm(token_code), ());
     StellarAssetClient::new(env, &coin).mint(pool, &1_000_000);
     StellarAssetClient::new(env, token).mint(pool, &4_000_000);
     PoolClient::new(env, pool).open(&coin, token);
