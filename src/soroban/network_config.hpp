@@ -19,6 +19,8 @@ struct CostRow {
     bool operator==(const CostRow&) const = default;
 };
 
+size_t cost_type_count(uint32_t protocol);
+
 /// A row for every cost type of the newest protocol.
 std::vector<CostRow> default_cpu_costs();
 std::vector<CostRow> default_memory_costs();
@@ -87,6 +89,9 @@ Bytes cost_params_xdr(const std::vector<CostRow>& rows, uint32_t protocol);
 
 /// A short digest of both cost tables.
 std::string cost_settings_digest(const NetworkConfig& config);
+
+/// The settings that we read, as XDR-JSON names them.
+std::vector<std::string> setting_names();
 
 /// Takes over one `ConfigSettingEntry`.
 void apply_setting(NetworkConfig& config, const Json& setting);

@@ -17,6 +17,8 @@ struct RecordedCall {
     std::string function;
     /// `ScVal`s in XDR.
     std::vector<Bytes> arguments;
+
+    bool operator==(const RecordedCall&) const = default;
 };
 
 struct Snapshot {

@@ -20,12 +20,21 @@ using Json = nlohmann::json;
 Json decode_xdr(std::string_view type, ByteView xdr);
 Bytes encode_xdr(std::string_view type, const Json& value);
 
+/// For the few values that are written on every run, and too simple to go through JSON.
+template <typename Integer>
+void append_xdr(Bytes& xdr, Integer number) {
+    for (size_t byte = sizeof(number); byte-- > 0;) {
+        xdr.push_back(static_cast<uint8_t>(number >> (8 * byte)));
+    }
+}
+
 /// Parses text that a user or a server wrote. `what` starts the error: "the snapshot state.json".
 Json parse_json(std::string_view text, std::string_view what);
 
-/// A 64-bit integer, whether written as a string or as a number.
+/// An integer, whether written as a string or as a number.
 int64_t json_int64(const Json& value);
 uint64_t json_uint64(const Json& value);
+uint32_t json_uint32(const Json& value);
 
 /// The name of a union's arm.
 std::string union_arm(const Json& value);
@@ -45,6 +54,10 @@ Bytes instance_key(std::string_view contract);
 enum class KeyKind : uint8_t { classic, persistent_data, temporary_data, code };
 KeyKind key_kind(ByteView key);
 
+/// "wasm_vm" becomes "WasmVm", as the host spells the names of XDR.
+std::string camel_case(std::string_view name);
+/// An `ScVal` for a message: `Balance(GABC...)`, `{amount: 5}`, `Error(Contract, #3)`.
+std::string describe_value(const Json& value);
 /// A `LedgerKey` for a message: "persistent entry Balance(GABC...) of CDEF...".
 std::string describe_key(ByteView key);
 
