@@ -54,10 +54,6 @@ Bytes instance_key(std::string_view contract);
 enum class KeyKind : uint8_t { classic, persistent_data, temporary_data, code };
 KeyKind key_kind(ByteView key);
 
-/// "wasm_vm" becomes "WasmVm", as the host spells the names of XDR.
-std::string camel_case(std::string_view name);
-/// An `ScVal` for a message: `Balance(GABC...)`, `{amount: 5}`, `Error(Contract, #3)`.
-std::string describe_value(const Json& value);
 /// A `LedgerKey` for a message: "persistent entry Balance(GABC...) of CDEF...".
 std::string describe_key(ByteView key);
 
