@@ -59,7 +59,7 @@ Json decode_xdr(std::string_view type, ByteView xdr) {
         const rust::String text =
             formats::xdr_to_json({type.data(), type.size()}, {xdr.data(), xdr.size()});
         return Json::parse(text.data(), text.data() + text.size());
-    } catch (const rust::Error& error) {
+    } catch (const std::exception& error) {
         throw InputError("not a valid {} ({})", type, without_position(error.what()));
     }
 }
@@ -70,7 +70,7 @@ Bytes encode_xdr(std::string_view type, const Json& value) {
         const auto xdr =
             formats::xdr_from_json({type.data(), type.size()}, {as_bytes(text).data(), text.size()});
         return {xdr.data(), xdr.data() + xdr.size()};
-    } catch (const rust::Error& error) {
+    } catch (const std::exception& error) {
         throw InputError("not a valid {} ({})", type, without_position(error.what()));
     }
 }

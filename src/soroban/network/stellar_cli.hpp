@@ -1,0 +1,34 @@
+#pragma once
+
+// What the Stellar CLI keeps on disk: networks, contract aliases and identities.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenario/plan.hpp"
+#include "soroban/xdr.hpp"
+
+namespace costprof::soroban {
+
+struct Endpoint {
+    std::string url;
+    /// "Name: value".
+    std::vector<std::string> headers;
+    /// Empty if only the server can tell.
+    std::string passphrase;
+};
+
+/// From `--rpc-url`, else `--network`, else the CLI's default network; nothing if there is none.
+std::optional<Endpoint> find_endpoint(const scenario::SorobanOptions& options);
+
+/// The strkey of a contract alias on that network, `native` included.
+std::optional<std::string> find_alias(const std::string& name, const Hash& network_id,
+                                      const scenario::RpcOptions& options);
+
+/// An alias, else an identity. An identity's file holds its secret key, so it is never opened:
+/// `stellar keys address` is asked.
+std::optional<std::string> find_cli_address(const std::string& name, const Hash& network_id,
+                                            const scenario::RpcOptions& options);
+
+}  // namespace costprof::soroban
