@@ -32,11 +32,27 @@ struct Instruction {
     std::optional<ValueType> type;
     /// Whether `index` is the function type of this block.
     bool has_type_index = false;
+    /// A table index of several bytes, or a memory index in a load or store.
+    bool unusual_encoding = false;
     /// Of `br_table`, without the default. Valid until the next instruction is read.
     std::span<const uint32_t> targets;
     /// Of `v128.const` and `i8x16.shuffle`.
     ByteView bytes;
 };
+
+struct BlockType {
+    std::span<const ValueType> params;
+    std::span<const ValueType> results;
+};
+
+/// Of a `block`, `loop` or `if`. It lives as long as the module.
+BlockType block_type(const Module& module, const Instruction& instruction);
+
+/// A letter of a signature, other than the address type's.
+ValueType type_of_letter(char letter);
+
+/// How many lanes the instruction's lane index chooses among; 0 if it has none.
+uint32_t lane_count(Opcode opcode);
 
 struct LocalGroup {
     uint32_t count = 0;

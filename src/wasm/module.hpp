@@ -41,8 +41,10 @@ struct Features {
     bool tail_calls = true;
     bool memory64 = true;
     bool simd = true;
+    /// Follow Soroban's validator where it differs from the specification.
+    bool soroban_quirks = false;
 
-    static constexpr Features soroban() { return {false, false, false, false, false, false}; }
+    static constexpr Features soroban() { return {false, false, false, false, false, false, true}; }
 };
 
 struct FunctionType {
@@ -57,6 +59,11 @@ struct Limits {
     std::optional<uint64_t> max;
     bool is64 = false;
 };
+
+/// The most pages that a memory's addresses can reach.
+constexpr uint64_t addressable_pages(const Limits& memory) {
+    return uint64_t{1} << (memory.is64 ? 48 : 16);
+}
 
 struct TableType {
     ValueType element = ValueType::funcref;

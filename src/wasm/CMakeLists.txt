@@ -1,0 +1,1 @@
+costprof_room(wasm HOT USES costprof_support ZLIB::ZLIB)
