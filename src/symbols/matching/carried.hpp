@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "support/bytes.hpp"
+#include "symbols/matching/origins.hpp"
+
+namespace costprof::symbols {
+
+/// The symbols that a module carries, checked against its own code.
+struct Carried {
+    bool has_names = false;
+    /// As in `Match`.
+    std::shared_ptr<const Bytes> debug;
+    std::optional<Origins> origins;
+    /// If it has debug information that cannot be used: "its DWARF ...", with the cause and the
+    /// fix.
+    std::string refusal;
+};
+
+/// Throws `InputError` if the module itself is invalid.
+Carried carried_symbols(const std::shared_ptr<const Bytes>& module);
+
+}  // namespace costprof::symbols

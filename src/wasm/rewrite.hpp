@@ -1,0 +1,31 @@
+#pragma once
+
+// Edits to a module's custom sections. No edit moves an offset within the Code section.
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "support/bytes.hpp"
+
+namespace costprof::wasm {
+
+/// What `build` adds to an optimised module: the module before, and a map of offsets into it.
+constexpr std::string_view symbol_map_section = ".debug_costprof";
+
+/// DWARF, and anything else that goes by the convention of its section names.
+inline bool is_debug_section(std::string_view name) {
+    return name.starts_with(".debug_");
+}
+
+/// A debug section, or another that the linker leaves out when it strips symbols.
+bool is_symbol_section(std::string_view name);
+
+Bytes without_custom_sections(ByteView module, const std::function<bool(std::string_view)>& drops);
+
+void append_custom_section(Bytes& module, std::string_view name, ByteView data);
+
+/// As unsigned LEB128.
+void append_number(Bytes& bytes, uint64_t number);
+
+}  // namespace costprof::wasm
