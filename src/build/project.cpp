@@ -1,0 +1,157 @@
+#include "build/project.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace costprof::build {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+json cargo_metadata(const fs::path& directory) {
+    const Finished finished =
+        run_rust_tool({.words = {"cargo", "metadata", "--no-deps", "--format-version=1"},
+                       .directory = directory});
+    json metadata = json::parse(finished.out, nullptr, false);
+    if (finished.status != 0 || !metadata.contains("packages")) {
+        throw InputError("{} is not a Cargo project that can be built: {}", directory.string(),
+                         trim(finished.err));
+    }
+    return metadata;
+}
+
+std::optional<Product> product_by_dependency(std::string_view crate) {
+    if (crate == "soroban-sdk") return Product::contract;
+    if (crate == "ic-cdk" || crate == "ic0") return Product::canister;
+    return std::nullopt;
+}
+
+/// By the SDK that it depends on: directly, or else through another crate.
+std::optional<Product> product_of(const json& package, const Request& request) {
+    for (const json& dependency : package.at("dependencies")) {
+        const auto product = product_by_dependency(dependency.at("name").get<std::string>());
+        if (product && dependency.at("kind").is_null()) return product;
+    }
+    Command tree{.words = {"cargo", "tree", "--edges=normal", "--prefix=none", "--all-features",
+                           "--target=wasm32-unknown-unknown", "--target=wasm32v1-none",
+                           "--manifest-path", package.at("manifest_path")},
+                 .directory = request.directory};
+    if (request.locked) tree.words.emplace_back("--locked");
+    const Finished finished = run_rust_tool(tree);
+    if (finished.status != 0) throw InputError("`cargo tree` failed: {}", trim(finished.err));
+    std::istringstream lines(finished.out);
+    for (std::string line; std::getline(lines, line);) {
+        if (const auto product = product_by_dependency(line.substr(0, line.find(' '))))
+            return product;
+    }
+    return std::nullopt;
+}
+
+bool lists(const json& list, const json& item) {
+    return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+bool builds_cdylib(const json& package) {
+    const json& targets = package.at("targets");
+    return std::any_of(targets.begin(), targets.end(), [](const json& target) {
+        return lists(target.at("crate_types"), "cdylib");
+    });
+}
+
+std::vector<json> named_packages(const json& metadata, const std::vector<std::string>& wanted) {
+    std::vector<std::string> names;
+    for (const json& package : metadata.at("packages")) names.push_back(package.at("name"));
+    std::vector<json> packages;
+    for (const std::string& name : wanted) {
+        const auto found = std::ranges::find(names, name);
+        if (found == names.end()) {
+            throw InputError("the project has no package '{}'{}", name, suggestion(name, names));
+        }
+        packages.push_back(metadata.at("packages").at(found - names.begin()));
+    }
+    return packages;
+}
+
+/// In a member's folder, Cargo's default is that member.
+std::vector<json> default_packages(const json& metadata) {
+    const json members =
+        metadata.value("workspace_default_members", metadata.at("workspace_members"));
+    std::vector<json> packages;
+    for (const json& package : metadata.at("packages")) {
+        if (lists(members, package.at("id")) && builds_cdylib(package)) packages.push_back(package);
+    }
+    return packages;
+}
+
+std::vector<std::string> requested_features(const Request& request) {
+    std::string list = join(request.features, " ");
+    std::ranges::replace(list, ',', ' ');
+    std::istringstream words(list);
+    std::vector<std::string> features;
+    for (std::string word; words >> word;) features.push_back(word);
+    return features;
+}
+
+void hand_out_features(const Request& request, const std::vector<json>& described,
+                       std::vector<Package>& packages) {
+    for (const std::string& feature : requested_features(request)) {
+        bool known = false;
+        for (size_t index = 0; index < packages.size(); ++index) {
+            if (!described[index].at("features").contains(feature)) continue;
+            packages[index].features.push_back(feature);
+            known = true;
+        }
+        if (!known) throw InputError("no package to be built has the feature '{}'", feature);
+    }
+}
+
+}  // namespace
+
+Finished run_rust_tool(const Command& command) {
+    Finished finished = run_command(command);
+    if (finished.status == Finished::not_found) {
+        throw InputError(
+            "`{}` was not found. Install Rust with\n"
+            "    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh",
+            command.words.front());
+    }
+    return finished;
+}
+
+Project read_project(const Request& request) {
+    if (std::error_code error; !fs::is_directory(request.directory, error)) {
+        throw InputError("{} is not a folder; name the one that holds Cargo.toml",
+                         request.directory.string());
+    }
+    const json metadata = cargo_metadata(request.directory);
+    Project project{.directory = request.directory,
+                    .target_directory = metadata.at("target_directory").get<std::string>()};
+    std::vector<json> described;
+    const bool named = !request.packages.empty();
+    for (json& package :
+         named ? named_packages(metadata, request.packages) : default_packages(metadata)) {
+        const std::string name = package.at("name");
+        if (const auto product = product_of(package, request)) {
+            project.packages.push_back(
+                {name, package.at("manifest_path").get<std::string>(), *product});
+            described.push_back(std::move(package));
+        } else if (named) {
+            throw InputError("{} depends on neither soroban-sdk nor ic-cdk", name);
+        }
+    }
+    if (project.packages.empty()) {
+        throw InputError(
+            "{} has no contract or canister: no package has `crate-type = [\"cdylib\"]` "
+            "and depends on soroban-sdk or ic-cdk",
+            request.directory.string());
+    }
+    hand_out_features(request, described, project.packages);
+    return project;
+}
+
+}  // namespace costprof::build

@@ -1,0 +1,127 @@
+#include "build/toolchain.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <sstream>
+
+#include "build/scratch.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace costprof::build {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* general_target = "wasm32-unknown-unknown";
+constexpr const char* contract_target = "wasm32v1-none";
+constexpr const char* build_flags_variable = "CARGO_BUILD_RUSTFLAGS";
+
+/// Level 1 has lines and inlined calls. Level 2 adds variables, and sometimes changes the code.
+constexpr std::array<const char*, 2> debug_flags{"-Cdebuginfo=1", "-Cstrip=none"};
+
+std::optional<std::string> variable(const std::string& name) {
+    const char* value = std::getenv(name.c_str());
+    return value ? std::optional<std::string>(value) : std::nullopt;
+}
+
+std::string ask_rustc(const Project& project, std::vector<std::string> words) {
+    words.insert(words.begin(), variable("RUSTC").value_or("rustc"));
+    const Finished finished = run_rust_tool({.words = words, .directory = project.directory});
+    if (finished.status != 0)
+        throw InputError("`{}` failed: {}", join(words, " "), trim(finished.err));
+    return std::string(trim(finished.out));
+}
+
+/// As the Stellar CLI chooses, and with the versions that it refuses.
+std::string target_for_contracts(const Project& project) {
+    std::istringstream words(ask_rustc(project, {"--version"}));
+    std::string version;
+    words >> version >> version;
+    if (version.starts_with("1.82.") || version.starts_with("1.83.") || version == "1.91.0") {
+        throw InputError(
+            "Rust {} builds contracts that Soroban cannot run. Change it with\n"
+            "    rustup update stable",
+            version);
+    }
+    constexpr long first_with_contract_target = 84;
+    const bool old = version.starts_with("1.") &&
+                     std::strtol(version.c_str() + 2, nullptr, 10) < first_with_contract_target;
+    return old ? general_target : contract_target;
+}
+
+void check_installed(const Project& project, const std::string& target) {
+    const fs::path libraries = ask_rustc(project, {"--print=target-libdir", "--target", target});
+    if (std::error_code error; fs::is_empty(libraries, error) || error) {
+        throw InputError(
+            "the Rust target {0} is not installed. Install it, in {1}, with\n"
+            "    rustup target add {0}",
+            target, fs::weakly_canonical(project.directory, error).string());
+    }
+}
+
+/// Cargo drops `build.rustflags` if its configuration has flags for the target. Which `cfg` tables
+/// apply is for Cargo to say, so it is given an empty crate to check.
+bool target_has_own_flags(const Project& project, const std::string& target) {
+    const Scratch probe;
+    write_file(
+        probe.path() / "Cargo.toml",
+        "[package]\nname = 'probe'\nversion = '0.0.0'\n[lib]\npath = 'lib.rs'\n[workspace]\n");
+    write_file(
+        probe.path() / "lib.rs",
+        "#![no_std]\n#[cfg(not(probe))]\ncompile_error!(concat!(\"flags \", \"dropped\"));\n");
+    const Finished finished = run_rust_tool(
+        {.words = {"cargo", "check", "--quiet", "--offline", "--target", target, "--manifest-path",
+                   probe.path() / "Cargo.toml", "--target-dir", probe.path() / "target"},
+         .directory = project.directory,
+         .environment = {{build_flags_variable, "--cfg=probe"}}});
+    return finished.err.find("flags dropped") != std::string::npos;
+}
+
+std::string target_flags_variable(std::string target) {
+    std::ranges::transform(target, target.begin(), [](unsigned char letter) {
+        return static_cast<char>(letter == '-' ? '_' : std::toupper(letter));
+    });
+    return fmt::format("CARGO_TARGET_{}_RUSTFLAGS", target);
+}
+
+/// Cargo takes flags from the first of these places that has any.
+std::string deciding_variable(const Project& project, const std::string& target) {
+    for (const char* name : {"CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS"}) {
+        if (variable(name)) return name;
+    }
+    return target_has_own_flags(project, target) ? target_flags_variable(target)
+                                                 : build_flags_variable;
+}
+
+/// The Stellar CLI shortens the paths of dependencies, which can end up in a contract's data.
+std::optional<std::string> registry_remapping() {
+    const fs::path home =
+        variable("CARGO_HOME").value_or(variable("HOME").value_or("") + "/.cargo");
+    if (home.string().find_first_of(" \t\n") != std::string::npos) return std::nullopt;
+    return fmt::format("--remap-path-prefix={}=",
+                       (fs::absolute(home) / "registry" / "src").string());
+}
+
+}  // namespace
+
+Toolchain find_toolchain(const Project& project, Product product) {
+    const bool contract = product == Product::contract;
+    Toolchain toolchain{.target = contract ? target_for_contracts(project) : general_target};
+    check_installed(project, toolchain.target);
+
+    const std::string name = deciding_variable(project, toolchain.target);
+    std::vector<std::string> flags;
+    if (const auto own = variable(name); own && !own->empty()) flags.push_back(*own);
+    if (contract && name == build_flags_variable) {
+        if (const auto remapping = registry_remapping()) flags.push_back(*remapping);
+    }
+    flags.insert(flags.end(), debug_flags.begin(), debug_flags.end());
+    toolchain.environment[name] = join(flags, name == "CARGO_ENCODED_RUSTFLAGS" ? "\x1f" : " ");
+    if (contract) toolchain.environment["SOROBAN_SDK_BUILD_SYSTEM_SUPPORTS_SPEC_SHAKING_V2"] = "1";
+    return toolchain;
+}
+
+}  // namespace costprof::build

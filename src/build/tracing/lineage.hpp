@@ -1,0 +1,47 @@
+#pragma once
+
+// What is known of one optimised function's descent while it is being traced.
+
+#include <algorithm>
+#include <set>
+#include <vector>
+
+#include "build/tracing/listing.hpp"
+
+namespace costprof::build {
+
+/// Steps of the original module, innermost first: an instruction, then the inlined calls to it.
+using Path = std::vector<StepId>;
+
+struct Lineage {
+    /// The likeliest first; none if nothing is known.
+    std::vector<Path> paths;
+    /// There may be a path that is not listed.
+    bool guessed = false;
+
+    void add(const Path& path) {
+        if (std::ranges::find(paths, path) == paths.end()) paths.push_back(path);
+    }
+};
+
+struct Descent {
+    const Listing& original;
+    const Listing& shipped;
+    /// The optimised function, and the index of the original one that it is named after.
+    Body body;
+    uint32_t ancestor = 0;
+    /// By step of `shipped`: the original step that Binaryen names for it, or `no_step`.
+    const std::vector<StepId>& sources;
+    /// By step of `shipped`; filled in order.
+    std::vector<Lineage>& lineages;
+    /// The original steps that live on in this function as what they were.
+    std::set<StepId> kept;
+};
+
+/// `path` with another instruction of the same function in front.
+inline Path beside(Path path, StepId step) {
+    path.front() = step;
+    return path;
+}
+
+}  // namespace costprof::build
