@@ -11,7 +11,10 @@ namespace costprof::cli {
 /// sections and exports. Nothing if it is for neither.
 std::optional<record::Platform> chain_of(const wasm::Module& module);
 
-/// The same for a file. Throws `InputError`, saying what the module looks like instead.
+/// Errors name the file.
+std::shared_ptr<const wasm::Module> decode_file(const std::filesystem::path& file);
+
+/// The chain of a file. Throws `InputError`, saying what the module looks like instead.
 record::Platform chain_of_file(const std::filesystem::path& file);
 
 }  // namespace costprof::cli
