@@ -91,4 +91,9 @@ Finished run_command(const Command& command) {
             .peak_memory_bytes = static_cast<uint64_t>(usage.ru_maxrss) * rss_unit};
 }
 
+std::string environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
 }  // namespace costprof

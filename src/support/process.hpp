@@ -38,4 +38,7 @@ struct Finished {
 
 Finished run_command(const Command& command);
 
+/// Empty if it is not set.
+std::string environment_variable(const char* name);
+
 }  // namespace costprof

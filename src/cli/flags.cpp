@@ -1,0 +1,326 @@
+#include "cli/flags.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include "soroban/run.hpp"
+#include "soroban/soroban.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace costprof::cli {
+namespace {
+
+/// Decimal only, so that 010 is ten; `_` and `,` may group the digits.
+uint64_t whole_number(std::string digits, uint64_t most) {
+    std::erase_if(digits, [](char letter) { return letter == '_' || letter == ','; });
+    uint64_t number = 0;
+    const char* end = digits.data() + digits.size();
+    const auto [stop, error] = std::from_chars(digits.data(), end, number);
+    if (error != std::errc() || stop != end || number > most) {
+        throw InputError("it takes a whole number from 0 to {}", with_commas(most));
+    }
+    return number;
+}
+
+void store(std::string& target, const std::string& value) {
+    target = value;
+}
+void store(std::filesystem::path& target, const std::string& value) {
+    target = value;
+}
+
+void store(bool& target, const std::string& value) {
+    if (value != "true" && value != "false") throw InputError("it takes true or false");
+    target = value == "true";
+}
+
+void store(profile::Metric& target, const std::string& value) {
+    using enum profile::Metric;
+    target = cpu;
+    if (value == "memory") target = memory;
+    if (value == "hostcalls") target = hostcalls;
+}
+
+void store(double& seconds, const std::string& value) {
+    constexpr double a_day = 86'400;
+    char* end = nullptr;
+    seconds = std::strtod(value.c_str(), &end);
+    const bool is_in_range = seconds > 0 && seconds <= a_day;
+    if (*end != '\0' || !is_in_range) throw InputError("it takes seconds, above 0 and up to a day");
+}
+
+template <std::unsigned_integral Number>
+void store(Number& target, const std::string& value) {
+    target = static_cast<Number>(whole_number(value, std::numeric_limits<Number>::max()));
+}
+
+template <typename Value>
+void store(std::optional<Value>& target, const std::string& value) {
+    store(target.emplace(), value);
+}
+
+template <typename Value>
+void store(std::vector<Value>& target, const std::string& value) {
+    store(target.emplace_back(), value);
+}
+
+template <typename Target>
+constexpr bool is_list = false;
+template <typename Value>
+constexpr bool is_list<std::vector<Value>> = true;
+
+class FlagList {
+public:
+    void group(std::string name) { m_group = std::move(name); }
+
+    template <typename Target>
+    void add(std::vector<std::string> names, std::string value, Target& target, std::string help) {
+        if (is_list<Target>) help += "; repeatable";
+        flags.push_back({{std::move(names), std::move(value), std::move(help), m_group},
+                         [&target](const std::string& given) { store(target, given); },
+                         is_list<Target>});
+    }
+
+    std::vector<Flag> flags;
+
+private:
+    std::string m_group = "Arguments";
+};
+
+void add_module_flags(FlagList& list, scenario::ModuleFlags& modules) {
+    list.group("Modules");
+    list.add({"-w", "--wasm"}, "[ID=]FILE", modules.wasm,
+             "The module to call. Its name is the file's stem; ID puts it at that address");
+    list.add({"--extra-wasm"}, "[ID=]FILE", modules.extra_wasm, "Another module");
+    list.add({"--wasm-dir"}, "DIR", modules.wasm_dirs, "Every module at a folder's top level");
+    list.add({"--init"}, "[NAME=]ARGS", modules.init,
+             "Constructor arguments: a JSON object, or Candid text");
+}
+
+void add_call_flags(FlagList& list, scenario::Flags& flags) {
+    list.group("The call");
+    list.add({"-f", "--fn"}, "[NAME.]FUNCTION", flags.function,
+             "What to call; default: the first word after --. With -- --help, the functions are "
+             "listed");
+    list.add({"--before"}, "'[NAME.]FUNCTION ARGS'", flags.before,
+             "A call that sets the scene and is not counted");
+    list.add({"--scenario"}, "FILE", flags.scenario,
+             "Steps that set the scene, and the calls to profile, in TOML");
+    list.add({"--id"}, "ID", flags.id, "The contract to call, in a snapshot or on the network");
+}
+
+void add_run_flags(FlagList& list, scenario::Options& options) {
+    list.group("State and limits");
+    list.add({"--state", "--snapshot"}, "PATH", options.snapshot,
+             "Start from a saved ledger, or from a canister's downloaded snapshot");
+    list.add({"--instruction-limit", "--max-instructions"}, "N", options.max_instructions,
+             fmt::format("The CPU limit; default: {} on Soroban, the network's limit on the "
+                         "Internet Computer, and a replayed transaction's own",
+                         with_commas(soroban::default_max_instructions)));
+    list.add({"--max-memory"}, "N", options.max_memory,
+             "The memory limit in bytes; default: the network's, 41,943,040 on Soroban");
+    list.add({"--ledger-time"}, "SECONDS", options.ledger_time,
+             fmt::format("The time that the contract sees, since 1970; default: {}",
+                         soroban::default_ledger_time));
+}
+
+void add_symbols_flag(FlagList& list, Request& request) {
+    list.add({"--symbols"}, "FILE|DIR", request.symbols.symbols,
+             "Debug builds of modules that have no symbols");
+}
+
+void add_file_flags(FlagList& list, OutputFlags& output) {
+    list.group("Output");
+    list.add({"-o", "--output"}, "FILE", output.paths,
+             "Where to write; default: profile.svg. The ending picks the format: .svg, .html, "
+             ".json, .folded, .pb.gz (pprof), .speedscope.json. - is standard output; {name} "
+             "stands for a scenario's call");
+    list.add({"--format"}, "svg|html|json|folded|pprof|speedscope", output.format,
+             "The format, whatever the ending");
+    list.add({"--metric"}, "cpu|memory|hostcalls", output.metric,
+             "What a flamegraph's width shows; default: cpu");
+}
+
+void add_trace_flag(FlagList& list, Request& request) {
+    list.add({"--trace"}, "", request.flags.options.trace,
+             "Print calls, returns and switches of contract in time order");
+}
+
+void add_output_flags(FlagList& list, Request& request) {
+    add_file_flags(list, request.output);
+    list.add({"--all-frames"}, "", request.symbols.all_frames,
+             "Keep the inner frames of the SDK and of core, which are otherwise folded into their "
+             "callers");
+    add_trace_flag(list, request);
+    list.add({"--find-cost"}, "", request.find_cost,
+             "When a budget runs out, run again under higher limits to learn what the call needs");
+    add_symbols_flag(list, request);
+    list.add({"--source-root"}, "DIR", request.symbols.source_roots,
+             "Where the sources are, for a build made elsewhere");
+}
+
+void add_soroban_flags(FlagList& list, scenario::SorobanOptions& options) {
+    list.group(soroban_group);
+    list.add({"--ledger-sequence"}, "N", options.ledger_sequence,
+             fmt::format("The ledger's number; default: {}", soroban::default_ledger_sequence));
+    list.add({"--network-passphrase"}, "TEXT", options.network_passphrase,
+             fmt::format("The network's name; default: {}", soroban::default_network_passphrase));
+    list.add({"--prng-seed"}, "HEX", options.prng_seed,
+             "The seed of the contract's random numbers; default: 32 zero bytes");
+    list.add({"--network-config"}, "FILE", options.network_config,
+             "Cost parameters, limits and fees, as stellar network settings prints them; default: "
+             "mainnet's, built in");
+    list.add(
+        {"--protocol"}, "N", options.protocol,
+        fmt::format("The host to run on, {} to {}; default: the case's own, else {} or the "
+                    "module's if that is newer",
+                    soroban::oldest_protocol, soroban::newest_protocol, soroban::default_protocol));
+    list.add({"--save-case"}, "DIR", options.save_case,
+             "Save the transaction, its ledger entries and the settings, for replay");
+}
+
+void add_network_flags(FlagList& list, scenario::RpcOptions& rpc) {
+    list.group(network_group);
+    list.add({"-n", "--network"}, "NAME", rpc.network,
+             "A network that the Stellar CLI knows; default: $STELLAR_NETWORK");
+    list.add({"--rpc-url"}, "URL", rpc.url, "A Stellar RPC server; default: $STELLAR_RPC_URL");
+    list.add({"--rpc-header"}, "'NAME: VALUE'", rpc.headers,
+             "A header for each request; default: the lines of $STELLAR_RPC_HEADERS");
+    list.add({"--rpc-timeout"}, "SECONDS", rpc.timeout,
+             fmt::format("How long one request may take; default: {}", rpc.timeout));
+    list.add({"--config-dir"}, "DIR", rpc.config_dir,
+             "Where the Stellar CLI keeps networks and aliases");
+}
+
+void add_icp_flags(FlagList& list, scenario::Flags& flags) {
+    scenario::IcpOptions& options = flags.options.icp;
+    list.group(icp_group);
+    list.add({"--caller"}, "PRINCIPAL", options.caller, "Who sends the message");
+    list.add({"--controller"}, "PRINCIPAL", options.controllers, "Who controls the canisters");
+    list.add({"--log-visibility"}, "controllers|public|allowed_viewers", options.log_visibility,
+             "Who may read the log, and so gets backtraces; default: controllers");
+    list.add({"--log-viewer"}, "PRINCIPAL", options.log_viewers, "One of the allowed viewers");
+    list.add({"--did"}, "[NAME=]FILE", flags.modules.did,
+             "A canister's Candid interface, if its module holds none");
+    list.add({"--argument-file"}, "FILE", options.argument_file, "The call's arguments");
+    list.add({"--stable-memory"}, "FILE", options.stable_memory,
+             "Start with this stable memory; the file is never written to");
+    list.add({"--upgrade-from"}, "OLD.wasm", options.upgrade_from,
+             "Install this module first, and profile the upgrade from it");
+}
+
+std::vector<Flag> profile_flags(Request& request) {
+    FlagList list;
+    scenario::Options& options = request.flags.options;
+    add_module_flags(list, request.flags.modules);
+    add_call_flags(list, request.flags);
+    add_run_flags(list, options);
+    add_output_flags(list, request);
+    add_soroban_flags(list, options.soroban);
+    list.add({"-s", "--source-account", "--source"}, "NAME", options.soroban.source,
+             "The account that sends the transaction, and so authorises without a signature of "
+             "its own; default: one that appears nowhere else");
+    add_network_flags(list, options.soroban.rpc);
+    add_icp_flags(list, request.flags);
+    return list.flags;
+}
+
+std::vector<Flag> replay_flags(Request& request) {
+    FlagList list;
+    list.add({}, "[DIR]", request.input, "A case that --save-case wrote");
+    list.add({"--tx"}, "FILE|HASH", request.transaction,
+             "An envelope (base64, binary or JSON; - is standard input), a saved getTransaction "
+             "reply, or the hash of a transaction to fetch");
+    list.add({"-w", "--wasm"}, "ID=FILE", request.flags.modules.wasm,
+             "A local build to run in place of a contract's code");
+    list.add({"--resimulate"}, "", request.resimulate,
+             "Find the footprint, the resources and the authorisation afresh");
+    add_run_flags(list, request.flags.options);
+    add_output_flags(list, request);
+    add_soroban_flags(list, request.flags.options.soroban);
+    add_network_flags(list, request.flags.options.soroban.rpc);
+    return list.flags;
+}
+
+std::vector<Flag> inspect_flags(Request& request) {
+    FlagList list;
+    list.add({}, "FILE", request.input, "A contract or a canister");
+    add_symbols_flag(list, request);
+    return list.flags;
+}
+
+std::vector<Flag> build_flags(build::Request& build) {
+    FlagList list;
+    list.add({}, "[DIR]", build.directory, "A Cargo package or workspace; default: this folder");
+    list.add({"--out-dir"}, "DIR", build.out_dir,
+             "Where each NAME.wasm goes; default: profiler, in the project's target folder");
+    list.add({"--optimize"}, "", build.optimize,
+             "Optimise as stellar contract build does; on unless --optimize=false");
+    list.group("Passed to Cargo");
+    list.add({"-p", "--package"}, "NAME", build.packages, "Build this package only");
+    list.add({"--features"}, "LIST", build.features, "Features to switch on");
+    list.add({"--all-features"}, "", build.all_features, "Switch every feature on");
+    list.add({"--no-default-features"}, "", build.no_default_features, "Switch the defaults off");
+    list.add({"--locked"}, "", build.locked, "Fail rather than change Cargo.lock");
+    list.add({"--profile"}, "NAME", build.profile, "The Cargo profile; default: release");
+    return list.flags;
+}
+
+std::vector<Flag> report_flags(Request& request) {
+    FlagList list;
+    list.add({}, "PROFILE.json", request.input, "A saved profile; - is standard input");
+    add_file_flags(list, request.output);
+    add_trace_flag(list, request);
+    return list.flags;
+}
+
+std::vector<Flag> compare_flags(Request& request) {
+    FlagList list;
+    list.add({}, "BASE", request.input, "A saved profile, or a folder of them");
+    list.add({}, "NEW", request.newer_input, "The same, after the change");
+    list.add({"--fail-above"}, "[METRIC=]AMOUNT", request.gates,
+             "Exit with 1 if a figure grew by more than this, as 2% or 5000. METRIC is cpu (the "
+             "default), memory, fee, writes, write-bytes or code-size");
+    list.group("Output");
+    list.add({"-o", "--output"}, "FILE", request.output.paths,
+             "Also write the comparison here. The ending picks the format: .txt, .md, .svg");
+    list.add({"--format"}, "text|markdown|svg", request.output.format,
+             "The format, whatever the ending; without --output, that of standard output");
+    list.add({"--metric"}, "cpu|memory|hostcalls", request.output.metric,
+             "What functions and lines are compared by; default: cpu");
+    return list.flags;
+}
+
+std::vector<Flag> manual_flags(Request& request) {
+    FlagList list;
+    list.add({}, "man|bash|zsh|fish", request.text, "Which one");
+    return list.flags;
+}
+
+}  // namespace
+
+std::vector<CommandFlags> all_commands(Request& request) {
+    return {
+        {Task::profile, "",
+         "Runs a Soroban contract or an Internet Computer canister, and shows where its cost went.",
+         profile_flags(request)},
+        {Task::replay, "replay", "Profiles a saved case, or a Stellar transaction.",
+         replay_flags(request)},
+        {Task::inspect, "inspect",
+         "Lists a module's sections and functions, and says whether backtraces and lines will "
+         "work.",
+         inspect_flags(request)},
+        {Task::build, "build", "Builds a Cargo project's release code, with its symbols.",
+         build_flags(request.build)},
+        {Task::report, "report", "Writes a saved profile in another format.",
+         report_flags(request)},
+        {Task::compare, "compare", "Shows what got dearer or cheaper, and can fail a CI job on it.",
+         compare_flags(request)},
+        {Task::print, "generate", "Prints the manual page, or a shell's completions.",
+         manual_flags(request)},
+    };
+}
+
+}  // namespace costprof::cli

@@ -1,0 +1,141 @@
+#include "cli/outputs.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "cli/terminal.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace costprof::cli {
+namespace {
+using report::ComparisonFormat;
+using report::Format;
+
+constexpr std::string_view name_mark = "{name}";
+
+template <typename Kind>
+struct NamedFormat {
+    Kind format;
+    std::string_view name;
+    std::string_view ending;
+};
+
+/// The first is the default, and an ending comes before any shorter one that it ends in.
+constexpr std::array<NamedFormat<Format>, 6> profile_formats{{
+    {Format::svg, "svg", ".svg"},
+    {Format::html, "html", ".html"},
+    {Format::speedscope, "speedscope", ".speedscope.json"},
+    {Format::json, "json", ".json"},
+    {Format::folded, "folded", ".folded"},
+    {Format::pprof, "pprof", ".pb.gz"},
+}};
+
+constexpr std::array<NamedFormat<ComparisonFormat>, 3> comparison_formats{{
+    {ComparisonFormat::text, "text", ".txt"},
+    {ComparisonFormat::markdown, "markdown", ".md"},
+    {ComparisonFormat::svg, "svg", ".svg"},
+}};
+
+bool is_device(const std::string& path) {
+    return path == "-" || path.starts_with("/dev/");
+}
+
+template <typename Formats>
+auto format_for(const Formats& formats, const std::string& flag, const std::string& path) {
+    std::string lower = path;
+    for (char& letter : lower)
+        letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
+    std::vector<std::string> endings;
+    for (const auto& known : formats) {
+        if (flag.empty() ? lower.ends_with(known.ending) : flag == known.name) return known;
+        endings.emplace_back(known.ending);
+    }
+    if (is_device(path)) return formats.front();
+    throw InputError(
+        "cannot tell a format from the name '{}'; end it in one of {}, or add --format",
+        printable(path), join(endings));
+}
+
+/// A canister's method can be called anything, but must not choose the folder.
+std::string path_for(std::string pattern, std::string name) {
+    name = printable(name);
+    std::ranges::replace(name, '/', '_');
+    if (name == "..") name = "__";
+    for (size_t at = 0; (at = pattern.find(name_mark, at)) != std::string::npos;
+         at += name.size()) {
+        pattern.replace(at, name_mark.size(), name);
+    }
+    return pattern;
+}
+
+FILE* stream_beside(const std::vector<std::string>& paths) {
+    const auto taken = std::ranges::count(paths, "-");
+    if (taken > 1) throw InputError("--output - is given {} times; keep one", taken);
+    return taken == 0 ? stdout : stderr;
+}
+
+}  // namespace
+
+Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names)
+    : m_metric(flags.metric) {
+    const bool several = call_names.size() > 1;
+    std::vector<std::string> patterns = flags.paths;
+    if (patterns.empty()) {
+        patterns.push_back(fmt::format("profile{}{}", several ? "-{name}" : "",
+                                       format_for(profile_formats, flags.format, "-").ending));
+    }
+    m_text_stream = stream_beside(patterns);
+    for (const std::string& pattern : patterns) {
+        const Format format = format_for(profile_formats, flags.format, pattern).format;
+        if (several && pattern.find(name_mark) == std::string::npos && pattern != "/dev/null") {
+            throw InputError(
+                "{} calls are profiled ({}), but '{}' can hold one; put {{name}} in "
+                "the output's name",
+                call_names.size(), printable(join(call_names)), printable(pattern));
+        }
+        if (pattern == "-" && format == Format::pprof && isatty(STDOUT_FILENO) != 0) {
+            throw InputError("pprof's format is binary; write it to a file or a pipe");
+        }
+        for (const std::string& name : call_names) {
+            if (pattern != "-") check_writable(path_for(pattern, name));
+        }
+        m_outputs.push_back({pattern, format});
+    }
+}
+
+std::vector<std::string> Outputs::write_files(const profile::Profile& profile) const {
+    std::vector<std::string> written;
+    for (const Output& output : m_outputs) {
+        if (output.pattern == "-") continue;
+        written.push_back(path_for(output.pattern, profile.name));
+        write_file(written.back(), report::render(profile, output.format, m_metric));
+    }
+    return written;
+}
+
+void Outputs::write_standard_output(const profile::Profile& profile) const {
+    const auto output = std::ranges::find(m_outputs, "-", &Output::pattern);
+    if (output == m_outputs.end()) return;
+    cli::write_standard_output(report::render(profile, output->format, m_metric));
+}
+
+void write_comparison(const profile::Comparison& comparison, const OutputFlags& flags) {
+    const auto render = [&](ComparisonFormat format, bool colour) {
+        return report::render_comparison(comparison, format, flags.metric, {.colour = colour});
+    };
+    FILE* stream = stream_beside(flags.paths);
+    for (const std::string& path : flags.paths) {
+        const auto content =
+            render(format_for(comparison_formats, flags.format, path).format, false);
+        path == "-" ? write_standard_output(content) : write_file(path, content);
+    }
+    const std::string shown = flags.paths.empty() ? flags.format : "";
+    say(stream, render(format_for(comparison_formats, shown, "-").format, shows_colour(stream)));
+}
+
+}  // namespace costprof::cli

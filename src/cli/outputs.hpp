@@ -1,0 +1,40 @@
+#pragma once
+
+// Which files a run writes, and in which formats.
+
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "cli/request.hpp"
+#include "report/report.hpp"
+
+namespace costprof::cli {
+
+class Outputs {
+public:
+    /// Checks every path for each call that will be profiled, so that no run is wasted.
+    Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names);
+
+    /// Returns the files written.
+    std::vector<std::string> write_files(const profile::Profile& profile) const;
+    void write_standard_output(const profile::Profile& profile) const;
+
+    /// Standard output, unless a profile goes there.
+    [[nodiscard]] FILE* text_stream() const { return m_text_stream; }
+
+private:
+    struct Output {
+        std::string pattern;
+        report::Format format;
+    };
+
+    std::vector<Output> m_outputs;
+    profile::Metric m_metric;
+    FILE* m_text_stream = stdout;
+};
+
+/// Prints the comparison, and writes it wherever the flags say.
+void write_comparison(const profile::Comparison& comparison, const OutputFlags& flags);
+
+}  // namespace costprof::cli

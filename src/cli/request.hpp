@@ -1,0 +1,50 @@
+#pragma once
+
+// What a command line asks for.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "build/build.hpp"
+#include "profile/build.hpp"
+#include "profile/metric.hpp"
+#include "scenario/flags.hpp"
+
+namespace costprof::cli {
+
+constexpr const char* program_name = "soroban-cost-profiler";
+
+enum class ExitStatus : uint8_t { done = 0, call_or_gate_failed = 1, could_not_run = 2 };
+
+enum class Task : uint8_t { print, profile, replay, inspect, build, report, compare };
+
+struct OutputFlags {
+    std::vector<std::string> paths;
+    std::string format;
+    profile::Metric metric = profile::Metric::cpu;
+};
+
+struct Request {
+    Task task = Task::profile;
+    /// For `Task::print`: help, the version, the manual page or completions.
+    std::string text;
+    /// The file or folder that a subcommand reads, and for `compare` the newer one.
+    std::filesystem::path input;
+    std::filesystem::path newer_input;
+
+    scenario::Flags flags;
+    /// The flags given that mean something on one chain only.
+    std::vector<std::string> soroban_flags;
+    std::vector<std::string> icp_flags;
+    bool find_cost = false;
+    std::string transaction;
+    bool resimulate = false;
+
+    profile::BuildOptions symbols;
+    OutputFlags output;
+    std::vector<std::string> gates;
+    build::Request build;
+};
+
+}  // namespace costprof::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+// What the command says, and how it hears Ctrl-C.
+
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <string_view>
+
+namespace costprof::cli {
+
+/// Whether it is a terminal, and the user has not set NO_COLOR.
+bool shows_colour(FILE* stream);
+
+/// For text that people read. A reader that has left, as `head` does, is no error.
+void say(FILE* stream, std::string_view text);
+/// For a profile. Throws `InputError` unless all of it was written.
+void write_standard_output(std::string_view content);
+
+void warn(std::string_view message);
+void say_error(std::string_view message);
+
+/// Makes a closed pipe or a size limit an error that we can report, rather than our end.
+void survive_failed_writes();
+/// The first Ctrl-C sets `interrupt_requested`; a second one ends the process.
+void catch_interrupt();
+
+/// One line on a terminal, rewritten as a long run goes on.
+class Progress {
+public:
+    ~Progress() { clear(); }
+
+    void show(uint64_t instructions);
+    void clear();
+
+private:
+    std::chrono::steady_clock::time_point m_last = std::chrono::steady_clock::now();
+    bool m_shown = false;
+};
+
+}  // namespace costprof::cli
