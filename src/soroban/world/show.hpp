@@ -20,6 +20,9 @@ std::string show_json_value(const Json& value, const Names& names = {},
 /// A decoded `ScError` in the host's words: "Error(Contract, #3)", "Error(Auth, InvalidAction)".
 std::string show_error(const Json& error);
 
+/// The bytes of a decoded string or symbol, which the JSON form escapes.
+std::string xdr_text(const Json& text);
+
 /// The user's name for a strkey, else its short form.
 std::string show_address(const std::string& address, const Names& names);
 

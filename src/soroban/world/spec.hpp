@@ -64,6 +64,13 @@ struct Spec {
 /// Joins all `contractspecv0` sections; empty if there is none. Throws `InputError` on damage.
 Spec read_spec(ByteView module);
 
+/// The functions of the built-in asset contract.
+const Spec& asset_spec();
+
+/// Only the host calls a function whose name starts with two underscores.
+bool is_callable(const SpecFunction& function);
+std::vector<std::string> callable_names(const Spec& spec);
+
 /// The protocol that `contractenvmetav0` asks for.
 std::optional<uint32_t> module_protocol(ByteView module);
 

@@ -2,4 +2,6 @@
 
 mod boundary;
 mod digest;
+mod keys;
+mod spec;
 mod xdr;
