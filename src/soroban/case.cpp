@@ -39,6 +39,19 @@ Bytes load_case_transaction(const fs::path& file) {
 
 }  // namespace
 
+uint32_t last_modified(const LedgerEntry& entry) {
+    uint32_t sequence = 0;
+    for (const uint8_t byte : ByteView(*entry.xdr).first(sizeof(sequence))) {
+        sequence = sequence << 8U | byte;
+    }
+    return sequence;
+}
+
+bool is_archived(const Bytes& key, const LedgerEntry& entry, uint32_t sequence) {
+    return entry.live_until.value_or(UINT32_MAX) < sequence &&
+           key_kind(key) != KeyKind::temporary_data;
+}
+
 FootprintState footprint_state(const Ledger& ledger, const DeclaredResources& resources) {
     FootprintState state;
     for (const Bytes& key : resources.footprint()) {

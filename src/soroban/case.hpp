@@ -22,6 +22,12 @@ struct LedgerEntry {
     std::optional<uint32_t> live_until;
 };
 
+/// The sequence number of the ledger that last wrote it.
+uint32_t last_modified(const LedgerEntry& entry);
+
+/// Whether it has expired by that ledger, and can be restored.
+bool is_archived(const Bytes& key, const LedgerEntry& entry, uint32_t sequence);
+
 struct LedgerInfo {
     uint32_t protocol = 0;
     uint32_t sequence = 0;

@@ -63,7 +63,6 @@ constexpr auto setting_fields = std::to_array<SettingField>({
 
 constexpr const char* cpu_costs_setting = "contract_cost_params_cpu_instructions";
 constexpr const char* memory_costs_setting = "contract_cost_params_memory_bytes";
-constexpr const char* state_size_setting = "live_soroban_state_size_window";
 
 Json cost_rows_json(const std::vector<CostRow>& rows, size_t count) {
     Json table = Json::array();

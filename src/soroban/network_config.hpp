@@ -90,6 +90,9 @@ Bytes cost_params_xdr(const std::vector<CostRow>& rows, uint32_t protocol);
 /// A short digest of both cost tables.
 std::string cost_settings_digest(const NetworkConfig& config);
 
+/// The one setting that the network keeps by itself, and that the Stellar CLI leaves out.
+constexpr const char* state_size_setting = "live_soroban_state_size_window";
+
 /// The settings that we read, as XDR-JSON names them.
 std::vector<std::string> setting_names();
 

@@ -85,10 +85,13 @@ Json parse_json(std::string_view text, std::string_view what) {
     try {
         return Json::parse(text);
     } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        throw InputError("{} is not valid JSON: {}", what,
-                         printable(message.substr(message.find("] ") + 2, 200)));
+        throw InputError("{} is not valid JSON: {}", what, json_problem(error));
     }
+}
+
+std::string json_problem(const std::exception& error) {
+    const std::string_view message = error.what();
+    return printable(trim(message.substr(message.find(']') + 1, 200)));
 }
 
 int64_t json_int64(const Json& value) {

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <exception>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
@@ -30,6 +31,9 @@ void append_xdr(Bytes& xdr, Integer number) {
 
 /// Parses text that a user or a server wrote. `what` starts the error: "the snapshot state.json".
 Json parse_json(std::string_view text, std::string_view what);
+
+/// The JSON library's message, without its number.
+std::string json_problem(const std::exception& error);
 
 /// An integer, whether written as a string or as a number.
 int64_t json_int64(const Json& value);

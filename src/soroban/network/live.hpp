@@ -2,12 +2,12 @@
 
 // A network's latest state, read over Stellar RPC.
 
-#include <optional>
 #include <string>
 
 #include "record/sink.hpp"
 #include "scenario/plan.hpp"
 #include "soroban/case.hpp"
+#include "soroban/network/stellar_cli.hpp"
 #include "soroban/world/dry_run.hpp"
 
 namespace costprof::soroban {
@@ -21,9 +21,10 @@ struct LiveState {
     EntrySource source;
 };
 
-/// Whether a server is named: by a URL, by a network, or by the Stellar CLI's default network.
-bool names_network(const scenario::Options& options);
-
 LiveState open_network(const scenario::Options& options, const record::Sink& sink);
+
+class RpcNode;
+LiveState read_live_state(const std::shared_ptr<RpcNode>& node, const scenario::Options& options,
+                          const record::Sink& sink);
 
 }  // namespace costprof::soroban

@@ -19,8 +19,11 @@ struct Endpoint {
     std::string passphrase;
 };
 
-/// From `--rpc-url`, else `--network`, else the CLI's default network; nothing if there is none.
-std::optional<Endpoint> find_endpoint(const scenario::SorobanOptions& options);
+/// Whether a server is named: by a URL, by a network, or by the Stellar CLI's default network.
+bool names_network(const scenario::Options& options);
+
+/// The first of those three. Throws `InputError` if there is none.
+Endpoint find_endpoint(const scenario::SorobanOptions& options);
 
 /// The strkey of a contract alias on that network, `native` included.
 std::optional<std::string> find_alias(const std::string& name, const Hash& network_id,

@@ -1,0 +1,60 @@
+#pragma once
+
+// What the network recorded of a transaction.
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "record/facts.hpp"
+#include "soroban/case.hpp"
+
+namespace costprof::soroban {
+
+/// Where a failure began.
+struct FirstError {
+    std::string contract;
+    std::string error;
+
+    bool operator==(const FirstError&) const = default;
+};
+
+struct Receipt {
+    uint32_t ledger = 0;
+    uint64_t close_time = 0;
+    /// Its place in the ledger, from 1; 0 if unknown.
+    uint32_t application_order = 0;
+
+    /// As XDR-JSON names it: "success", "trapped", "entry_archived", or "tx_bad_seq".
+    std::string code;
+    /// Whether the code is that of its operation; if not, no contract ran.
+    bool reached_operation = false;
+    /// On success: the hash of the returned value and the events.
+    Hash success_hash{};
+    std::string returned;
+
+    // These need a node that keeps diagnostic events.
+    /// "Error(Contract, #3)".
+    std::string error;
+    std::optional<FirstError> first_error;
+    /// The validator's own words for a limit that was passed.
+    std::string message;
+    std::optional<record::Cost> metrics;
+
+    // These come from its metadata.
+    /// Entries as they were just before it ran, by key; null for one that did not exist.
+    std::map<Bytes, std::shared_ptr<const Bytes>> entries_before;
+    /// Their lifetimes, by the hash of the key; 0 for an entry that it restored.
+    std::map<Hash, uint32_t> lifetimes_before;
+    /// Metadata of this form was last written under protocol 22.
+    bool has_old_metadata = false;
+};
+
+/// From a `TransactionResult`, a `TransactionMeta`, and a list of `DiagnosticEvent`s.
+void read_result(Receipt& receipt, const Json& result);
+void read_metadata(Receipt& receipt, const Json& meta);
+void read_diagnostics(Receipt& receipt, const Json& events);
+
+Json metadata_diagnostics(const Json& meta);
+
+}  // namespace costprof::soroban

@@ -1,0 +1,108 @@
+#include "soroban/network/rpc.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace costprof::soroban {
+namespace {
+
+constexpr double first_wait_seconds = 0.25;
+constexpr double longest_wait_seconds = 10;
+constexpr long http_ok = 200;
+constexpr long http_too_many_requests = 429;
+
+bool deserves_retry(const HttpReply& reply) {
+    if (reply.transfer != HttpReply::Transfer::complete) {
+        return reply.transfer == HttpReply::Transfer::broken;
+    }
+    return reply.status == http_too_many_requests || reply.status >= 500;
+}
+
+void wait_unless_interrupted(double seconds) {
+    using Clock = std::chrono::steady_clock;
+    const auto end = Clock::now() + std::chrono::duration<double>(seconds);
+    while (Clock::now() < end && !interrupt_requested) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(25));
+    }
+}
+
+std::string_view advice_for_status(long status) {
+    if (status == http_too_many_requests) {
+        return "it limits the rate of requests, so wait or use another server";
+    }
+    if (status == 401 || status == 403) {
+        return "give its API key with --rpc-header";
+    }
+    return status >= 500 ? "try later, or use another server" : "check --rpc-url";
+}
+
+}  // namespace
+
+RpcClient::RpcClient(const Endpoint& endpoint, double timeout_seconds)
+    : m_http(endpoint.url, endpoint.headers, timeout_seconds),
+      m_name("the RPC server at " + printable(url_host(endpoint.url))),
+      m_timeout_seconds(timeout_seconds) {}
+
+Json RpcClient::call(const std::string& method, const Json& params, int attempts) {
+    Json request = {{"jsonrpc", "2.0"}, {"id", m_next_id++}, {"method", method}};
+    if (!params.is_null()) {
+        request["params"] = params;
+    }
+    const std::string body = request.dump();
+    double wait = first_wait_seconds;
+    for (int attempt = 1;; ++attempt, wait *= 2) {
+        const HttpReply reply = m_http.post_json(body);
+        if (interrupt_requested) {
+            throw InputError("interrupted while waiting for {}", m_name);
+        }
+        if (reply.transfer == HttpReply::Transfer::complete && reply.status == http_ok) {
+            return result_of(method, reply.body);
+        }
+        if (attempt >= attempts || !deserves_retry(reply)) {
+            throw InputError("{} failed{}: {}", method,
+                             attempt > 1 ? fmt::format(" {} times", attempt) : "", explain(reply));
+        }
+        wait_unless_interrupted(std::clamp(reply.retry_after_seconds, wait, longest_wait_seconds));
+    }
+}
+
+std::string RpcClient::explain(const HttpReply& reply) const {
+    if (reply.transfer == HttpReply::Transfer::timed_out) {
+        return fmt::format("{} did not answer within {} s; check --rpc-url, or raise --rpc-timeout",
+                           m_name, m_timeout_seconds);
+    }
+    if (reply.transfer != HttpReply::Transfer::complete) {
+        return fmt::format("the connection to {} failed ({}); check --rpc-url and your connection",
+                           m_name, reply.problem);
+    }
+    return fmt::format("{} answered with HTTP {}; {}", m_name, reply.status,
+                       advice_for_status(reply.status));
+}
+
+Json RpcClient::result_of(const std::string& method, const std::string& body) const {
+    const std::string what = fmt::format("the reply to {} from {}", method, m_name);
+    Json reply;
+    try {
+        reply = parse_json(body, what);
+    } catch (const InputError& error) {
+        throw InputError("{}; check that --rpc-url names a Stellar RPC server", error.what());
+    }
+    if (reply.contains("error") && !reply["error"].is_null()) {
+        const Json& error = reply["error"];
+        const Json& message = error.contains("message") ? error["message"] : error;
+        throw InputError("{} refused {}: {}", m_name, method,
+                         printable(message.dump().substr(0, 300)));
+    }
+    if (!reply.contains("result") || !reply["result"].is_object()) {
+        throw InputError("{} has no result; check that --rpc-url names a Stellar RPC server", what);
+    }
+    return std::move(reply["result"]);
+}
+
+}  // namespace costprof::soroban
