@@ -27,8 +27,14 @@ foreach(room support wasm record engine symbols diagnose profile report scenario
     endif()
 endforeach()
 
-enable_testing()
-add_subdirectory(tests)
+include(cmake/Package.cmake)
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)
+
+find_package(GTest)
+if(GTest_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
 if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
     add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()

@@ -1,22 +1,68 @@
 # The commands in the README. Each installs what it needs first.
 
-ifeq ($(origin CXX),default)
-# Clang guarantees the tail calls that the engine dispatches with.
-CXX = $(shell command -v clang++-19 || command -v clang++ || echo c++)
-endif
-export CXX
+PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 1200
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all dev examples reference
+TOOLS = scripts/with-tools
+CTEST = $(TOOLS) ctest --parallel $(JOBS) --output-on-failure --no-tests=error
+
+.PHONY: all demo examples test sanitize fuzz bench lint package install dev reference clean \
+	contracts test-inputs
+# Each step already uses every core.
+.NOTPARALLEL:
 
 all:
-	cmake --preset release
-	cmake --build build
+	@scripts/setup build
+	$(TOOLS) cmake --preset release $(CMAKE_FLAGS)
+	$(TOOLS) cmake --build build
 
-dev:
-	cmake --preset dev
+demo: all contracts
+	build/soroban-cost-profiler --scenario examples/swap.toml -o build/demo.html -o build/demo.svg
+	@echo "Open build/demo.html in a browser; build/demo.svg is the flamegraph alone."
 
-examples:
+contracts:
+	@scripts/setup build
 	scripts/build-examples
+
+examples: contracts
+	@scripts/setup canisters
+	scripts/build-canisters
 
 reference:
 	scripts/cargo-build reference build release/reference
+
+test-inputs:
+	@scripts/setup test
+	@$(MAKE) --no-print-directory examples reference
+
+test: test-inputs all
+	$(TOOLS) cmake --build build --target all_tests
+	$(CTEST) --test-dir build
+
+sanitize: test-inputs
+	@scripts/setup fuzz
+	$(TOOLS) cmake --preset sanitize
+	$(TOOLS) cmake --build build/sanitize --target all all_tests
+	$(CTEST) --test-dir build/sanitize
+
+fuzz: contracts
+	@scripts/setup fuzz
+	$(TOOLS) scripts/fuzz $(FUZZ_SECONDS)
+
+lint:
+	@scripts/setup test lint
+	$(TOOLS) scripts/lint
+
+package: all
+	@scripts/setup package
+	$(TOOLS) cmake --build build --target package
+
+install: all
+	$(TOOLS) cmake --install build --prefix "$(PREFIX)" --strip
+
+dev:
+	$(TOOLS) cmake --preset dev
+
+clean:
+	rm -rf build

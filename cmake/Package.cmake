@@ -1,0 +1,49 @@
+# What `make install` installs, and `make package` packs.
+
+include(GNUInstallDirs)
+set(extras ${PROJECT_BINARY_DIR}/extras)
+
+# Made at install time, so that a plain build does not wait for them.
+install(CODE "
+    file(MAKE_DIRECTORY \"${extras}\")
+    foreach(kind man bash zsh fish)
+        execute_process(COMMAND \"$<TARGET_FILE:soroban-cost-profiler>\" generate \${kind}
+            OUTPUT_FILE \"${extras}/\${kind}\" COMMAND_ERROR_IS_FATAL ANY)
+    endforeach()
+    execute_process(COMMAND \"${PROJECT_SOURCE_DIR}/scripts/collect-licences\"
+        OUTPUT_FILE \"${extras}/THIRD-PARTY-LICENCES\" COMMAND_ERROR_IS_FATAL ANY)
+    file(CREATE_LINK soroban-cost-profiler \"${extras}/stellar-profile\" SYMBOLIC)
+")
+
+install(TARGETS soroban-cost-profiler)
+# The Stellar CLI runs `stellar-NAME` for `stellar NAME`.
+install(FILES ${extras}/stellar-profile TYPE BIN)
+foreach(name soroban-cost-profiler stellar-profile)
+    install(FILES ${extras}/man DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME ${name}.1)
+    install(FILES ${extras}/bash DESTINATION share/bash-completion/completions RENAME ${name})
+    install(FILES ${extras}/fish DESTINATION share/fish/vendor_completions.d RENAME ${name}.fish)
+endforeach()
+foreach(folder site-functions vendor-completions)
+    install(FILES ${extras}/zsh DESTINATION share/zsh/${folder} RENAME _soroban-cost-profiler)
+endforeach()
+install(FILES README.md LICENSE ${extras}/THIRD-PARTY-LICENCES TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR TGZ)
+find_program(COSTPROF_DPKG dpkg)
+if(COSTPROF_DPKG)
+    list(APPEND CPACK_GENERATOR DEB)
+endif()
+string(TOLOWER ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}
+    CPACK_PACKAGE_FILE_NAME)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Profiler and trap debugger for WebAssembly smart contracts")
+set(CPACK_PACKAGE_DESCRIPTION "Runs a Soroban contract or an Internet Computer canister, and shows
+where every unit of its cost went, by contract, function and source line.")
+set(CPACK_PACKAGE_CONTACT "The soroban-cost-profiler project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Loaded only when a run needs the network.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4 | libcurl4t64, ca-certificates")
+include(CPack)
