@@ -120,7 +120,8 @@ void add_run_flags(FlagList& list, scenario::Options& options) {
                          "Internet Computer, and a replayed transaction's own",
                          with_commas(soroban::default_max_instructions)));
     list.add({"--max-memory"}, "N", options.max_memory,
-             "The memory limit in bytes; default: the network's, 41,943,040 on Soroban");
+             "The memory limit in bytes; default: the network's, 41,943,040 on Soroban. For a "
+             "canister, that of its heap");
     list.add({"--ledger-time"}, "SECONDS", options.ledger_time,
              fmt::format("The time that the contract sees, since 1970; default: {}",
                          soroban::default_ledger_time));
@@ -197,8 +198,11 @@ void add_network_flags(FlagList& list, scenario::RpcOptions& rpc) {
 void add_icp_flags(FlagList& list, scenario::Flags& flags) {
     scenario::IcpOptions& options = flags.options.icp;
     list.group(icp_group);
-    list.add({"--caller"}, "PRINCIPAL", options.caller, "Who sends the message");
-    list.add({"--controller"}, "PRINCIPAL", options.controllers, "Who controls the canisters");
+    list.add(
+        {"--caller"}, "PRINCIPAL", options.caller,
+        "Who sends the message: a principal, anonymous or any name; default: the first controller");
+    list.add({"--controller"}, "PRINCIPAL", options.controllers,
+             "Who controls the canisters; default: deployer");
     list.add({"--log-visibility"}, "controllers|public|allowed_viewers", options.log_visibility,
              "Who may read the log, and so gets backtraces; default: controllers");
     list.add({"--log-viewer"}, "PRINCIPAL", options.log_viewers, "One of the allowed viewers");

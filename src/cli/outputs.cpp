@@ -108,20 +108,24 @@ Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_
     }
 }
 
-std::vector<std::string> Outputs::write_files(const profile::Profile& profile) const {
+std::vector<std::string> Outputs::write(const profile::Profile& profile) {
+    if (profile.failure && !m_first_failed) m_first_failed = profile.name;
+    const bool takes_shared_outputs = m_first_failed.value_or(profile.name) == profile.name;
     std::vector<std::string> written;
     for (const Output& output : m_outputs) {
-        if (output.pattern == "-") continue;
-        written.push_back(path_for(output.pattern, profile.name));
-        write_file(written.back(), report::render(profile, output.format, m_metric));
+        if (!takes_shared_outputs && output.pattern.find(name_mark) == std::string::npos) continue;
+        std::string content = report::render(profile, output.format, m_metric);
+        if (output.pattern == "-") {
+            m_standard_output = std::move(content);
+        } else {
+            write_file(written.emplace_back(path_for(output.pattern, profile.name)), content);
+        }
     }
     return written;
 }
 
-void Outputs::write_standard_output(const profile::Profile& profile) const {
-    const auto output = std::ranges::find(m_outputs, "-", &Output::pattern);
-    if (output == m_outputs.end()) return;
-    cli::write_standard_output(report::render(profile, output->format, m_metric));
+void Outputs::finish() const {
+    write_standard_output(m_standard_output);
 }
 
 void write_comparison(const profile::Comparison& comparison, const OutputFlags& flags) {

@@ -36,7 +36,7 @@ public:
     /// `find_cost` may be empty. The files are written before it runs, since it may take long.
     void present(profile::Profile& profile, const std::function<record::FoundCost()>& find_cost) {
         for (const std::string& warning : profile.facts.warnings) warn_once(warning);
-        const std::vector<std::string> files = m_outputs.write_files(profile);
+        const std::vector<std::string> files = m_outputs.write(profile);
         m_style.suggest_find_cost = !m_request.find_cost;
         if (std::exchange(m_has_printed, true)) print("\n");
         if (m_request.flags.options.trace) print(report::trace_text(profile, m_style) + "\n");
@@ -45,12 +45,14 @@ public:
         if (m_request.find_cost && find_cost && !interrupt_requested) {
             profile.facts.found_cost = find_cost();
             print("\n" + report::found_cost_text(profile, m_style));
-            m_outputs.write_files(profile);
+            m_outputs.write(profile);
         }
-        m_outputs.write_standard_output(profile);
     }
 
-    [[nodiscard]] ExitStatus status() const { return m_status; }
+    ExitStatus finish() {
+        m_outputs.finish();
+        return m_status;
+    }
 
 private:
     void take(record::ProfiledCall& call) {
@@ -174,7 +176,7 @@ ExitStatus profile_call(const Request& request) {
     Presenter presenter(request, call_names(plan, flags));
     catch_interrupt();
     (chain == Platform::icp ? icp::run_plan : soroban::run_plan)(plan, presenter.sink());
-    return presenter.status();
+    return presenter.finish();
 }
 
 ExitStatus replay_transaction(const Request& request) {
@@ -190,13 +192,14 @@ ExitStatus replay_transaction(const Request& request) {
     Presenter presenter(request, {"replay"});
     catch_interrupt();
     soroban::replay(replay, presenter.sink());
-    return presenter.status();
+    return presenter.finish();
 }
 
 ExitStatus report_saved(const Request& request) {
     profile::Profile saved = profile::load(request.input);
-    Presenter(request, {saved.name}).present(saved, {});
-    return ExitStatus::done;
+    Presenter presenter(request, {saved.name});
+    presenter.present(saved, {});
+    return presenter.finish();
 }
 
 }  // namespace costprof::cli
