@@ -178,4 +178,9 @@ KeyKind key_kind(ByteView key) {
     return type == contract_code ? KeyKind::code : KeyKind::classic;
 }
 
+bool is_nonce(ByteView key) {
+    return key_kind(key) == KeyKind::temporary_data &&
+           decode_xdr("LedgerKey", key)["contract_data"]["key"].contains("ledger_key_nonce");
+}
+
 }  // namespace costprof::soroban

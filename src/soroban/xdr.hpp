@@ -57,6 +57,8 @@ Bytes instance_key(std::string_view contract);
 
 enum class KeyKind : uint8_t { classic, persistent_data, temporary_data, code };
 KeyKind key_kind(ByteView key);
+/// Whether it is the key that marks a signature as spent.
+bool is_nonce(ByteView key);
 
 /// A `LedgerKey` for a message: "persistent entry Balance(GABC...) of CDEF...".
 std::string describe_key(ByteView key);

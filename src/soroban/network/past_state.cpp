@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "soroban/network/executable.hpp"
 
@@ -24,11 +23,6 @@ void warn_of_keys(std::vector<std::string>& warnings, std::string heading,
         heading += fmt::format("\n  and {} more", keys.size() - most_listed);
     }
     warnings.push_back(std::move(heading));
-}
-
-bool is_nonce_key(const Bytes& key) {
-    return key_kind(key) == KeyKind::temporary_data &&
-           decode_xdr("LedgerKey", key)["contract_data"]["key"].contains("ledger_key_nonce");
 }
 
 bool is_marked_for_restoring(const DeclaredResources& resources, const Bytes& key) {
@@ -72,7 +66,7 @@ private:
             } else {
                 entries.erase(key);
             }
-        } else if (is_written_after(key, m_receipt.ledger) && is_nonce_key(key)) {
+        } else if (is_written_after(key, m_receipt.ledger) && is_nonce(key)) {
             entries.erase(key);  // a nonce is written once, so a later attempt spent it
         } else if (is_written_after(key, m_receipt.ledger - 1)) {
             m_modified.push_back(key);
@@ -143,7 +137,7 @@ std::vector<std::string> absent_entries(const Ledger& ledger, const DeclaredReso
     for (const Bytes& key : resources.footprint()) {
         const auto found = ledger.entries.find(key);
         if (found == ledger.entries.end()) {
-            if (!is_nonce_key(key) && !(receipt && receipt->entries_before.contains(key))) {
+            if (!is_nonce(key) && !(receipt && receipt->entries_before.contains(key))) {
                 missing.push_back(key);
             }
         } else if (is_archived(key, found->second, ledger.info.sequence)) {

@@ -58,6 +58,17 @@ std::optional<fs::path> stellar_config_file(const scenario::RpcOptions& options,
     return found ? std::optional(file) : std::nullopt;
 }
 
+std::vector<std::string> stellar_config_names(const scenario::RpcOptions& options,
+                                              const char* folder) {
+    std::vector<std::string> names;
+    std::error_code ignored;
+    for (const auto& file : fs::directory_iterator(stellar_config_folder(options) / folder, ignored)) {
+        names.push_back(file.path().stem().string());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
 toml::table read_stellar_toml(const fs::path& file) {
     try {
         return toml::parse(read_text_file(file, "Stellar CLI's configuration"));
@@ -90,17 +101,12 @@ Endpoint named_network(const std::string& name, const scenario::RpcOptions& opti
     if (const auto file = stellar_config_file(options, "network", name + ".toml")) {
         return read_network_file(*file);
     }
-    std::vector<std::string> names;
+    std::vector<std::string> names = stellar_config_names(options, "network");
     for (const BuiltInNetwork& network : built_in_networks) {
         if (network.name == name) {
             return {.url = network.url, .passphrase = network.passphrase};
         }
         names.emplace_back(network.name);
-    }
-    std::error_code ignored;
-    for (const auto& file :
-         fs::directory_iterator(stellar_config_folder(options) / "network", ignored)) {
-        names.push_back(file.path().stem().string());
     }
     throw InputError("there is no network named '{}' (`stellar network ls` lists them){}", name,
                      suggestion(name, names));
@@ -175,6 +181,21 @@ std::optional<std::string> find_alias(const std::string& name, const Hash& netwo
         return id.value().get<std::string>();
     }
     return std::nullopt;
+}
+
+std::map<std::string, std::string> aliases_by_address(const Hash& network_id,
+                                                      const scenario::RpcOptions& options) {
+    std::map<std::string, std::string> aliases;
+    for (const std::string& name : stellar_config_names(options, "contract-ids")) {
+        try {
+            if (const auto contract = find_alias(name, network_id, options)) {
+                aliases.emplace(*contract, name);
+            }
+        } catch (const InputError&) {
+            continue;
+        }
+    }
+    return aliases;
 }
 
 std::optional<std::string> find_cli_address(const std::string& name, const Hash& network_id,

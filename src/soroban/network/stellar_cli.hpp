@@ -2,6 +2,7 @@
 
 // What the Stellar CLI keeps on disk: networks, contract aliases and identities.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,10 @@ Endpoint find_endpoint(const scenario::SorobanOptions& options);
 /// The strkey of a contract alias on that network, `native` included.
 std::optional<std::string> find_alias(const std::string& name, const Hash& network_id,
                                       const scenario::RpcOptions& options);
+
+/// Every alias on that network. A file that cannot be read names nothing.
+std::map<std::string, std::string> aliases_by_address(const Hash& network_id,
+                                                      const scenario::RpcOptions& options);
 
 /// An alias, else an identity. An identity's file holds its secret key, so it is never opened:
 /// `stellar keys address` is asked.
