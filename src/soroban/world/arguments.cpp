@@ -180,4 +180,9 @@ Json bind_arguments(const scenario::Arguments& arguments, const SpecFunction& fu
     }
 }
 
+std::string filled_note(const std::vector<std::string>& filled, const std::string& call) {
+    return printable(fmt::format("{} of {} {} left out, and filled in from the contracts' names",
+                                 join(filled), call, filled.size() == 1 ? "was" : "were"));
+}
+
 }  // namespace costprof::soroban

@@ -25,4 +25,7 @@ const SpecFunction& require_function(const Spec& spec, const std::string& typed,
 Json bind_arguments(const scenario::Arguments& arguments, const SpecFunction& function,
                     const Spec& spec, NameTable& names, std::vector<std::string>& filled);
 
+/// What the summary says of those. `call` is "router.swap" or "the constructor of pool".
+std::string filled_note(const std::vector<std::string>& filled, const std::string& call);
+
 }  // namespace costprof::soroban

@@ -28,6 +28,13 @@ void NameTable::add_code(const std::string& name, const record::Code& code) {
     m_shown.modules.emplace(hash, code);
 }
 
+void NameTable::offer_contract(const std::string& name, const std::string& address) {
+    if (!m_contracts.contains(name) && !m_code_hashes.contains(name) && !m_results.contains(name) &&
+        !m_accounts.contains(name) && !m_shown.addresses.contains(address)) {
+        add_contract(name, address);
+    }
+}
+
 void NameTable::withdraw_contract(const std::string& name, std::string reason) {
     m_contracts.erase(name);
     m_withdrawn[name] = std::move(reason);

@@ -19,6 +19,8 @@ public:
     /// These throw if the name already stands for something else of the kind.
     void add_contract(const std::string& name, const std::string& address);
     void add_code(const std::string& name, const record::Code& code);
+    /// Does nothing if the name or the address is taken.
+    void offer_contract(const std::string& name, const std::string& address);
     /// The name has code but no contract; `reason` ends the error for using it as an address.
     void withdraw_contract(const std::string& name, std::string reason);
 

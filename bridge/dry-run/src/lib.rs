@@ -1,0 +1,10 @@
+//! Finds a transaction's footprint and authorisations, also when its call fails.
+//!
+//! This is a library apart because the host's `recording_mode` feature changes what every run is
+//! charged, and Cargo would switch it on for the hosts that are profiled.
+
+mod boundary;
+mod ledger;
+mod lost_auth;
+mod recording;
+mod watcher;

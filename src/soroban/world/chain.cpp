@@ -1,0 +1,125 @@
+#include "soroban/world/chain.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "soroban/snapshot.hpp"
+#include "soroban/soroban.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace costprof::soroban {
+namespace {
+
+bool is_nonce_key(const Bytes& key) {
+    return key_kind(key) == KeyKind::temporary_data &&
+           decode_xdr("LedgerKey", key).front().at("key").contains("ledger_key_nonce");
+}
+
+uint64_t within_32_bits(uint64_t limit, std::string_view flag) {
+    if (limit > UINT32_MAX) {
+        throw InputError("{} is {}, and Soroban counts it in 32 bits; give at most {}", flag,
+                         with_commas(limit), with_commas(UINT32_MAX));
+    }
+    return limit;
+}
+
+uint32_t chosen_protocol(uint32_t chosen, uint32_t modules_need) {
+    if (chosen < oldest_protocol || chosen > newest_protocol) {
+        throw InputError("protocol {} is not linked; give --protocol {} to {}", chosen,
+                         oldest_protocol, newest_protocol);
+    }
+    if (chosen < modules_need) {
+        throw InputError(
+            "a module needs protocol {}, and --protocol is {}; raise it, or build the module "
+            "with an older SDK",
+            modules_need, chosen);
+    }
+    return chosen;
+}
+
+/// A ledger that has no protocol yet has 0.
+std::optional<std::string> settle_protocol(uint32_t& protocol, uint32_t modules_need) {
+    const uint32_t own = protocol;
+    if (own > newest_protocol) {
+        throw InputError(
+            "the state is of protocol {}, and the newest one linked is {}; update the profiler, "
+            "or give --protocol {} to run on that one",
+            own, newest_protocol, newest_protocol);
+    }
+    const bool is_linked = own >= oldest_protocol;
+    protocol = std::max(is_linked ? own : default_protocol, modules_need);
+    if (own == 0 || own == protocol) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "the state is of protocol {}, {}; it runs on protocol {}, whose costs differ", own,
+        is_linked ? "older than a module needs" : "which is not linked", protocol);
+}
+
+}  // namespace
+
+std::optional<LedgerEntry> Chain::find(const Bytes& key) const {
+    if (const auto found = ledger.entries.find(key); found != ledger.entries.end()) {
+        // An entry without content was removed, and must not come back from the source.
+        return found->second.xdr ? std::optional(found->second) : std::nullopt;
+    }
+    return source ? source(key) : std::nullopt;
+}
+
+void Chain::apply(const std::vector<LedgerChange>& changes) {
+    for (const LedgerChange& change : changes) {
+        if (!is_nonce_key(change.key)) {
+            ledger.entries[change.key] = change.entry.value_or(LedgerEntry{});
+        }
+    }
+}
+
+Chain fresh_chain() {
+    constexpr uint32_t mainnet_base_reserve = 5'000'000;
+    Chain chain;
+    chain.ledger.info = {.sequence = default_ledger_sequence,
+                         .timestamp = default_ledger_time,
+                         .network_id = sha256(as_bytes(default_network_passphrase)),
+                         .base_reserve = mainnet_base_reserve};
+    return chain;
+}
+
+std::optional<std::string> apply_options(Chain& chain, const scenario::Options& options,
+                                         uint32_t modules_need) {
+    const scenario::SorobanOptions& own = options.soroban;
+    LedgerInfo& info = chain.ledger.info;
+    if (!own.network_config.empty()) {
+        chain.config = load_network_config(own.network_config);
+    }
+    if (options.max_memory) {
+        chain.config.tx_memory_limit =
+            static_cast<int64_t>(within_32_bits(*options.max_memory, "--max-memory"));
+    }
+    if (own.network_passphrase) {
+        info.network_id = sha256(as_bytes(*own.network_passphrase));
+    }
+    if (own.prng_seed) {
+        chain.prng_seed = parse_hash(*own.prng_seed, "--prng-seed");
+    }
+    info.timestamp = options.ledger_time.value_or(info.timestamp);
+    info.sequence = own.ledger_sequence.value_or(info.sequence);
+    fill_missing_lifetimes(info, chain.config);
+    if (own.ledger_sequence && info.sequence > UINT32_MAX - info.max_entry_ttl) {
+        throw InputError(
+            "--ledger-sequence leaves no room for an entry's lifetime; give at most {}",
+            with_commas(UINT32_MAX - info.max_entry_ttl));
+    }
+    if (own.protocol) {
+        info.protocol = chosen_protocol(*own.protocol, modules_need);
+        return std::nullopt;
+    }
+    return settle_protocol(info.protocol, modules_need);
+}
+
+uint64_t instruction_ceiling(const scenario::Options& options) {
+    return within_32_bits(options.max_instructions.value_or(default_max_instructions),
+                          "--max-instructions");
+}
+
+}  // namespace costprof::soroban
