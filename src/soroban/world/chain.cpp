@@ -1,7 +1,6 @@
 #include "soroban/world/chain.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "soroban/snapshot.hpp"
 #include "soroban/soroban.hpp"
@@ -10,11 +9,6 @@
 
 namespace costprof::soroban {
 namespace {
-
-bool is_nonce_key(const Bytes& key) {
-    return key_kind(key) == KeyKind::temporary_data &&
-           decode_xdr("LedgerKey", key).front().at("key").contains("ledger_key_nonce");
-}
 
 uint64_t within_32_bits(uint64_t limit, std::string_view flag) {
     if (limit > UINT32_MAX) {
@@ -69,7 +63,7 @@ std::optional<LedgerEntry> Chain::find(const Bytes& key) const {
 
 void Chain::apply(const std::vector<LedgerChange>& changes) {
     for (const LedgerChange& change : changes) {
-        if (!is_nonce_key(change.key)) {
+        if (!is_nonce(change.key)) {
             ledger.entries[change.key] = change.entry.value_or(LedgerEntry{});
         }
     }
