@@ -19,6 +19,8 @@ struct Slice {
 
 struct FuelCosts {
     uint64_t base, entity, load, store, call;
+
+    bool operator==(const FuelCosts&) const = default;
 };
 
 /// An import or an export.

@@ -23,6 +23,15 @@ struct LedgerChange {
     std::optional<LedgerEntry> entry;
 };
 
+/// The result code that a validator would give.
+enum class Verdict : uint8_t {
+    success,
+    trapped,
+    resource_limit_exceeded,
+    entry_archived,
+    insufficient_refundable_fee,
+};
+
 struct Outcome {
     record::Cost totals;
     /// An `ScVal` in XDR, on success.
@@ -31,9 +40,14 @@ struct Outcome {
     std::string error;
     /// `ContractEvent`s in XDR.
     std::vector<Bytes> events;
+    /// Only entries whose content or lifetime differs from the case's.
     std::vector<LedgerChange> changes;
     /// `DiagnosticEvent`s in XDR.
     std::vector<Bytes> diagnostics;
+    Verdict verdict = Verdict::success;
+    /// From `profile_case`: why a validator would refuse the call whatever the host made of it,
+    /// such as too few declared bytes. The record does not count that as a failure.
+    std::optional<record::Failure> rejection;
 };
 
 /// What the user calls things. Whatever has no name here is shown by a short form of its address.

@@ -1,0 +1,1 @@
+costprof_rust_library(costprof_hosts bridge/hosts ALSO_READS bridge/shim)

@@ -1,0 +1,44 @@
+#pragma once
+
+// Reads the host's diagnostic events: what was emitted, and the words around each mark.
+
+#include <string>
+#include <vector>
+
+#include "soroban/host/invoke.hpp"
+
+namespace costprof::soroban::host {
+
+struct HostMessage {
+    /// "Error(Storage, MissingValue)".
+    std::string error;
+    /// Empty if it only passes an error on.
+    std::string text;
+};
+
+class Diagnostics {
+public:
+    Diagnostics(const Invoked& invoked, const Names& names) : m_invoked(invoked), m_names(names) {}
+
+    /// The errors that the host raised just before a mark, oldest first. With no mark: at the end.
+    [[nodiscard]] std::vector<HostMessage> errors_before(std::optional<size_t> mark) const;
+    /// Of the call whose frame began at a mark, and of the one that ended there.
+    [[nodiscard]] std::string arguments_before(size_t mark) const;
+    [[nodiscard]] std::string result_after(size_t mark) const;
+
+    /// The latest events and logs.
+    void add_emitted(record::Facts& facts) const;
+
+private:
+    using Kind = hosts::Diagnostic::Kind;
+
+    [[nodiscard]] Json decoded(size_t index) const;
+    [[nodiscard]] std::string show_list(const Json& values, size_t first = 0) const;
+    [[nodiscard]] std::string show_message(const Json& data) const;
+    [[nodiscard]] record::Emitted emitted(size_t index) const;
+
+    const Invoked& m_invoked;
+    const Names& m_names;
+};
+
+}  // namespace costprof::soroban::host

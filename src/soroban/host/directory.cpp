@@ -1,0 +1,84 @@
+#include "soroban/host/directory.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "soroban/world/strkey.hpp"
+
+namespace costprof::soroban::host {
+namespace {
+
+const Json* find_by_symbol(const Json& map, std::string_view symbol) {
+    for (const Json& pair : map) {
+        if (pair["key"] == Json{{"symbol", symbol}}) return &pair["val"];
+    }
+    return nullptr;
+}
+
+/// "USDC", from the metadata in an asset contract's instance; empty if the ledger lacks it.
+std::string asset_symbol(const Ledger& ledger, const std::string& address) {
+    const auto found = ledger.entries.find(instance_key(address));
+    if (found == ledger.entries.end()) return "";
+    Json entry = decode_xdr("LedgerEntry", *found->second.xdr);
+    Json& value = entry["data"]["contract_data"]["val"];
+    if (!value.contains("contract_instance")) return "";
+    const Json* metadata = find_by_symbol(value["contract_instance"]["storage"], "METADATA");
+    if (!metadata || !metadata->contains("map")) return "";
+    const Json* symbol = find_by_symbol((*metadata)["map"], "symbol");
+    if (!symbol || !symbol->contains("string")) return "";
+    return (*symbol)["string"] == "native" ? "XLM" : (*symbol)["string"].get<std::string>();
+}
+
+}  // namespace
+
+Directory::Directory(const Ledger& ledger, Names names, record::Record& record)
+    : m_ledger(ledger), m_names(std::move(names)), m_record(record) {}
+
+record::ContractId Directory::contract(const Hash& id, const LoadedModule* module) {
+    const auto [known, is_new] = m_known.try_emplace({id, module ? module->hash : Hash{}});
+    if (is_new) {
+        const std::string address = contract_address(id);
+        known->second = m_record.add_contract({.address = address,
+                                               .name = name_of(address, module),
+                                               .code = module ? add_code(*module) : record::no_code});
+    }
+    return known->second;
+}
+
+std::string Directory::module_name(const LoadedModule& module) const {
+    constexpr size_t hash_digits = 8;
+    const auto local = m_names.modules.find(module.hash);
+    return local == m_names.modules.end() || local->second.file.empty()
+               ? to_hex(module.hash).substr(0, hash_digits)
+               : local->second.file.stem().string();
+}
+
+record::CodeId Directory::add_code(const LoadedModule& module) {
+    const auto local = m_names.modules.find(module.hash);
+    record::Code code = local == m_names.modules.end()
+                            ? record::Code{.bytes = module.program->module().bytes}
+                            : local->second;
+    code.hash = to_hex(module.hash);
+    return m_record.add_code(std::move(code));
+}
+
+const std::string& Directory::name_of(const std::string& address, const LoadedModule* module) {
+    if (const auto named = m_names.addresses.find(address); named != m_names.addresses.end()) {
+        return named->second;
+    }
+    std::vector<std::string> choices;
+    if (module && m_names.modules.contains(module->hash)) {
+        choices = {module_name(*module) + "@" + short_address(address)};
+    } else if (const std::string symbol = module ? "" : asset_symbol(m_ledger, address);
+               !symbol.empty()) {
+        choices = {symbol, symbol + "@" + short_address(address)};
+    }
+    choices.push_back(short_address(address));
+    const auto unused = std::ranges::find_if(choices, [&](const std::string& choice) {
+        return std::ranges::none_of(m_names.addresses,
+                                    [&](const auto& named) { return named.second == choice; });
+    });
+    return m_names.addresses[address] = unused == choices.end() ? address : *unused;
+}
+
+}  // namespace costprof::soroban::host

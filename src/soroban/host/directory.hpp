@@ -1,0 +1,36 @@
+#pragma once
+
+// Enters the contracts of a run in its record, under the names that frames show.
+
+#include <map>
+#include <string>
+
+#include "soroban/host/loaded_module.hpp"
+#include "soroban/run.hpp"
+
+namespace costprof::soroban::host {
+
+class Directory {
+public:
+    Directory(const Ledger& ledger, Names names, record::Record& record);
+
+    /// `module` is null for an asset contract.
+    record::ContractId contract(const Hash& id, const LoadedModule* module);
+
+    /// For code that runs under no address: its file's stem, else the start of its hash.
+    [[nodiscard]] std::string module_name(const LoadedModule& module) const;
+
+    /// The user's names, and those made up since.
+    [[nodiscard]] const Names& names() const { return m_names; }
+
+private:
+    record::CodeId add_code(const LoadedModule& module);
+    const std::string& name_of(const std::string& address, const LoadedModule* module);
+
+    const Ledger& m_ledger;
+    Names m_names;
+    record::Record& m_record;
+    std::map<std::pair<Hash, Hash>, record::ContractId> m_known;
+};
+
+}  // namespace costprof::soroban::host

@@ -1,0 +1,181 @@
+#include "soroban/host/failures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "soroban/world/dry_run.hpp"
+#include "soroban/world/spec.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace costprof::soroban::host {
+namespace {
+
+using record::Failure;
+using record::FailureKind;
+
+/// The host's `DEFAULT_HOST_DEPTH_LIMIT`.
+constexpr size_t max_host_frames = 100;
+
+/// The asset contract has no spec to read these from.
+std::optional<SpecCase> asset_error(uint32_t number) {
+    constexpr uint32_t first = 2;
+    constexpr std::array names = {
+        "OperationNotSupportedError", "AlreadyInitializedError",   "UnauthorizedError",
+        "AuthenticationError",        "AccountMissingError",       "AccountIsNotClassic",
+        "NegativeAmountError",        "AllowanceError",            "BalanceError",
+        "BalanceDeauthorizedError",   "OverflowError",             "TrustlineMissingError",
+        "InsufficientAccountReserve", "TooManyAccountSubentries"};
+    if (number < first || number - first >= names.size()) return std::nullopt;
+    return SpecCase{.name = names[number - first]};
+}
+
+std::optional<SpecCase> declared_error(const record::Record& record, record::ContractId contract,
+                                       uint32_t number) {
+    if (contract == record::no_contract) return std::nullopt;
+    const record::CodeId code = record.contracts[contract].code;
+    if (code == record::no_code) return asset_error(number);
+    try {
+        return read_spec(*record.codes[code].bytes).find_error(number);
+    } catch (const InputError&) {
+        // A damaged spec costs only the name.
+        return std::nullopt;
+    }
+}
+
+/// "Error(Auth, InvalidAction)" becomes "Auth InvalidAction".
+std::string label_words(std::string error) {
+    if (error.starts_with("Error(")) error = error.substr(6, error.size() - 7);
+    std::erase(error, ',');
+    return error;
+}
+
+void name_contract_error(Failure& failure, const Origin& origin, const record::Record& record) {
+    failure.kind = FailureKind::contract_error;
+    uint32_t number = 0;
+    const std::string_view digits = std::string_view(failure.name).substr(failure.name.find('#') + 1);
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    if (const auto declared = declared_error(record, origin.contract, number)) {
+        failure.name += " " + declared->name;
+        if (declared->doc.empty()) return;
+        if (!failure.message.empty()) failure.details.push_back(failure.message);
+        failure.message = declared->doc;
+    }
+}
+
+/// The host has one error code for all of these.
+void name_limit(Failure& failure, const Origin& origin, std::optional<Limit> passed) {
+    const std::optional<RefusedMemory>& refused = origin.refused;
+    if (origin.trap == engine::Trap::stack_overflow) {
+        failure.kind = FailureKind::call_depth;
+    } else if (passed) {
+        failure.kind = passed == Limit::cpu ? FailureKind::cpu_limit : FailureKind::memory_limit;
+    } else if (origin.trap == engine::Trap::out_of_fuel) {
+        failure.kind = FailureKind::cpu_limit;
+    } else if (refused && refused->past_own_maximum) {
+        failure.kind = FailureKind::trap;
+        failure.name = engine::trap_name(engine::Trap::growth_limited);
+        failure.message = "memory would grow past the maximum that the module declares";
+        return;
+    } else if (refused) {
+        failure.kind = FailureKind::memory_limit;
+        failure.details.push_back(fmt::format("{} bytes of linear memory were wanted, with {} left",
+                                              with_commas(refused->bytes),
+                                              with_commas(refused->left)));
+    } else {
+        return;
+    }
+    failure.name.clear();
+    failure.message.clear();
+}
+
+/// The first message about the error itself; what else the host said goes in the details.
+void add_messages(Failure& failure, const std::vector<HostMessage>& messages) {
+    if (failure.error.empty() && !messages.empty()) failure.error = messages.front().error;
+    for (const auto& [error, text] : messages) {
+        if (text.empty() || text == failure.message) continue;
+        if (failure.message.empty() && error == failure.error) {
+            failure.message = text;
+        } else {
+            failure.details.push_back(text);
+        }
+    }
+}
+
+Failure explained(const Origin& origin, std::optional<Limit> passed, const Diagnostics& diagnostics,
+                  const record::Record& record) {
+    Failure failure{.error = origin.error, .stack = origin.stack, .times = origin.times};
+    if (origin.trap == engine::Trap::interrupted) {
+        failure.kind = FailureKind::interrupted;
+        return failure;
+    }
+    if (origin.trap == engine::Trap::unreachable && origin.error != budget_error) return failure;
+    if (origin.trap != engine::Trap::host && origin.error != budget_error) {
+        failure.kind = FailureKind::trap;
+        failure.name = engine::trap_name(origin.trap);
+        return failure;
+    }
+    add_messages(failure, diagnostics.errors_before(origin.mark));
+    failure.kind = FailureKind::host_error;
+    failure.name = failure.error.empty() ? "Context InvalidAction" : label_words(failure.error);
+    if (failure.error == budget_error) {
+        name_limit(failure, origin, passed);
+    } else if (failure.name.starts_with("Contract #")) {
+        name_contract_error(failure, origin, record);
+    } else if (failure.name == "Context ExceededLimit" && origin.depth >= max_host_frames) {
+        failure.kind = FailureKind::call_depth;
+        failure.name.clear();
+        failure.message = fmt::format("the host nests at most {} frames", max_host_frames);
+    }
+    return failure;
+}
+
+bool same_origin(const Origin& a, const Origin& b) {
+    const auto same_frame = [](const record::StackFrame& x, const record::StackFrame& y) {
+        return x.node == y.node && x.offset == y.offset && x.last_branch == y.last_branch;
+    };
+    return a.error == b.error && std::ranges::equal(a.stack, b.stack, same_frame);
+}
+
+}  // namespace
+
+bool Failures::is_new(std::string_view error) const {
+    if (!m_unwinding) return true;
+    // The budget can run out while another error unwinds, and nothing can catch that.
+    return error == budget_error && !m_unwinding->error.empty() && m_unwinding->error != error;
+}
+
+void Failures::recover() {
+    if (!m_unwinding) return;
+    const auto known = std::ranges::find_if(
+        m_caught, [&](const Origin& caught) { return same_origin(caught, *m_unwinding); });
+    if (known != m_caught.end()) {
+        ++known->times;
+    } else if (m_caught.size() < record::Record::max_caught_failures) {
+        m_caught.push_back(std::move(*m_unwinding));
+    }
+    m_unwinding.reset();
+}
+
+void Failures::explain(const std::string& error, std::optional<Limit> passed,
+                       const Diagnostics& diagnostics, record::Record& record) const {
+    for (const Origin& caught : m_caught) {
+        record.add_caught(explained(caught, std::nullopt, diagnostics, record));
+    }
+    if (error.empty()) return;
+    record.failure = explained(*m_unwinding, passed, diagnostics, record);
+    record.failure->error = record.failure->kind == FailureKind::interrupted ? "" : error;
+}
+
+Failure archived_failure(const std::vector<Bytes>& keys) {
+    Failure failure{.kind = FailureKind::host_error,
+                    .name = "EntryArchived",
+                    .error = "EntryArchived",
+                    .message = "the footprint has archived entries that the transaction does not "
+                               "restore, so nothing ran; simulate it again to restore them"};
+    for (const Bytes& key : keys) failure.details.push_back("archived: " + describe_key(key));
+    return failure;
+}
+
+}  // namespace costprof::soroban::host

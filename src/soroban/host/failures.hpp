@@ -1,0 +1,62 @@
+#pragma once
+
+// Follows a failure from where it arose to where it is caught, or to the end of the run. The host
+// turns one error into another on the way up; the first is the true one.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/trap.hpp"
+#include "soroban/host/accounts.hpp"
+#include "soroban/host/diagnostics.hpp"
+
+namespace costprof::soroban::host {
+
+/// Linear memory that the host would not give.
+struct RefusedMemory {
+    uint64_t bytes = 0;
+    uint64_t left = 0;
+    bool past_own_maximum = false;
+};
+
+struct Origin {
+    std::vector<record::StackFrame> stack;
+    /// The contract that was running.
+    record::ContractId contract = record::no_contract;
+    /// `host` for all that the engine did not raise.
+    engine::Trap trap = engine::Trap::host;
+    std::optional<RefusedMemory> refused;
+    /// How many of the host's frames stood.
+    size_t depth = 0;
+
+    /// Known once its frame ends, unless `try_call` failed before there was one.
+    std::string error;
+    std::optional<size_t> mark;
+    uint64_t times = 1;
+};
+
+class Failures {
+public:
+    [[nodiscard]] bool unwinding() const { return m_unwinding.has_value(); }
+    /// Whether `error` is a failure of its own, and not the one that is unwinding.
+    [[nodiscard]] bool is_new(std::string_view error) const;
+
+    void raise(Origin origin) { m_unwinding = std::move(origin); }
+    [[nodiscard]] Origin& origin() { return *m_unwinding; }
+    /// The run went on, so whatever was unwinding has been caught.
+    void recover();
+
+    /// Fills in the record's failure, if `error` is not empty, and its caught ones.
+    void explain(const std::string& error, std::optional<Limit> passed,
+                 const Diagnostics& diagnostics, record::Record& record) const;
+
+private:
+    std::optional<Origin> m_unwinding;
+    std::vector<Origin> m_caught;
+};
+
+/// For a case that never reached the host.
+record::Failure archived_failure(const std::vector<Bytes>& keys);
+
+}  // namespace costprof::soroban::host

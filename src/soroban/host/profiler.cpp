@@ -1,0 +1,339 @@
+#include "soroban/host/profiler.hpp"
+
+#include <algorithm>
+
+#include "soroban/host/slices.hpp"
+#include "soroban/world/show.hpp"
+#include "support/interrupt.hpp"
+
+namespace costprof::soroban::host {
+namespace {
+
+using record::NodeId;
+using record::NodeKind;
+using FrameKind = hosts::Frame::Kind;
+
+constexpr uint64_t host_calls_per_progress = 1 << 14;
+constexpr size_t max_result_length = 10'000;
+
+/// The frame of a transaction that calls no function; nothing for one that does.
+std::optional<std::string_view> operation_frame(std::string_view operation) {
+    if (operation.starts_with("Upload")) return "upload";
+    if (operation.starts_with("Create")) return "create contract";
+    return std::nullopt;
+}
+
+void add_holdings(std::vector<Holding>& holdings, NodeId node, const Reading& reading) {
+    for (const auto& [type, cost] : reading.charges) holdings.push_back({node, type, cost.memory});
+}
+
+}  // namespace
+
+Profiler::Profiler(const Prepared& prepared, const Names& names, bool trace,
+                   const record::Sink& sink, record::Record& record)
+    : m_sink(sink),
+      m_record(record),
+      m_limits(prepared.limits()),
+      m_cpu_per_fuel(prepared.run.config.cpu_costs.front().constant),
+      m_machine(&record),
+      m_accounts(m_limits),
+      m_directory(prepared.run.ledger, names, record),
+      m_frames(1) {
+    top().payer = top().own_payer = count_call(NodeKind::overhead, "transaction", top().contract);
+    m_machine.set_poll([this] { return guarded(false, [this] { return keep_going(); }); });
+    if (trace) m_call_log.emplace(record);
+}
+
+bool Profiler::keep_going() {
+    if (m_sink.progress) {
+        const uint64_t left = static_cast<uint64_t>(m_machine.fuel()) * m_cpu_per_fuel;
+        m_sink.progress(m_limits.cpu - std::min(left, m_limits.cpu));
+    }
+    return !interrupt_requested;
+}
+
+void Profiler::begin(const hosts::Meter* meter) {
+    m_accounts.open(*meter);
+}
+
+void Profiler::end() {
+    settle();
+}
+
+/// Gives all that was charged since the last boundary to the payer.
+void Profiler::settle() {
+    if (m_instantiation) {
+        // No frame followed: the instance failed, or the host made it only to check the module.
+        const auto module = m_instantiation->module;
+        if (!m_instantiation->succeeded) m_instantiation->readings.push_back(m_accounts.read());
+        close_instantiation(module ? m_directory.module_name(*module) : "", top().contract,
+                            top().holdings);
+    }
+    m_accounts.give(top().payer, m_accounts.read());
+}
+
+NodeId Profiler::count_call(NodeKind kind, std::string_view name, record::ContractId contract) {
+    const NodeId node =
+        m_record.native_child(top().place.node, kind, name, contract, top().place.offset);
+    ++m_record.node(node).calls;
+    return node;
+}
+
+size_t Profiler::HostSiteHash::operator()(const HostSite& site) const {
+    return std::hash<const char*>()(site.function) ^ (size_t{site.node} << 20) ^ site.offset;
+}
+
+NodeId Profiler::count_host_call(std::string_view function) {
+    const auto [known, is_new] =
+        m_host_nodes.try_emplace({top().place.node, top().place.offset, function.data()});
+    if (is_new) return known->second = count_call(NodeKind::host, function, top().contract);
+    ++m_record.node(known->second).calls;
+    return known->second;
+}
+
+// Instances and their memory.
+
+void Profiler::instantiating() {
+    settle();
+    m_instantiation.emplace();
+}
+
+void Profiler::instantiated(const shim::Module& module, bool succeeded) {
+    m_instantiation->readings.push_back(m_accounts.read());
+    m_instantiation->module = module.loaded;
+    m_instantiation->succeeded = succeeded;
+}
+
+void Profiler::close_instantiation(const std::string& name, record::ContractId contract,
+                                   std::vector<Holding>& holdings) {
+    const Instantiation closed = *std::exchange(m_instantiation, std::nullopt);
+    const NodeId node = count_call(NodeKind::overhead,
+                                   name.empty() ? "instantiate" : "instantiate " + name, contract);
+    for (const Reading& reading : closed.readings) m_accounts.give(node, reading);
+    if (closed.memory_reading) {
+        add_holdings(holdings, node, closed.readings[*closed.memory_reading]);
+    }
+    if (!closed.succeeded) top().culprit = node;
+}
+
+void Profiler::growing() {
+    if (m_instantiation) {
+        m_instantiation->readings.push_back(m_accounts.read());
+        return;
+    }
+    settle();
+    top().place = m_machine.position();
+}
+
+void Profiler::grew(uint64_t bytes, bool possible, bool allowed) {
+    const Reading& reading = m_accounts.read();
+    if (!allowed) {
+        const uint64_t left = m_limits.memory - std::min(m_limits.memory, m_accounts.held_memory());
+        m_refused = {.bytes = bytes, .left = left, .past_own_maximum = !possible};
+    }
+    if (m_instantiation) {
+        if (allowed) m_instantiation->memory_reading = m_instantiation->readings.size();
+        m_instantiation->readings.push_back(reading);
+        return;
+    }
+    const NodeId node = count_host_call("memory.grow");
+    m_accounts.give(node, reading);
+    if (allowed) {
+        add_holdings(top().holdings, node, reading);
+    } else {
+        top().culprit = node;
+    }
+}
+
+// The host's frames.
+
+Profiler::Frame Profiler::open_frame(const hosts::Frame& pushed) {
+    Frame frame{.kind = pushed.kind,
+                .function = std::string(view(pushed.function)),
+                .own_payer = top().payer,
+                .place = top().place};
+    if (pushed.kind == FrameKind::wasm) {
+        frame.contract = m_directory.contract(pushed.contract, m_instantiation.value().module.get());
+        close_instantiation(m_record.contracts[frame.contract].name, frame.contract,
+                            frame.holdings);
+    } else if (pushed.kind == FrameKind::asset) {
+        frame.contract = m_directory.contract(pushed.contract, nullptr);
+        frame.own_payer = count_call(NodeKind::builtin, frame.function, frame.contract);
+        frame.place = {.node = frame.own_payer};
+    } else if (const auto name = operation_frame(frame.function)) {
+        frame.own_payer = count_call(NodeKind::overhead, *name, frame.contract);
+    }
+    frame.payer = frame.own_payer;
+    return frame;
+}
+
+bool Profiler::push(const hosts::Frame* pushed) {
+    Frame frame = open_frame(*pushed);
+    settle();
+    const bool marked = log_call(record::CallEvent::Kind::call, frame, top().place);
+    m_frames.push_back(std::move(frame));
+    return marked;
+}
+
+bool Profiler::pop(hosts::Text error) {
+    settle();
+    const record::StackFrame at = top().exit.value_or(record::StackFrame{});
+    bool marked = false;
+    if (error.size == 0) {
+        m_failures.recover();
+        marked = log_call(record::CallEvent::Kind::returned, top(), at);
+    } else {
+        log_call(record::CallEvent::Kind::failed, top(), at, view(error));
+        marked = note_error(view(error));
+    }
+    m_accounts.expect_refund(std::move(top().holdings));
+    m_frames.pop_back();
+    return marked;
+}
+
+bool Profiler::log_call(record::CallEvent::Kind kind, const Frame& frame, record::StackFrame at,
+                        std::string_view text) {
+    if (!m_call_log || frame.kind == FrameKind::transaction) return false;
+    const bool in_wasm = m_record.node(at.node).kind == NodeKind::function;
+    const bool marked = m_call_log->add({.kind = kind,
+                                         .contract = frame.contract,
+                                         .function = frame.function,
+                                         .text = std::string(text),
+                                         .node = in_wasm ? at.node : record::root_node,
+                                         .offset = at.offset,
+                                         .cost_so_far = m_accounts.totals()},
+                                        m_marks);
+    m_marks += marked ? 1 : 0;
+    return marked;
+}
+
+// Wasm, and the host functions that it calls.
+
+engine::Placement Profiler::calling() {
+    settle();
+    return {top().place.node, top().place.offset, top().contract, m_cpu_per_fuel};
+}
+
+void Profiler::returned(engine::Outcome& outcome) {
+    Frame& frame = top();
+    frame.place = m_frames[m_frames.size() - 2].place;
+    if (outcome.trap == engine::Trap::none) {
+        frame.exit = outcome.exit;
+        if (frame.changed_instance) {
+            frame.payer = count_call(NodeKind::overhead, "save instance storage", frame.contract);
+        }
+        return;
+    }
+    if (!outcome.stack.empty()) frame.exit = outcome.stack.back();
+    if (outcome.trap == engine::Trap::host) return;
+    if (frame.culprit) append_native(outcome.stack, *frame.culprit);
+    m_failures.raise({.stack = std::move(outcome.stack),
+                      .contract = frame.contract,
+                      .trap = outcome.trap,
+                      .refused = m_refused});
+}
+
+void Profiler::entering_host(std::string_view function) {
+    top().place = m_machine.position();
+    top().payer = count_host_call(function);
+    if (++m_host_calls % host_calls_per_progress == 0) keep_going();
+}
+
+void Profiler::left_host(bool failed) {
+    settle();
+    if (!failed) {
+        m_failures.recover();
+    } else if (!m_failures.unwinding()) {
+        raise_here();
+    }
+    top().payer = top().own_payer;
+    top().culprit.reset();
+}
+
+// The host functions that the asset contract calls.
+
+void Profiler::enter(hosts::Text function) {
+    if (top().kind != FrameKind::asset || top().host_depth++ > 0) return;
+    settle();
+    top().payer = count_host_call(view(function));
+    top().culprit.reset();
+}
+
+void Profiler::leave(bool failed) {
+    if (top().kind != FrameKind::asset || --top().host_depth > 0) return;
+    settle();
+    if (failed && !top().culprit) top().culprit = top().payer;
+    top().payer = top().own_payer;
+}
+
+void Profiler::storage(const hosts::StorageUse* use) {
+    using Use = record::StorageAccess::Kind;
+    const auto kind = static_cast<Use>(use->kind);
+    if (view(use->area) == "instance" && (kind == Use::write || kind == Use::remove)) {
+        top().changed_instance = true;
+    }
+    m_storage.add(*use, top().contract, top().payer);
+}
+
+// Failures that the host raises.
+
+/// Appends `last`, after the native nodes that it hangs from.
+void Profiler::append_native(std::vector<record::StackFrame>& stack, NodeId last) const {
+    const record::Node& node = m_record.node(last);
+    if (node.kind == NodeKind::root || node.kind == NodeKind::function) return;
+    append_native(stack, node.parent);
+    stack.push_back({.node = last});
+}
+
+void Profiler::raise_here() {
+    const Frame& frame = top();
+    std::vector<record::StackFrame> stack = m_machine.freeze();
+    const bool returned_it = frame.exit && frame.payer == frame.own_payer;
+    if (returned_it && frame.exit->node != record::root_node) {
+        append_native(stack, frame.place.node);
+        stack.push_back(*frame.exit);
+    } else {
+        append_native(stack, frame.culprit.value_or(frame.payer));
+    }
+    m_failures.raise({.stack = std::move(stack),
+                      .contract = frame.contract,
+                      .refused = m_refused,
+                      .depth = m_frames.size() - 1});
+}
+
+/// Whether the failure wants a mark, which it does as soon as its error is known.
+bool Profiler::note_error(std::string_view error) {
+    if (m_failures.is_new(error)) raise_here();
+    Origin& origin = m_failures.origin();
+    if (origin.mark) return false;
+    origin.error = error;
+    origin.mark = m_marks++;
+    return true;
+}
+
+bool Profiler::caught() {
+    settle();
+    // What the caller gets hides the true error, which the diagnostics have.
+    const bool marked = note_error("");
+    m_failures.recover();
+    return marked;
+}
+
+void Profiler::finish(const Invoked& invoked) {
+    const Outcome& outcome = invoked.outcome;
+    if (!outcome.error.empty() && m_failures.is_new(outcome.error)) {
+        raise_here();
+        m_failures.origin().error = outcome.error;
+    }
+    const Names& names = m_directory.names();
+    const Diagnostics diagnostics(invoked, names);
+    m_accounts.close(m_record);
+    m_record.totals = outcome.totals;
+    m_record.storage = m_storage.accesses(names);
+    m_failures.explain(outcome.error, m_accounts.passed(), diagnostics, m_record);
+    if (m_call_log) m_call_log->add_texts(diagnostics);
+    diagnostics.add_emitted(m_record.facts);
+    if (outcome.result) m_record.facts.result = show_value(*outcome.result, names, max_result_length);
+}
+
+}  // namespace costprof::soroban::host

@@ -1,0 +1,122 @@
+#pragma once
+
+// Follows one run, as the host and the engine report it, and knows at each moment which node pays.
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "soroban/host/accounts.hpp"
+#include "soroban/host/call_log.hpp"
+#include "soroban/host/directory.hpp"
+#include "soroban/host/embedding.hpp"
+#include "soroban/host/failures.hpp"
+#include "soroban/host/storage_log.hpp"
+
+namespace costprof::soroban::host {
+
+class Profiler final : public Watcher {
+public:
+    Profiler(const Prepared& prepared, const Names& names, bool trace, const record::Sink& sink,
+             record::Record& record);
+
+    // From the host: see `hosts::Observer`.
+    void begin(const hosts::Meter* meter);
+    bool push(const hosts::Frame* pushed);
+    bool pop(hosts::Text error);
+    void enter(hosts::Text function);
+    void leave(bool failed);
+    void storage(const hosts::StorageUse* use);
+    bool caught();
+    void end();
+
+    // From the engine.
+    engine::Machine& machine() override { return m_machine; }
+    void instantiating() override;
+    void instantiated(const shim::Module& module, bool succeeded) override;
+    void growing() override;
+    void grew(uint64_t bytes, bool possible, bool allowed) override;
+    engine::Placement calling() override;
+    void returned(engine::Outcome& outcome) override;
+    void burnt(uint64_t fuel) override { m_accounts.expect_wasm(fuel * m_cpu_per_fuel); }
+    void entering_host(std::string_view function) override;
+    void left_host(bool failed) override;
+
+    /// Completes the record's tree, failures, storage accesses, call log, events and result.
+    void finish(const Invoked& invoked);
+
+private:
+    /// One of the host's frames; or, at the bottom, the transaction around them all.
+    struct Frame {
+        hosts::Frame::Kind kind = hosts::Frame::Kind::transaction;
+        record::ContractId contract = record::no_contract;
+        std::string function;
+        /// What pays when no host function of this frame is running, and what pays now.
+        record::NodeId own_payer = record::root_node;
+        record::NodeId payer = record::root_node;
+        /// Where new nodes hang: the calling instruction, or the built-in function.
+        record::StackFrame place;
+        /// Where its Wasm returned or trapped.
+        std::optional<record::StackFrame> exit;
+        /// Where a failure arose, if the payer has changed since.
+        std::optional<record::NodeId> culprit;
+        std::vector<Holding> holdings;
+        /// In an asset contract: how deep host functions are nested.
+        uint32_t host_depth = 0;
+        bool changed_instance = false;
+    };
+
+    /// Whose instance it is shows only when its frame is pushed, so its readings wait.
+    struct Instantiation {
+        std::vector<Reading> readings;
+        std::optional<size_t> memory_reading;
+        std::shared_ptr<const LoadedModule> module;
+        bool succeeded = false;
+    };
+
+    struct HostSite {
+        record::NodeId node;
+        record::CodeOffset offset;
+        const char* function;
+
+        bool operator==(const HostSite&) const = default;
+    };
+    struct HostSiteHash {
+        size_t operator()(const HostSite& site) const;
+    };
+
+    Frame& top() { return m_frames.back(); }
+    void settle();
+    void close_instantiation(const std::string& name, record::ContractId contract,
+                             std::vector<Holding>& holdings);
+    record::NodeId count_call(record::NodeKind kind, std::string_view name,
+                              record::ContractId contract);
+    record::NodeId count_host_call(std::string_view function);
+    Frame open_frame(const hosts::Frame& pushed);
+    bool log_call(record::CallEvent::Kind kind, const Frame& frame, record::StackFrame at,
+                  std::string_view text = {});
+    void raise_here();
+    void append_native(std::vector<record::StackFrame>& stack, record::NodeId last) const;
+    bool note_error(std::string_view error);
+    bool keep_going();
+
+    const record::Sink& m_sink;
+    record::Record& m_record;
+    const record::Cost m_limits;
+    const uint64_t m_cpu_per_fuel;
+    engine::Machine m_machine;
+    Accounts m_accounts;
+    Directory m_directory;
+    Failures m_failures;
+    StorageLog m_storage;
+    std::optional<CallLog> m_call_log;
+
+    std::vector<Frame> m_frames;
+    std::optional<Instantiation> m_instantiation;
+    std::optional<RefusedMemory> m_refused;
+    std::unordered_map<HostSite, record::NodeId, HostSiteHash> m_host_nodes;
+    size_t m_marks = 0;
+    uint64_t m_host_calls = 0;
+};
+
+}  // namespace costprof::soroban::host

@@ -1,0 +1,190 @@
+#include "soroban/host/resources.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "soroban/host/fees.hpp"
+#include "support/text.hpp"
+
+namespace costprof::soroban::host {
+namespace {
+
+/// The largest of each kind, in bytes.
+struct Largest {
+    uint64_t code = 0;
+    uint64_t data = 0;
+    uint64_t key = 0;
+};
+
+/// The length of the module in a code entry, which is the entry's last field but for its extension.
+uint64_t code_length(ByteView entry) {
+    // Before it: the ledger number, the type, an extension of its own with any cost inputs, a hash.
+    constexpr size_t extension_at = 8;
+    constexpr size_t cost_inputs_size = 48;
+    const bool has_cost_inputs = entry.size() > extension_at + 3 && entry[extension_at + 3] != 0;
+    const size_t at = extension_at + 4 + (has_cost_inputs ? cost_inputs_size : 0) + sizeof(Hash);
+    uint64_t length = 0;
+    for (size_t i = at; i < std::min(at + 4, entry.size()); ++i) length = length << 8 | entry[i];
+    return length;
+}
+
+Largest largest_entries(const Prepared& prepared, const Outcome& outcome) {
+    Largest largest;
+    const auto measure = [&](const Bytes& key, const std::optional<LedgerEntry>& entry) {
+        const KeyKind kind = key_kind(key);
+        if (kind == KeyKind::code) {
+            if (entry) largest.code = std::max(largest.code, code_length(*entry->xdr));
+        } else if (kind != KeyKind::classic) {
+            largest.key = std::max<uint64_t>(largest.key, key.size());
+            if (entry) largest.data = std::max<uint64_t>(largest.data, entry->xdr->size());
+        }
+    };
+    for (size_t i = 0; i < prepared.keys.size(); ++i) {
+        measure(prepared.keys[i], prepared.state.entries[i]);
+    }
+    for (const LedgerChange& change : outcome.changes) measure(change.key, change.entry);
+    return largest;
+}
+
+uint32_t disk_read_bytes(const Prepared& prepared) {
+    const size_t read_only = prepared.transaction.resources.read_only.size();
+    size_t bytes = 0;
+    for (size_t i = 0; i < prepared.keys.size(); ++i) {
+        const auto& entry = prepared.state.entries[i];
+        const bool restored =
+            i >= read_only && std::ranges::count(prepared.state.restored, i - read_only) > 0;
+        if (entry && (restored || key_kind(prepared.keys[i]) == KeyKind::classic)) {
+            bytes += entry->xdr->size();
+        }
+    }
+    return static_cast<uint32_t>(bytes);
+}
+
+hosts::Usage actual_usage(const Prepared& prepared, const Invoked& invoked) {
+    const Outcome& outcome = invoked.outcome;
+    size_t written = 0;
+    for (const size_t size : invoked.written_sizes) written += size;
+    size_t emitted = outcome.result ? outcome.result->size() : 0;
+    for (const Bytes& event : outcome.events) emitted += event.size();
+
+    hosts::Usage usage = declared_usage(prepared.transaction);
+    usage.instructions = static_cast<uint32_t>(std::min<uint64_t>(outcome.totals.cpu, UINT32_MAX));
+    usage.disk_read_bytes = disk_read_bytes(prepared);
+    usage.write_bytes = static_cast<uint32_t>(written);
+    usage.events_bytes = static_cast<uint32_t>(emitted);
+    return usage;
+}
+
+/// What `soroban-simulation` declares by default.
+uint64_t padded_instructions(uint64_t used) {
+    return std::max(used + 50'000, used + used / 25);
+}
+
+std::vector<record::Resource> resource_table(const Prepared& prepared, const record::Cost& totals,
+                                             const hosts::Usage& used, const Largest& largest) {
+    const NetworkConfig& config = prepared.run.config;
+    const auto row = [](const char* key, const char* title, uint64_t amount, int64_t limit) {
+        return record::Resource{key, title, amount, static_cast<uint64_t>(limit)};
+    };
+    // A case's own memory limit is the run's ceiling, which `--max-memory` may have moved.
+    static const int64_t mainnet_memory = NetworkConfig{}.tx_memory_limit;
+    std::vector<record::Resource> table = {
+        row("cpu", "instructions", totals.cpu, config.tx_max_instructions),
+        row("memory", "memory bytes", totals.memory, mainnet_memory),
+        row("footprint_entries", "footprint entries", prepared.keys.size(),
+            config.tx_max_footprint_entries),
+        row("disk_read_entries", "entries read from disk", used.disk_read_entries,
+            config.tx_max_disk_read_entries),
+        row("disk_read_bytes", "bytes read from disk", used.disk_read_bytes,
+            config.tx_max_disk_read_bytes),
+        row("write_entries", "entries written", used.write_entries,
+            config.tx_max_write_ledger_entries),
+        row("write_bytes", "bytes written", used.write_bytes, config.tx_max_write_bytes),
+        row("events_bytes", "bytes of events and result", used.events_bytes,
+            config.tx_max_contract_events_size_bytes),
+        row("transaction_bytes", "transaction bytes", used.transaction_bytes,
+            config.tx_max_size_bytes),
+        row("code_bytes", "bytes of the largest code", largest.code,
+            config.contract_max_size_bytes),
+        row("entry_bytes", "bytes of the largest data entry", largest.data,
+            config.contract_data_entry_size_bytes),
+        row("key_bytes", "bytes of the largest key", largest.key,
+            config.contract_data_key_size_bytes),
+    };
+    table.front().padded = padded_instructions(totals.cpu);
+    return table;
+}
+
+/// Collects what went over, each with its figures.
+class Excesses {
+public:
+    void check(std::string_view what, uint64_t needed, int64_t allowed, std::string_view by) {
+        const auto most = static_cast<uint64_t>(std::max<int64_t>(allowed, 0));
+        if (needed <= most) return;
+        m_lines.push_back(fmt::format("{}: needs {}, but {} {}, which is {} too few", what,
+                                      with_commas(needed), by, with_commas(most),
+                                      with_commas(needed - most)));
+    }
+
+    /// Whether there was any, which the outcome then tells.
+    bool reject(Outcome& outcome, Verdict verdict, const char* code) const {
+        if (m_lines.empty()) return false;
+        outcome.verdict = verdict;
+        outcome.rejection = record::Failure{.kind = record::FailureKind::host_error,
+                                            .name = code,
+                                            .error = code,
+                                            .message = m_lines.front(),
+                                            .details = {m_lines.begin() + 1, m_lines.end()}};
+        return true;
+    }
+
+private:
+    std::vector<std::string> m_lines;
+};
+
+/// In a validator's order: what it reads, before the host; then what a success writes and owes.
+void judge(const Prepared& prepared, Invoked& invoked, const hosts::Usage& used,
+           const Largest& largest) {
+    constexpr std::string_view by_transaction = "the transaction declares";
+    constexpr std::string_view by_network = "the network allows";
+    const NetworkConfig& config = prepared.run.config;
+    const DeclaredResources& declared = prepared.transaction.resources;
+    Outcome& outcome = invoked.outcome;
+
+    Excesses sizes;
+    sizes.check("bytes read from disk", used.disk_read_bytes, declared.disk_read_bytes,
+                by_transaction);
+    sizes.check("bytes written", used.write_bytes, declared.write_bytes, by_transaction);
+    sizes.check("bytes of code", largest.code, config.contract_max_size_bytes, by_network);
+    sizes.check("bytes of one entry", largest.data, config.contract_data_entry_size_bytes,
+                by_network);
+    sizes.check("bytes of events and result", used.events_bytes,
+                config.tx_max_contract_events_size_bytes, by_network);
+    if (sizes.reject(outcome, Verdict::resource_limit_exceeded, "ResourceLimitExceeded")) return;
+    if (!outcome.error.empty()) return;
+
+    const uint32_t protocol = prepared.run.ledger.info.protocol;
+    hosts::Usage with_events = declared_usage(prepared.transaction);
+    with_events.events_bytes = used.events_bytes;
+    const int64_t fixed = declared_fee(prepared.transaction, config, protocol);
+    const int64_t events = resource_fee(with_events, config, protocol) - fixed;
+    Excesses fee;
+    fee.check("stroops for rent and events", events + invoked.rent_fee,
+              declared.resource_fee - fixed, "the resource fee leaves");
+    fee.reject(outcome, Verdict::insufficient_refundable_fee, "InsufficientRefundableFee");
+}
+
+}  // namespace
+
+void assess_resources(const Prepared& prepared, Invoked& invoked, record::Facts& facts) {
+    const hosts::Usage used = actual_usage(prepared, invoked);
+    const Largest largest = largest_entries(prepared, invoked.outcome);
+    facts.resources = resource_table(prepared, invoked.outcome.totals, used, largest);
+    facts.fee_unit = "stroops";
+    facts.fee = fee_parts(used, prepared.run.config, prepared.run.ledger.info.protocol);
+    facts.fee.push_back({"rent", static_cast<uint64_t>(invoked.rent_fee)});
+    if (invoked.outcome.verdict != Verdict::entry_archived) judge(prepared, invoked, used, largest);
+}
+
+}  // namespace costprof::soroban::host
