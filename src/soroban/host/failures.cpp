@@ -140,10 +140,12 @@ bool same_origin(const Origin& a, const Origin& b) {
 
 }  // namespace
 
-bool Failures::is_new(std::string_view error) const {
-    if (!m_unwinding) return true;
-    // The budget can run out while another error unwinds, and nothing can catch that.
-    return error == budget_error && !m_unwinding->error.empty() && m_unwinding->error != error;
+bool Failures::pass(std::string_view error, std::optional<size_t> mark) {
+    const bool first = !std::exchange(m_unwinding->has_passed, true);
+    if (first) m_unwinding->mark = mark;
+    // The budget can run out while another error unwinds, and then that is what ends the run.
+    if (first || error == budget_error) m_unwinding->error = error;
+    return first;
 }
 
 void Failures::recover() {

@@ -33,17 +33,16 @@ struct Origin {
     /// Known once its frame ends, unless `try_call` failed before there was one.
     std::string error;
     std::optional<size_t> mark;
+    bool has_passed = false;
     uint64_t times = 1;
 };
 
 class Failures {
 public:
     [[nodiscard]] bool unwinding() const { return m_unwinding.has_value(); }
-    /// Whether `error` is a failure of its own, and not the one that is unwinding.
-    [[nodiscard]] bool is_new(std::string_view error) const;
-
     void raise(Origin origin) { m_unwinding = std::move(origin); }
-    [[nodiscard]] Origin& origin() { return *m_unwinding; }
+    /// The unwinding failure has reached a frame's end, as `error`. True if it takes the mark.
+    bool pass(std::string_view error, std::optional<size_t> mark);
     /// The run went on, so whatever was unwinding has been caught.
     void recover();
 

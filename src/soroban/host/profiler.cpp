@@ -23,6 +23,12 @@ std::optional<std::string_view> operation_frame(std::string_view operation) {
     return std::nullopt;
 }
 
+/// A host value's low byte is its tag.
+bool is_error_value(engine::Cell value) {
+    constexpr uint8_t error_tag = 3;
+    return static_cast<uint8_t>(value) == error_tag;
+}
+
 void add_holdings(std::vector<Holding>& holdings, NodeId node, const Reading& reading) {
     for (const auto& [type, cost] : reading.charges) holdings.push_back({node, type, cost.memory});
 }
@@ -219,7 +225,7 @@ void Profiler::returned(engine::Outcome& outcome) {
     frame.place = m_frames[m_frames.size() - 2].place;
     if (outcome.trap == engine::Trap::none) {
         frame.exit = outcome.exit;
-        if (frame.changed_instance) {
+        if (frame.changed_instance && !is_error_value(outcome.results.front())) {
             frame.payer = count_call(NodeKind::overhead, "save instance storage", frame.contract);
         }
         return;
@@ -303,12 +309,10 @@ void Profiler::raise_here() {
 
 /// Whether the failure wants a mark, which it does as soon as its error is known.
 bool Profiler::note_error(std::string_view error) {
-    if (m_failures.is_new(error)) raise_here();
-    Origin& origin = m_failures.origin();
-    if (origin.mark) return false;
-    origin.error = error;
-    origin.mark = m_marks++;
-    return true;
+    if (!m_failures.unwinding()) raise_here();
+    const bool marked = m_failures.pass(error, m_marks);
+    m_marks += marked ? 1 : 0;
+    return marked;
 }
 
 bool Profiler::caught() {
@@ -321,9 +325,9 @@ bool Profiler::caught() {
 
 void Profiler::finish(const Invoked& invoked) {
     const Outcome& outcome = invoked.outcome;
-    if (!outcome.error.empty() && m_failures.is_new(outcome.error)) {
-        raise_here();
-        m_failures.origin().error = outcome.error;
+    if (!outcome.error.empty()) {
+        if (!m_failures.unwinding()) raise_here();
+        m_failures.pass(outcome.error, std::nullopt);
     }
     const Names& names = m_directory.names();
     const Diagnostics diagnostics(invoked, names);
