@@ -10,8 +10,8 @@ namespace costprof::shim {
 
 template <typename T>
 struct Slice {
-    const T* data = nullptr;
-    size_t size = 0;
+    const T* data;
+    size_t size;
 
     [[nodiscard]] const T* begin() const { return data; }
     [[nodiscard]] const T* end() const { return data + size; }

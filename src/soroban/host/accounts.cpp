@@ -1,6 +1,7 @@
 #include "soroban/host/accounts.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "soroban/host/slices.hpp"
 

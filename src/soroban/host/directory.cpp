@@ -38,9 +38,10 @@ record::ContractId Directory::contract(const Hash& id, const LoadedModule* modul
     const auto [known, is_new] = m_known.try_emplace({id, module ? module->hash : Hash{}});
     if (is_new) {
         const std::string address = contract_address(id);
-        known->second = m_record.add_contract({.address = address,
-                                               .name = name_of(address, module),
-                                               .code = module ? add_code(*module) : record::no_code});
+        known->second =
+            m_record.add_contract({.address = address,
+                                   .name = name_of(address, module),
+                                   .code = module ? add_code(*module) : record::no_code});
     }
     return known->second;
 }

@@ -24,33 +24,51 @@ engine::Machine& uncounted_machine() {
 
 Status status_of(Trap trap) {
     switch (trap) {
-        case Trap::none: return Status::ok;
-        case Trap::unreachable: return Status::unreachable;
-        case Trap::memory_out_of_bounds: return Status::memory_out_of_bounds;
-        case Trap::table_out_of_bounds: return Status::table_out_of_bounds;
-        case Trap::indirect_call_to_null: return Status::null_call;
-        case Trap::division_by_zero: return Status::division_by_zero;
+        case Trap::none:
+            return Status::ok;
+        case Trap::unreachable:
+            return Status::unreachable;
+        case Trap::memory_out_of_bounds:
+            return Status::memory_out_of_bounds;
+        case Trap::table_out_of_bounds:
+            return Status::table_out_of_bounds;
+        case Trap::indirect_call_to_null:
+            return Status::null_call;
+        case Trap::division_by_zero:
+            return Status::division_by_zero;
         case Trap::integer_overflow:
-        case Trap::bad_conversion_to_integer: return Status::integer_overflow;
-        case Trap::stack_overflow: return Status::stack_overflow;
-        case Trap::bad_signature: return Status::bad_signature;
-        case Trap::growth_limited: return Status::memory_refused;
-        case Trap::host: return Status::host_failed;
+        case Trap::bad_conversion_to_integer:
+            return Status::integer_overflow;
+        case Trap::stack_overflow:
+            return Status::stack_overflow;
+        case Trap::bad_signature:
+            return Status::bad_signature;
+        case Trap::growth_limited:
+            return Status::memory_refused;
+        case Trap::host:
+            return Status::host_failed;
         // No contract can catch this one, so it ends the whole run.
         case Trap::out_of_fuel:
-        case Trap::interrupted: break;
+        case Trap::interrupted:
+            break;
     }
     return Status::out_of_fuel;
 }
 
 Status status_of(engine::LinkError error) {
     switch (error) {
-        case engine::LinkError::none: return Status::ok;
-        case engine::LinkError::table_refused: return Status::table_refused;
-        case engine::LinkError::memory_refused: return Status::memory_refused;
-        case engine::LinkError::elements_do_not_fit: return Status::table_out_of_bounds;
-        case engine::LinkError::data_does_not_fit: return Status::memory_out_of_bounds;
-        case engine::LinkError::import_mismatch: break;
+        case engine::LinkError::none:
+            return Status::ok;
+        case engine::LinkError::table_refused:
+            return Status::table_refused;
+        case engine::LinkError::memory_refused:
+            return Status::memory_refused;
+        case engine::LinkError::elements_do_not_fit:
+            return Status::table_out_of_bounds;
+        case engine::LinkError::data_does_not_fit:
+            return Status::memory_out_of_bounds;
+        case engine::LinkError::import_mismatch:
+            break;
     }
     return Status::bad_signature;
 }

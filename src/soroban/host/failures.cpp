@@ -22,10 +22,10 @@ constexpr size_t max_host_frames = 100;
 std::optional<SpecCase> asset_error(uint32_t number) {
     constexpr uint32_t first = 2;
     constexpr std::array names = {
-        "OperationNotSupportedError", "AlreadyInitializedError",   "UnauthorizedError",
-        "AuthenticationError",        "AccountMissingError",       "AccountIsNotClassic",
-        "NegativeAmountError",        "AllowanceError",            "BalanceError",
-        "BalanceDeauthorizedError",   "OverflowError",             "TrustlineMissingError",
+        "OperationNotSupportedError", "AlreadyInitializedError", "UnauthorizedError",
+        "AuthenticationError",        "AccountMissingError",     "AccountIsNotClassic",
+        "NegativeAmountError",        "AllowanceError",          "BalanceError",
+        "BalanceDeauthorizedError",   "OverflowError",           "TrustlineMissingError",
         "InsufficientAccountReserve", "TooManyAccountSubentries"};
     if (number < first || number - first >= names.size()) return std::nullopt;
     return SpecCase{.name = names[number - first]};
@@ -54,7 +54,8 @@ std::string label_words(std::string error) {
 void name_contract_error(Failure& failure, const Origin& origin, const record::Record& record) {
     failure.kind = FailureKind::contract_error;
     uint32_t number = 0;
-    const std::string_view digits = std::string_view(failure.name).substr(failure.name.find('#') + 1);
+    const std::string_view digits =
+        std::string_view(failure.name).substr(failure.name.find('#') + 1);
     std::from_chars(digits.data(), digits.data() + digits.size(), number);
     if (const auto declared = declared_error(record, origin.contract, number)) {
         failure.name += " " + declared->name;
@@ -174,8 +175,9 @@ Failure archived_failure(const std::vector<Bytes>& keys) {
     Failure failure{.kind = FailureKind::host_error,
                     .name = "EntryArchived",
                     .error = "EntryArchived",
-                    .message = "the footprint has archived entries that the transaction does not "
-                               "restore, so nothing ran; simulate it again to restore them"};
+                    .message =
+                        "the footprint has archived entries that the transaction does not "
+                        "restore, so nothing ran; simulate it again to restore them"};
     for (const Bytes& key : keys) failure.details.push_back("archived: " + describe_key(key));
     return failure;
 }

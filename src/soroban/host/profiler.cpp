@@ -101,7 +101,7 @@ NodeId Profiler::count_host_call(std::string_view function) {
 
 void Profiler::instantiating() {
     settle();
-    m_instantiation.emplace();
+    m_instantiation = Instantiation{};
 }
 
 void Profiler::instantiated(const shim::Module& module, bool succeeded) {
@@ -159,7 +159,8 @@ Profiler::Frame Profiler::open_frame(const hosts::Frame& pushed) {
                 .own_payer = top().payer,
                 .place = top().place};
     if (pushed.kind == FrameKind::wasm) {
-        frame.contract = m_directory.contract(pushed.contract, m_instantiation.value().module.get());
+        frame.contract =
+            m_directory.contract(pushed.contract, m_instantiation.value().module.get());
         close_instantiation(m_record.contracts[frame.contract].name, frame.contract,
                             frame.holdings);
     } else if (pushed.kind == FrameKind::asset) {
@@ -224,7 +225,7 @@ void Profiler::returned(engine::Outcome& outcome) {
     Frame& frame = top();
     frame.place = m_frames[m_frames.size() - 2].place;
     if (outcome.trap == engine::Trap::none) {
-        frame.exit = outcome.exit;
+        frame.exit = record::StackFrame{};
         if (frame.changed_instance && !is_error_value(outcome.results.front())) {
             frame.payer = count_call(NodeKind::overhead, "save instance storage", frame.contract);
         }
@@ -337,7 +338,8 @@ void Profiler::finish(const Invoked& invoked) {
     m_failures.explain(outcome.error, m_accounts.passed(), diagnostics, m_record);
     if (m_call_log) m_call_log->add_texts(diagnostics);
     diagnostics.add_emitted(m_record.facts);
-    if (outcome.result) m_record.facts.result = show_value(*outcome.result, names, max_result_length);
+    if (outcome.result)
+        m_record.facts.result = show_value(*outcome.result, names, max_result_length);
 }
 
 }  // namespace costprof::soroban::host
