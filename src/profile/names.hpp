@@ -1,0 +1,51 @@
+#pragma once
+
+// How frames and places are spelt, in every report alike. Nothing here is escaped.
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "profile/profile.hpp"
+
+namespace costprof::profile {
+
+/// Of a contract's own Wasm, called or inlined.
+bool is_code(FrameKind kind);
+/// A failure's label, caught or not.
+bool is_label(FrameKind kind);
+
+/// By the value of a `FrameKind`.
+constexpr std::array<std::string_view, 9> kind_names{
+    "root", "function", "inlined", "host", "builtin", "overhead", "loop", "label", "caught"};
+
+std::string_view platform_name(Platform platform);
+
+/// "src/pool.rs:88"; the path alone without a line; empty without a file.
+std::string location_text(const Profile& profile, Location location);
+
+/// "[pool] swap".
+std::string short_name(const Frame& frame);
+/// "[pool] swap (src/pool.rs:88)".
+std::string frame_name(const Profile& profile, const Frame& frame);
+
+/// "ok", or the failure's label.
+std::string outcome_name(const Profile& profile);
+
+/// Without their line ends.
+std::vector<std::string_view> split_lines(std::string_view text);
+
+/// Reads lines of the profile's sources, splitting each file once.
+class SourceLines {
+public:
+    explicit SourceLines(const Profile& profile);
+
+    /// Empty if the file was not found or is shorter.
+    [[nodiscard]] std::string_view at(Location location) const;
+
+private:
+    std::vector<std::vector<std::string_view>> m_files;
+};
+
+}  // namespace costprof::profile

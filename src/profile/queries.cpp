@@ -1,0 +1,131 @@
+#include "profile/queries.hpp"
+
+#include <optional>
+
+#include "profile/call_tree.hpp"
+#include "profile/names.hpp"
+
+namespace costprof::profile {
+namespace {
+
+/// For each stack, the row that it counts towards, if any.
+using RowOfStack = std::vector<std::optional<uint32_t>>;
+
+/// Numbers rows by their key, in order of appearance.
+template <typename Key, typename Row>
+uint32_t row_for(std::map<Key, uint32_t>& index, std::vector<Row>& rows, const Key& key, Row blank) {
+    const auto [entry, is_new] = index.try_emplace(key, static_cast<uint32_t>(rows.size()));
+    if (is_new) rows.push_back(std::move(blank));
+    return entry->second;
+}
+
+/// The stacks in depth-first order, each with the position at which its descendants end.
+struct DepthFirst {
+    StackId stack = root_stack;
+    size_t end = 0;
+};
+
+std::vector<DepthFirst> depth_first_order(const std::vector<Stack>& stacks) {
+    std::vector<size_t> sizes(stacks.size(), 1);
+    for (size_t id = stacks.size(); id-- > 1;) sizes[stacks[id].parent] += sizes[id];
+    std::vector<DepthFirst> order(stacks.size(), {root_stack, stacks.size()});
+    std::vector<size_t> next_child(stacks.size(), 1);
+    for (StackId id = 1; id < stacks.size(); ++id) {
+        const size_t position = next_child[stacks[id].parent];
+        next_child[stacks[id].parent] += sizes[id];
+        next_child[id] = position + 1;
+        order[position] = {id, position + sizes[id]};
+    }
+    return order;
+}
+
+template <typename Row>
+void sum_into_rows(const Profile& profile, const RowOfStack& row_of, std::vector<Row>& rows) {
+    const std::vector<Amounts> inclusive = inclusive_amounts(profile);
+    const std::vector<DepthFirst> order = depth_first_order(profile.stacks);
+    std::vector<size_t> counted_until(rows.size());
+    for (size_t position = 0; position < order.size(); ++position) {
+        const auto [stack, end] = order[position];
+        if (!row_of[stack]) continue;
+        const uint32_t row = *row_of[stack];
+        rows[row].self += self_amounts(profile.stacks[stack]);
+        if (position < counted_until[row]) continue;
+        rows[row].total += inclusive[stack];
+        counted_until[row] = end;
+    }
+}
+
+/// Loops and labels mark a place in the function above them.
+bool marks_a_place(FrameKind kind) {
+    return kind == FrameKind::loop || is_label(kind);
+}
+
+}  // namespace
+
+Amounts total_amounts(const Profile& profile) {
+    Amounts total;
+    for (const Stack& stack : profile.stacks) total += self_amounts(stack);
+    return total;
+}
+
+std::vector<FunctionCost> by_function(const Profile& profile) {
+    std::vector<FunctionCost> rows;
+    std::map<std::string, uint32_t> index;
+    std::vector<std::optional<uint32_t>> row_of_frame(profile.frames.size());
+    RowOfStack row_of(profile.stacks.size());
+    for (StackId id = 0; id < row_of.size(); ++id) {
+        const Stack& stack = profile.stacks[id];
+        const Frame& frame = profile.frames[stack.frame];
+        if (marks_a_place(frame.kind)) {
+            row_of[id] = row_of[stack.parent];
+            continue;
+        }
+        std::optional<uint32_t>& row = row_of_frame[stack.frame];
+        if (!row) row = row_for(index, rows, frame_name(profile, frame), FunctionCost{stack.frame});
+        row_of[id] = row;
+        rows[*row].calls += stack.calls;
+        for (const auto& [type, cost] : stack.by_cost_type) rows[*row].by_cost_type[type] += cost;
+    }
+    sum_into_rows(profile, row_of, rows);
+    return rows;
+}
+
+std::vector<ContractCost> by_contract(const Profile& profile) {
+    std::vector<ContractCost> rows(1);
+    std::map<std::string, uint32_t> index{{"", 0}};
+    RowOfStack row_of(profile.stacks.size(), 0);
+    for (StackId id = 1; id < row_of.size(); ++id) {
+        const Stack& stack = profile.stacks[id];
+        const std::string& contract = profile.frames[stack.frame].contract;
+        row_of[id] = contract.empty() ? row_of[stack.parent]
+                                      : row_for(index, rows, contract, ContractCost{contract});
+    }
+    sum_into_rows(profile, row_of, rows);
+    return rows;
+}
+
+std::vector<LineCost> by_line(const Profile& profile) {
+    std::vector<LineCost> rows;
+    std::map<Location, uint32_t> index;
+    RowOfStack row_of(profile.stacks.size());
+    std::vector<FrameId> function_of(profile.stacks.size(), profile.stacks[root_stack].frame);
+    for (StackId id = 1; id < row_of.size(); ++id) {
+        const Stack& stack = profile.stacks[id];
+        const FrameKind kind = profile.frames[stack.frame].kind;
+        function_of[id] = is_code(kind) ? stack.frame : function_of[stack.parent];
+        if (!is_code(kind) && kind != FrameKind::loop) {
+            if (kind != FrameKind::builtin) row_of[id] = row_of[stack.parent];
+        } else if (stack.at.file != no_file && stack.at.line != 0) {
+            row_of[id] = row_for(index, rows, stack.at, LineCost{stack.at, function_of[id]});
+            // A closure inlined into its own line is the same execution of that line.
+            const bool repeats_parent = kind == FrameKind::inlined &&
+                                        row_of[id] == row_of[stack.parent] &&
+                                        profile.stacks[stack.parent].executions != 0;
+            if (!repeats_parent) rows[*row_of[id]].executions += stack.executions;
+        }
+    }
+    sum_into_rows(profile, row_of, rows);
+    return rows;
+}
+
+}  // namespace costprof::profile

@@ -1,0 +1,208 @@
+#pragma once
+
+// The keys of a saved profile, listed once for the writer and the reader.
+//
+// `key(name, member)` is always written and must be there. `key.sparse(name, member)` is left out
+// when it is zero or empty; a key added to version 1 must be of this kind, so that older files open.
+
+#include <concepts>
+#include <type_traits>
+
+#include "profile/names.hpp"
+#include "profile/profile.hpp"
+
+namespace costprof::profile::saved {
+
+/// `Plain`, const for the writer and not for the reader.
+template <typename T, typename Plain>
+concept Is = std::same_as<std::remove_const_t<T>, Plain>;
+
+void keys(auto& key, Is<Cost> auto& cost) {
+    key("cpu", cost.cpu);
+    key("memory", cost.memory);
+}
+
+void keys(auto& key, Is<record::Resource> auto& resource) {
+    key("key", resource.key);
+    key("title", resource.title);
+    key("used", resource.used);
+    key("limit", resource.limit);
+    key("padded", resource.padded);
+}
+
+void keys(auto& key, Is<record::FeePart> auto& part) {
+    key("title", part.title);
+    key("amount", part.amount);
+}
+
+void keys(auto& key, Is<record::FoundCost> auto& found) {
+    key("used", found.used);
+    key("limits", found.limits);
+    key("finished", found.finished);
+    key("error", found.error);
+}
+
+void keys(auto& key, Is<record::Emitted> auto& emitted) {
+    key("kind", emitted.kind);
+    key("contract", emitted.contract);
+    key("text", emitted.text);
+    key("rolled_back", emitted.rolled_back);
+}
+
+void keys(auto& key, Is<record::NetworkOutcome> auto& network) {
+    key("hash", network.hash);
+    key("ledger", network.ledger);
+    key("outcome", network.outcome);
+    key("reproduced", network.reproduced);
+    key("metrics", network.metrics);
+}
+
+void keys(auto& key, Is<record::ReplicaView> auto& replica) {
+    key("log", replica.log);
+    key("reject", replica.reject);
+    key("estimated_page_charges", replica.estimated_page_charges);
+}
+
+void keys(auto& key, Is<ContractInfo> auto& contract) {
+    key("name", contract.name);
+    key("address", contract.address);
+    key("code_hash", contract.code_hash);
+    key("symbols", contract.symbols);
+    key("symbols_from", contract.symbols_from);
+}
+
+void keys(auto& key, Is<SourceFile> auto& file) {
+    key("path", file.path);
+    key("contract", file.contract);
+    key("text", file.text);
+}
+
+void keys(auto& key, Is<Frame> auto& frame) {
+    key("kind", frame.kind);
+    key("contract", frame.contract);
+    key("function", frame.function);
+    key.place(frame.declared);
+}
+
+void keys(auto& key, Is<Stack> auto& stack) {
+    key("parent", stack.parent);
+    key("frame", stack.frame);
+    key.bare_place(stack.at);
+    key.sparse("cpu", stack.self.cpu);
+    key.sparse("memory", stack.self.memory);
+    key.sparse("host_calls", stack.host_calls);
+    key.sparse("unexecuted", stack.unexecuted);
+    key.sparse("executions", stack.executions);
+    key.sparse("calls", stack.calls);
+    key.sparse("by_cost_type", stack.by_cost_type);
+}
+
+void keys(auto& key, Is<BacktraceFrame> auto& frame) {
+    key("contract", frame.contract);
+    key("function", frame.function);
+    key.place(frame.at);
+    key("column", frame.column);
+    key("kind", frame.kind);
+    key("offset", frame.offset);
+    key("library", frame.library);
+    key("repeats", frame.repeats);
+}
+
+void keys(auto& key, Is<Runaway> auto& runaway) {
+    key("recursion", runaway.recursion);
+    key("contract", runaway.contract);
+    key("function", runaway.function);
+    key.place(runaway.at);
+    key("iterations", runaway.iterations);
+    key("cost", runaway.cost);
+}
+
+/// All but the backtrace, which for the call's own failure stands beside `outcome`, not in it.
+void outcome_keys(auto& key, Is<Failure> auto& failure) {
+    key("label", failure.label);
+    key("error", failure.error);
+    key("message", failure.message);
+    key("details", failure.details);
+    key("doubt", failure.doubt);
+    key("limit", failure.limit);
+    key("culprit", failure.culprit);
+    key("candidates", failure.candidates);
+    key("runaway", failure.runaway);
+    key("stack", failure.stack);
+    key("times", failure.times);
+}
+
+void keys(auto& key, Is<Failure> auto& failure) {
+    outcome_keys(key, failure);
+    key("backtrace", failure.backtrace);
+}
+
+void keys(auto& key, Is<StorageAccess> auto& access) {
+    key("kind", access.kind);
+    key("contract", access.contract);
+    key("key", access.key);
+    key.place(access.at);
+    key("times", access.times);
+}
+
+void keys(auto& key, Is<TraceEvent> auto& event) {
+    key("kind", event.kind);
+    key("contract", event.contract);
+    key("function", event.function);
+    key("text", event.text);
+    key("site_contract", event.site_contract);
+    key("offset", event.offset);
+    key.place(event.at);
+    key("cost_so_far", event.cost_so_far);
+}
+
+/// What comes before the outcome.
+void heading_keys(auto& key, Is<Profile> auto& profile) {
+    key("platform", profile.facts.platform);
+    key("name", profile.name);
+    key("call", profile.facts.call);
+    key("totals", profile.totals);
+}
+
+/// What comes after the backtrace: the short first, the long last.
+void body_keys(auto& key, Is<Profile> auto& profile) {
+    auto& facts = profile.facts;
+    key("limits", facts.limits);
+    key("default_ceiling", facts.default_ceiling);
+    key("schedule", facts.schedule);
+    key("cost_settings", facts.cost_settings);
+    key("resources", facts.resources);
+    key("fee_unit", facts.fee_unit);
+    key("fee", facts.fee);
+    key("found_cost", facts.found_cost);
+    key("network", facts.network);
+    key("replica", facts.replica);
+    key("notes", facts.notes);
+    key("warnings", facts.warnings);
+    key("emitted", facts.emitted);
+    key("emitted_dropped", facts.emitted_dropped);
+    key("caught", profile.caught);
+    key("contracts", profile.contracts);
+    key("storage", profile.storage);
+    key("trace", profile.trace);
+    key("trace_dropped", profile.trace_dropped);
+    key("frames", profile.frames);
+    key("stacks", profile.stacks);
+    key("files", profile.files);
+}
+
+// Each enumeration's words, by value.
+
+inline std::vector<std::string_view> words(Platform /*tag*/) {
+    return {platform_name(Platform::soroban), platform_name(Platform::icp)};
+}
+
+inline std::vector<std::string_view> words(record::Emitted::Kind /*tag*/) {
+    return {"event", "log"};
+}
+
+inline std::vector<std::string_view> words(FrameKind /*tag*/) {
+    return {kind_names.begin(), kind_names.end()};
+}
+
+}  // namespace costprof::profile::saved
