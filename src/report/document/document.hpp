@@ -1,0 +1,84 @@
+#pragma once
+
+// What a report says, apart from how it is set. Sections are composed once, from raw text; the
+// terminal, Markdown and HTML each lay them out, and each does its own escaping.
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "profile/profile.hpp"
+
+namespace costprof::report {
+
+enum class Tone : uint8_t { plain, dim, strong, good, warning, bad };
+
+struct Span {
+    std::string text;
+    Tone tone = Tone::plain;
+    /// The source line that it opens, where there are links.
+    profile::Location link;
+    /// The part of a whole that it stands for, where there are bars.
+    std::optional<double> share;
+};
+
+using Line = std::vector<Span>;
+
+struct Paragraph {
+    Line spans;
+};
+
+/// Lines whose spacing matters.
+struct Listing {
+    std::vector<Line> lines;
+    /// Another program's words, which are not even indented.
+    bool verbatim = false;
+};
+
+struct Column {
+    enum Kind : uint8_t { prose, code, number };
+    std::string title;
+    Kind kind = prose;
+};
+
+/// A span is a cell. A column that is empty in every row is left out.
+struct Table {
+    std::vector<Column> columns;
+    std::vector<Line> rows;
+
+    [[nodiscard]] bool has_titles() const;
+    [[nodiscard]] Table without_empty_columns() const;
+};
+
+using Block = std::variant<Paragraph, Listing, Table>;
+
+/// One without blocks is left out.
+struct Section {
+    std::string title;
+    std::vector<Block> blocks;
+
+    void say(std::string text, Tone tone = Tone::plain) {
+        blocks.emplace_back(Paragraph{{{std::move(text), tone}}});
+    }
+
+    void say_lines(std::string_view text, Tone tone = Tone::plain);
+
+    /// Keeps the first rows, and says how many more there are.
+    void show(Table table, size_t most_rows);
+};
+
+using Document = std::vector<Section>;
+
+Span number_cell(uint64_t number, Tone tone = Tone::plain);
+Span share_cell(uint64_t part, uint64_t whole, Tone tone = Tone::plain);
+/// "src/pool.rs:88", as a link.
+Span place_cell(const profile::Profile& profile, profile::Location at, Tone tone = Tone::plain);
+
+std::string to_terminal(const Document& document, bool colour);
+std::string to_markdown(const Document& document);
+/// A `<section>` for each.
+std::string to_html(const Document& document);
+
+}  // namespace costprof::report

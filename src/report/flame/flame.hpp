@@ -1,0 +1,74 @@
+#pragma once
+
+// A flamegraph's content, ready to be drawn by `still_picture` or by the viewer's script, whose
+// types.d.ts mirrors it. Frames' and callouts' text is already printable, so it can be measured.
+
+#include <string>
+#include <vector>
+
+#include "profile/call_tree.hpp"
+#include "report/report.hpp"
+
+namespace costprof::report {
+
+struct Flame {
+    struct Frame {
+        /// The longest first; a box shows the first that fits.
+        std::vector<std::string> captions;
+        /// Classes of flame.css.
+        std::string style;
+        /// Shown in place of the frame's share: a loop's iterations, a change in cost.
+        std::string figure;
+        /// What the tooltip adds.
+        std::string detail;
+    };
+
+    struct Node {
+        uint32_t parent = 0;
+        uint32_t frame = 0;
+        uint64_t calls = 0;
+    };
+
+    /// Each node's self cost in one metric.
+    struct Series {
+        Metric metric = Metric::cpu;
+        std::vector<uint64_t> self;
+    };
+
+    /// A failure's label, which is drawn at full size whatever it cost.
+    struct Callout {
+        uint32_t node = 0;
+        std::string text;
+        bool caught = false;
+    };
+
+    struct LegendEntry {
+        std::string text;
+        std::string style;
+    };
+
+    std::string title;
+    std::string verdict;
+    bool failed = false;
+    std::string subtitle;
+    /// Whether widths span two profiles, and so are no cost of either.
+    bool is_difference = false;
+    std::vector<LegendEntry> legend;
+    std::vector<Frame> frames;
+    /// The first is the root; parents come before their children.
+    std::vector<Node> nodes;
+    std::vector<Series> series;
+    size_t shown_series = 0;
+    std::vector<Callout> callouts;
+};
+
+/// Its frames are the profile's and its nodes the tree's, index for index.
+Flame profile_flame(const profile::Profile& profile, const profile::CallTree& tree, Metric metric);
+/// Red for dearer and blue for cheaper. A frame is as wide as the greater of its two costs, so that
+/// code that went away still shows.
+Flame difference_flame(const profile::Comparison& comparison, Metric metric);
+
+/// A file of its own: a still picture, which its script makes interactive in a browser.
+std::string flame_svg(const Flame& flame);
+
+}  // namespace costprof::report

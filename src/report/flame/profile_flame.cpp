@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "profile/names.hpp"
+#include "report/flame/flame.hpp"
+#include "report/sections/sections.hpp"
+#include "report/wording.hpp"
+#include "support/text.hpp"
+
+namespace costprof::report {
+namespace {
+
+using profile::FrameKind;
+
+/// As many as flame.css has.
+constexpr size_t contract_colours = 8;
+constexpr size_t most_callouts = 6;
+
+bool has_contract_colour(FrameKind kind) {
+    return profile::is_code(kind) || kind == FrameKind::builtin;
+}
+
+std::string_view kind_detail(FrameKind kind) {
+    switch (kind) {
+        case FrameKind::inlined:
+            return "Inlined into its caller: no call was made";
+        case FrameKind::host:
+            return "A host function";
+        case FrameKind::builtin:
+            return "A built-in contract, which has no Wasm";
+        case FrameKind::overhead:
+            return "The host's work around the contract's code";
+        case FrameKind::loop:
+            return "Where the budget went";
+        case FrameKind::caught:
+            return "A failure that a caller handled";
+        default:
+            return {};
+    }
+}
+
+std::string runaway_figure(const profile::Profile& profile) {
+    if (!profile.failure || !profile.failure->runaway) return {};
+    const profile::Runaway& runaway = *profile.failure->runaway;
+    return counted(runaway.iterations, runaway.recursion ? "call" : "iteration");
+}
+
+void add_frames(Flame& flame, const profile::Profile& profile) {
+    std::map<std::string, std::string> colours;
+    std::set<FrameKind> kinds;
+    for (const profile::Frame& frame : profile.frames) {
+        std::string style(profile::kind_names.at(static_cast<size_t>(frame.kind)));
+        if (has_contract_colour(frame.kind)) {
+            const auto [colour, is_new] = colours.try_emplace(
+                frame.contract, fmt::format("c{}", colours.size() % contract_colours));
+            if (is_new && colours.size() <= contract_colours) {
+                flame.legend.push_back({printable(frame.contract), colour->second});
+            }
+            style += " " + colour->second;
+        }
+        kinds.insert(frame.kind);
+        const std::string name = printable(profile::short_name(frame));
+        flame.frames.push_back({{printable(profile::frame_name(profile, frame)), name,
+                                 frame.kind == FrameKind::loop || frame.function.empty()
+                                     ? name
+                                     : printable(frame.function)},
+                                std::move(style),
+                                frame.kind == FrameKind::loop ? runaway_figure(profile) : "",
+                                std::string(kind_detail(frame.kind))});
+    }
+    if (kinds.contains(FrameKind::inlined)) flame.legend.push_back({"inlined", "inlined c0"});
+    if (kinds.contains(FrameKind::host)) flame.legend.push_back({"host function", "host"});
+    if (kinds.contains(FrameKind::overhead)) flame.legend.push_back({"overhead", "overhead"});
+    if (kinds.contains(FrameKind::loop)) flame.legend.push_back({"runaway", "loop"});
+}
+
+void add_callouts(Flame& flame, const profile::Profile& profile, const profile::CallTree& tree) {
+    const auto add = [&](const profile::Failure& failure, bool caught) {
+        const uint32_t node = tree.node_of_stack[failure.stack];
+        if (flame.callouts.size() == most_callouts ||
+            std::ranges::count(flame.callouts, node, &Flame::Callout::node) != 0) {
+            return;
+        }
+        std::string text = failure.label + (caught ? " (caught)" : "");
+        const profile::BacktraceFrame* frame = blamed_frame(failure);
+        if (frame != nullptr && frame->at.line != 0) {
+            text += " at " + profile::location_text(profile, frame->at);
+        }
+        if (!failure.doubt.empty()) text += " (inferred)";
+        flame.callouts.push_back({node, printable(text), caught});
+    };
+    if (profile.failure) add(*profile.failure, false);
+    for (const profile::Failure& failure : profile.caught) add(failure, true);
+}
+
+std::string flame_verdict(const profile::Profile& profile) {
+    if (profile.failure) {
+        return profile.failure->label + " " + blamed_place(profile, *profile.failure);
+    }
+    return "succeeded";
+}
+
+}  // namespace
+
+Flame profile_flame(const profile::Profile& profile, const profile::CallTree& tree, Metric metric) {
+    Flame flame{.title = title_of(profile),
+                .verdict = flame_verdict(profile),
+                .failed = profile.failure.has_value(),
+                .subtitle = fmt::format("{} CPU instructions · {} bytes of memory · {}",
+                                        with_commas(profile.totals.cpu),
+                                        with_commas(profile.totals.memory), chain_of(profile)),
+                .shown_series = static_cast<size_t>(metric)};
+    add_frames(flame, profile);
+    for (const Metric each : all_metrics) flame.series.push_back({each});
+    for (const profile::CallTree::Node& node : tree.nodes) {
+        flame.nodes.push_back({node.parent, node.frame, node.calls});
+        for (Flame::Series& series : flame.series) series.self.push_back(node.self[series.metric]);
+    }
+    add_callouts(flame, profile, tree);
+    return flame;
+}
+
+}  // namespace costprof::report

@@ -1,0 +1,26 @@
+#include "report/report.hpp"
+
+#include "profile/saved.hpp"
+#include "report/formats.hpp"
+
+namespace costprof::report {
+
+std::string render(const profile::Profile& profile, Format format, Metric metric) {
+    switch (format) {
+        case Format::svg:
+            return render_svg(profile, metric);
+        case Format::html:
+            return render_html(profile, metric);
+        case Format::folded:
+            return render_folded(profile, metric);
+        case Format::pprof:
+            return render_pprof(profile, metric);
+        case Format::speedscope:
+            return render_speedscope(profile, metric);
+        case Format::json:
+            break;
+    }
+    return profile::to_json(profile);
+}
+
+}  // namespace costprof::report

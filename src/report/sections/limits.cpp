@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "profile/gate.hpp"
+#include "report/sections/sections.hpp"
+#include "report/wording.hpp"
+#include "support/text.hpp"
+
+namespace costprof::report {
+namespace {
+
+using record::Resource;
+
+bool is_over_limit(const Resource& resource) {
+    return resource.limit != 0 && resource.used > resource.limit;
+}
+
+bool is_over_when_padded(const Resource& resource) {
+    return resource.limit != 0 && resource.padded.value_or(0) > resource.limit;
+}
+
+/// The totals come first, whether or not the chain lists them among its resources.
+std::vector<Resource> resources_with_totals(const profile::Profile& profile) {
+    std::vector<Resource> resources = profile.facts.resources;
+    const auto ensure = [&](Resource total) {
+        if (std::ranges::count(resources, total.key, &Resource::key) != 0) return;
+        resources.insert(resources.begin() + (total.key == "cpu" ? 0 : 1), std::move(total));
+    };
+    ensure({"cpu", "CPU instructions", profile.totals.cpu, profile.facts.limits.cpu});
+    ensure({"memory", "Memory bytes", profile.totals.memory, profile.facts.limits.memory});
+    return resources;
+}
+
+Line resource_row(const Resource& resource) {
+    Tone tone = is_over_when_padded(resource) ? Tone::warning : Tone::plain;
+    if (is_over_limit(resource)) tone = Tone::bad;
+    if (resource.limit == 0) return {{resource.title}, number_cell(resource.used), {}, {}};
+    return {{resource.title, tone},
+            number_cell(resource.used, tone),
+            number_cell(resource.limit, Tone::dim),
+            share_cell(resource.used, resource.limit, tone)};
+}
+
+void warn_about(Section& section, const Resource& resource) {
+    if (is_over_limit(resource)) {
+        section.say(fmt::format("Warning: {}: {} over the network's limit.", resource.title,
+                                with_commas(resource.used - resource.limit)),
+                    Tone::bad);
+    } else if (is_over_when_padded(resource)) {
+        section.say(fmt::format("Warning: {}: within the limit, but simulation pads it to {}, which "
+                                "the network would refuse.",
+                                resource.title, with_commas(*resource.padded)),
+                    Tone::warning);
+    }
+}
+
+}  // namespace
+
+Section limits_section(const profile::Profile& profile) {
+    const std::vector<Resource> resources = resources_with_totals(profile);
+    Table table{{{"Resource"}, {"Used", Column::number}, {"Limit", Column::number},
+                 {"Share", Column::number}}};
+    for (const Resource& resource : resources) table.rows.push_back(resource_row(resource));
+    Section section{"Totals against limits (" + chain_of(profile) + ")"};
+    section.show(std::move(table), resources.size());
+    for (const Resource& resource : resources) warn_about(section, resource);
+    if (profile.facts.replica && profile.facts.replica->estimated_page_charges != 0) {
+        section.say(fmt::format("Page charges (an estimate, not in the total): {} instructions",
+                                with_commas(profile.facts.replica->estimated_page_charges)));
+    }
+    return section;
+}
+
+Section fee_section(const profile::Profile& profile) {
+    const std::optional<uint64_t> total = profile::figure_of(profile, profile::Figure::fee);
+    if (!total) return {};
+    std::vector<record::FeePart> parts = profile.facts.fee;
+    std::ranges::stable_sort(parts, std::greater(), &record::FeePart::amount);
+    Table table{{{"Part"}, {"Amount", Column::number}, {"Share", Column::number}}};
+    for (const record::FeePart& part : parts) {
+        if (part.amount == 0 && *total != 0) break;
+        table.rows.push_back({{part.title}, number_cell(part.amount), share_cell(part.amount, *total)});
+    }
+    Section section{fmt::format("Fee: {} {}", with_commas(*total), profile.facts.fee_unit)};
+    section.show(std::move(table), parts.size());
+    return section;
+}
+
+}  // namespace costprof::report

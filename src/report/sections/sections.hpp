@@ -1,0 +1,52 @@
+#pragma once
+
+// The parts that the terminal's summary and the HTML report share. Each is empty when the profile
+// has nothing to say there. `most_rows` bounds a table.
+
+#include "report/document/document.hpp"
+#include "report/report.hpp"
+
+namespace costprof::report {
+
+// verdict.cpp
+
+/// How the call ended and why, from the network's own outcome down to the backtrace.
+Document verdict_sections(const profile::Profile& profile, const TextStyle& style);
+Section found_cost_section(const profile::Profile& profile);
+Section caught_section(const profile::Profile& profile, size_t most_rows);
+
+// backtrace.cpp
+
+/// The frame that a failure is blamed on, or null if it has no backtrace.
+const profile::BacktraceFrame* blamed_frame(const profile::Failure& failure);
+/// "in [pool] swap at src/pool.rs:88:9", or as much of that as is known.
+std::string blamed_place(const profile::Profile& profile, const profile::Failure& failure);
+/// The line with a caret under the column, as a compiler quotes it.
+Listing quote_line(const profile::Profile& profile, const profile::BacktraceFrame& frame);
+Section backtrace_section(const profile::Profile& profile, const profile::Failure& failure);
+
+// limits.cpp
+
+Section limits_section(const profile::Profile& profile);
+Section fee_section(const profile::Profile& profile);
+
+// costs.cpp
+
+Section contracts_section(const profile::Profile& profile, Metric metric, size_t most_rows);
+Section functions_section(const profile::Profile& profile, Metric metric, size_t most_rows);
+Section lines_section(const profile::Profile& profile, Metric metric, size_t most_rows);
+/// Without tables if it comes to less than `least_share` of the CPU total.
+Section unexecuted_section(const profile::Profile& profile, size_t most_rows, double least_share);
+Section host_costs_section(const profile::Profile& profile);
+
+// activity.cpp
+
+Section storage_section(const profile::Profile& profile, size_t most_rows);
+Section emitted_section(const profile::Profile& profile, size_t most_rows);
+Section notes_section(const profile::Profile& profile);
+
+// trace.cpp
+
+Section trace_section(const profile::Profile& profile);
+
+}  // namespace costprof::report

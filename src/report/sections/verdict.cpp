@@ -1,0 +1,220 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "profile/names.hpp"
+#include "report/sections/sections.hpp"
+#include "report/wording.hpp"
+#include "support/text.hpp"
+
+namespace costprof::report {
+namespace {
+
+using profile::Failure;
+using profile::Profile;
+
+/// The network's limit on the resource, or 0.
+uint64_t network_limit(const Profile& profile, std::string_view key) {
+    const auto& resources = profile.facts.resources;
+    const auto resource = std::ranges::find(resources, key, &record::Resource::key);
+    return resource == resources.end() ? 0 : resource->limit;
+}
+
+void add_verbatim(Listing& listing, std::string_view text) {
+    listing.verbatim = true;
+    for (const std::string_view line : profile::split_lines(text)) {
+        listing.lines.push_back({{std::string(line)}});
+    }
+}
+
+Section network_section(const Profile& profile) {
+    if (!profile.facts.network) return {};
+    const record::NetworkOutcome& network = *profile.facts.network;
+    Section section{"On the network"};
+    section.blocks.emplace_back(Paragraph{{{"Recorded outcome: "}, {network.outcome, Tone::strong}}});
+    section.say(fmt::format("Transaction {} in ledger {}", network.hash, network.ledger), Tone::dim);
+    if (network.reproduced) {
+        section.say("Reproduced: the replay ended the same way.", Tone::good);
+    } else {
+        section.say(
+            "Not reproduced: the replay ended differently. What follows explains the replay, not "
+            "the network's outcome.",
+            Tone::bad);
+    }
+    if (!network.metrics) return section;
+    const auto row = [](std::string title, uint64_t theirs, uint64_t ours) -> Line {
+        return {{std::move(title)}, number_cell(theirs), number_cell(ours),
+                {signed_change(theirs, ours), theirs == ours ? Tone::dim : Tone::warning}};
+    };
+    section.blocks.emplace_back(
+        Table{{{"core_metrics"}, {"Network", Column::number}, {"Replay", Column::number},
+               {"Difference", Column::number}},
+              {row("CPU instructions", network.metrics->cpu, profile.totals.cpu),
+               row("Memory bytes", network.metrics->memory, profile.totals.memory)}});
+    return section;
+}
+
+void explain_failure(Section& section, const Profile& profile, const Failure& failure) {
+    section.say_lines(failure.message);
+    for (const std::string& detail : failure.details) section.say_lines(detail);
+    // The replica's own section has the same words in full.
+    const bool replica_says_it = profile.facts.replica && !profile.facts.replica->reject.empty();
+    if (!failure.error.empty() && !replica_says_it) {
+        section.say("The caller sees " + failure.error, Tone::dim);
+    }
+    if (failure.culprit) {
+        Listing quote = quote_line(profile, failure.backtrace[*failure.culprit]);
+        if (!quote.lines.empty()) section.blocks.emplace_back(std::move(quote));
+    }
+    if (!failure.doubt.empty()) section.say("Inferred, not certain: " + failure.doubt, Tone::warning);
+    if (failure.candidates.empty()) return;
+    section.say("It may also be:", Tone::warning);
+    for (const profile::BacktraceFrame& candidate : failure.candidates) {
+        section.blocks.emplace_back(quote_line(profile, candidate));
+    }
+}
+
+Section outcome_section(const Profile& profile) {
+    constexpr size_t longest_result = 4000;
+    Section section;
+    Line headline{{title_of(profile), Tone::strong}, {" "}};
+    if (profile.failure) {
+        headline.insert(headline.end(), {{"failed: "}, {profile.failure->label, Tone::bad}});
+    } else {
+        headline.push_back({"succeeded", Tone::good});
+    }
+    section.blocks.emplace_back(Paragraph{std::move(headline)});
+    if (profile.failure) explain_failure(section, profile, *profile.failure);
+    if (profile.facts.result && !profile.facts.result->empty()) {
+        Listing result;
+        add_verbatim(result, "Result: " + clipped(*profile.facts.result, longest_result));
+        section.blocks.emplace_back(std::move(result));
+    }
+    return section;
+}
+
+Section runaway_section(const Profile& profile) {
+    if (!profile.failure || !profile.failure->runaway) return {};
+    const profile::Runaway& runaway = *profile.failure->runaway;
+    const bool of_memory = profile.failure->limit == "memory";
+    const double share = of_memory ? share_of(runaway.cost.memory, profile.totals.memory)
+                                   : share_of(runaway.cost.cpu, profile.totals.cpu);
+    Section section{runaway.recursion ? "Runaway recursion" : "Runaway loop"};
+    section.blocks.emplace_back(Paragraph{{
+        {counted(runaway.iterations, runaway.recursion ? "call" : "iteration"), Tone::warning},
+        {fmt::format(" in [{}] {} used ", runaway.contract, runaway.function)},
+        {fmt::format("{} of the {}", percent(share), of_memory ? "memory" : "CPU"), Tone::warning},
+    }});
+    Listing quote = quote_line(profile, {.at = runaway.at});
+    if (!quote.lines.empty()) section.blocks.emplace_back(std::move(quote));
+    return section;
+}
+
+/// Whether the run stopped at a ceiling of ours that the network does not have.
+bool stopped_below_network_limit(const Profile& profile) {
+    return profile.failure && profile.failure->limit == "cpu" && profile.facts.default_ceiling &&
+           profile.facts.limits.cpu < network_limit(profile, "cpu");
+}
+
+Section advice_section(const Profile& profile, const TextStyle& style) {
+    if (!profile.failure) return {};
+    Section section{"What to try"};
+    if (stopped_below_network_limit(profile) && !profile.facts.found_cost) {
+        const uint64_t limit = network_limit(profile, "cpu");
+        section.say(fmt::format("The run stopped at the default ceiling of {} instructions.",
+                                with_commas(profile.facts.limits.cpu)));
+        section.say(fmt::format(
+            "The network's limit (mainnet's, by default) is {}, so the call may still fit: try "
+            "--max-instructions {}.",
+            with_commas(limit), limit));
+    }
+    const bool out_of_budget = profile.failure->limit == "cpu" || profile.failure->limit == "memory";
+    if (out_of_budget && style.suggest_find_cost && !profile.facts.found_cost) {
+        section.say("--find-cost runs the call again under higher limits, to learn what it needs.");
+    }
+    return section;
+}
+
+Section reject_section(const Profile& profile) {
+    if (!profile.facts.replica || profile.facts.replica->reject.empty()) return {};
+    Listing listing;
+    add_verbatim(listing, profile.facts.replica->reject);
+    return {"Error response, as the caller gets it", {std::move(listing)}};
+}
+
+Section canister_log_section(const Profile& profile) {
+    if (!profile.facts.replica || profile.facts.replica->log.empty()) return {};
+    Listing listing;
+    for (const std::string& entry : profile.facts.replica->log) add_verbatim(listing, entry);
+    return {"Canister log", {std::move(listing)}};
+}
+
+void judge_found_cost(Section& section, const Profile& profile, profile::Cost used) {
+    const auto is_over = [&](Metric metric, uint64_t amount) {
+        const MetricWords& words = words_for(metric);
+        const uint64_t limit = network_limit(profile, words.name);
+        if (limit == 0 || amount <= limit) return false;
+        section.say(fmt::format("That is {} {} over the network's limit of {}.",
+                                with_commas(amount - limit), words.unit, with_commas(limit)),
+                    Tone::bad);
+        return true;
+    };
+    const bool over_cpu = is_over(Metric::cpu, used.cpu);
+    const bool over_memory = is_over(Metric::memory, used.memory);
+    if (over_cpu || over_memory || network_limit(profile, "cpu") == 0) return;
+    section.say(fmt::format("That fits the network's limit (mainnet's, by default) of {} "
+                            "instructions{}.",
+                            with_commas(network_limit(profile, "cpu")),
+                            stopped_below_network_limit(profile)
+                                ? "; only the default ceiling stopped it"
+                                : ""),
+                Tone::good);
+}
+
+}  // namespace
+
+Section found_cost_section(const Profile& profile) {
+    if (!profile.facts.found_cost) return {};
+    const record::FoundCost& found = *profile.facts.found_cost;
+    const std::string used = fmt::format("{} instructions and {} bytes of memory",
+                                         with_commas(found.used.cpu), with_commas(found.used.memory));
+    Section section{"Under higher limits"};
+    if (!found.finished) {
+        section.say("The call had not finished after " + used + "; it may never.", Tone::bad);
+    } else if (found.error.empty()) {
+        section.say("The call finishes, and needs " + used + ".");
+        judge_found_cost(section, profile, found.used);
+    } else {
+        section.say(fmt::format("The call uses {}, and then fails with {}.", used, found.error),
+                    Tone::warning);
+    }
+    return section;
+}
+
+Section caught_section(const Profile& profile, size_t most_rows) {
+    Table table{{{"Failure", Column::code}, {"Times", Column::number}, {"Where", Column::code}, {}}};
+    for (const Failure& failure : profile.caught) {
+        const profile::BacktraceFrame* frame = blamed_frame(failure);
+        table.rows.push_back(
+            {{failure.label + " (caught)", Tone::warning},
+             number_cell(failure.times),
+             {blamed_place(profile, failure), Tone::plain, frame ? frame->at : profile::Location{}},
+             {failure.doubt.empty() ? "" : "inferred", Tone::dim}});
+    }
+    Section section{"Failures that a caller handled"};
+    section.show(std::move(table), most_rows);
+    return section;
+}
+
+Document verdict_sections(const Profile& profile, const TextStyle& style) {
+    return {network_section(profile),
+            outcome_section(profile),
+            runaway_section(profile),
+            reject_section(profile),
+            canister_log_section(profile),
+            profile.failure ? backtrace_section(profile, *profile.failure) : Section{},
+            found_cost_section(profile),
+            advice_section(profile, style)};
+}
+
+}  // namespace costprof::report

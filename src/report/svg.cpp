@@ -1,0 +1,133 @@
+// The flamegraph as a file: a still picture, then the data and script that bring it to life.
+
+#include <fmt/core.h>
+
+#include "report/flame/layout.hpp"
+#include "report/formats.hpp"
+#include "report/viewer.hpp"
+#include "report/wording.hpp"
+#include "support/text.hpp"
+
+namespace costprof::report {
+namespace {
+
+constexpr uint32_t picture_width = 1200;
+constexpr uint32_t picture_margin = 16;
+constexpr uint32_t graph_width = picture_width - 2 * picture_margin;
+constexpr uint32_t graph_top = 72;
+constexpr uint32_t legend_height = 44;
+constexpr uint32_t row_height = 22;
+constexpr uint32_t text_baseline = 15;
+/// A pill hangs this far below its row, so that the line to it shows.
+constexpr uint32_t pill_drop = 10;
+
+std::string svg_text(std::string_view style, double x, uint32_t y, std::string_view text) {
+    if (text.empty()) return {};
+    return fmt::format(R"(<text class="{}" x="{:.1f}" y="{}">{}</text>)", style, x, y,
+                       markup_text(text));
+}
+
+std::string svg_tooltip(const Flame& flame, const Box& box, uint64_t whole) {
+    if (box.is_rest) return "Frames too narrow to draw";
+    const Flame::Frame& frame = flame.frames[flame.nodes[box.node].frame];
+    if (flame.is_difference) return frame.captions[0] + ": " + frame.detail;
+    return fmt::format("{}: {} {}, {}", frame.captions[0], with_commas(box.total),
+                       words_for(flame.series[flame.shown_series].metric).unit,
+                       percent(share_of(box.total, whole)));
+}
+
+std::string svg_box(const Flame& flame, const Box& box, uint64_t whole) {
+    const std::string style = box.is_rest ? "rest" : flame.frames[flame.nodes[box.node].frame].style;
+    // An inlined frame touches its caller, since no call lies between them.
+    const uint32_t gap = style.starts_with("inlined") ? 0 : 1;
+    const uint32_t y = box.row * row_height;
+    return fmt::format(
+        R"(<g class="box {}{}"><title>{}</title><rect x="{:.1f}" y="{}" width="{:.1f}" height="{}" rx="2"/>{}{}</g>)"
+        "\n",
+        style, box.is_failing ? " failing" : "", markup_text(svg_tooltip(flame, box, whole)), box.x,
+        y + gap, box.width - 1, row_height - gap,
+        svg_text(box.is_caption_outside ? "outside" : "caption", box.caption_x, y + text_baseline,
+                 box.caption),
+        svg_text("figure", box.x + box.width - text_padding, y + text_baseline, box.figure));
+}
+
+std::string svg_pill(const Pill& pill) {
+    const uint32_t y = pill.row * row_height + pill_drop;
+    return fmt::format(
+        R"(<g class="pill{}"><path d="M{:.1f} {}V{}"/><rect x="{:.1f}" y="{}" width="{:.1f}" height="{}" rx="4"/>{}</g>)"
+        "\n",
+        pill.callout.caught ? " caught" : "", pill.anchor_x, (pill.anchor_row + 1) * row_height, y,
+        pill.x, y, pill.width, row_height - 1,
+        svg_text("caption", pill.x + pill.width / 2, y + text_baseline - 1, pill.callout.text));
+}
+
+std::string svg_heading(const Flame& flame) {
+    constexpr size_t widest_title = 44;
+    constexpr size_t widest_heading = 130;
+    constexpr size_t widest_subtitle = 180;
+    const std::string title = clipped(printable(flame.title), widest_title);
+    return fmt::format(
+        R"(<text class="title" x="{}" y="32">{}<tspan class="{}" dx="12">{}</tspan></text>)"
+        "\n{}\n",
+        picture_margin, markup_text(title), flame.failed ? "bad" : "good",
+        markup_text(clipped(printable(flame.verdict), widest_heading - text_width(title))),
+        svg_text("subtitle", picture_margin, 54, clipped(flame.subtitle, widest_subtitle)));
+}
+
+std::string svg_legend(const Flame& flame, uint32_t y) {
+    constexpr size_t widest_entry = 16;
+    constexpr double swatch = 16;
+    std::string svg;
+    double x = 0;
+    for (const Flame::LegendEntry& entry : flame.legend) {
+        const std::string text = clipped(entry.text, widest_entry);
+        const double width = 2 * swatch + static_cast<double>(text_width(text)) * character_width;
+        if (x + width > graph_width * 0.85) break;
+        svg += fmt::format(
+            R"(<g class="swatch {}"><rect x="{:.1f}" y="{}" width="11" height="11" rx="2"/></g>{})"
+            "\n",
+            entry.style, x, y - 10, svg_text("legend", x + swatch, y, text));
+        x += width;
+    }
+    const std::string_view unit = words_for(flame.series[flame.shown_series].metric).unit;
+    return svg + svg_text("legend end", graph_width, y, fmt::format("width: {}", unit));
+}
+
+}  // namespace
+
+std::string flame_svg(const Flame& flame) {
+    const Layout layout = lay_out(flame, graph_width);
+    uint64_t whole = 0;
+    for (const uint64_t self : flame.series[flame.shown_series].self) whole += self;
+    std::string graph;
+    for (const Box& box : layout.boxes) graph += svg_box(flame, box, whole);
+    for (const Pill& pill : layout.pills) graph += svg_pill(pill);
+    const uint32_t graph_height = layout.rows * row_height;
+    return fmt::format(
+        R"svg(<?xml version="1.0" encoding="UTF-8"?>
+<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" class="picture">
+<title>{title}</title>
+<style><![CDATA[
+{styles}]]></style>
+<rect class="paper" width="100%" height="100%"/>
+{heading}<g id="still" transform="translate({margin} {top})">
+{graph}{legend}
+</g>
+<script id="data" type="application/json">{data}</script>
+<script><![CDATA[
+{script}]]></script>
+</svg>
+)svg",
+        fmt::arg("width", picture_width), fmt::arg("height", graph_top + graph_height + legend_height),
+        fmt::arg("title", markup_text(flame.title)), fmt::arg("styles", picture_styles()),
+        fmt::arg("heading", svg_heading(flame)), fmt::arg("margin", picture_margin),
+        fmt::arg("top", graph_top), fmt::arg("graph", graph),
+        fmt::arg("legend", svg_legend(flame, graph_height + 28)),
+        fmt::arg("data", picture_data(flame)), fmt::arg("script", picture_script()));
+}
+
+std::string render_svg(const profile::Profile& profile, Metric metric) {
+    return flame_svg(profile_flame(profile, profile::call_tree(profile), metric));
+}
+
+}  // namespace costprof::report

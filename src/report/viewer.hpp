@@ -1,0 +1,20 @@
+#pragma once
+
+// What the SVG picture and the HTML page carry for the browser: the sources in viewer/, and data.
+// The data is JSON without `<`, `>` or `&`, so no text in it can end the element that holds it.
+
+#include <string>
+
+#include "report/flame/flame.hpp"
+
+namespace costprof::report {
+
+std::string picture_styles();
+std::string picture_script();
+std::string picture_data(const Flame& flame);
+
+std::string page_styles();
+std::string page_script();
+std::string page_data(const profile::Profile& profile, Metric metric);
+
+}  // namespace costprof::report

@@ -1,0 +1,51 @@
+#pragma once
+
+// Numbers and names as every report words them.
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "report/report.hpp"
+
+namespace costprof::report {
+
+constexpr std::array all_metrics{Metric::cpu, Metric::memory, Metric::hostcalls};
+
+struct MetricWords {
+    /// As `--metric` takes it.
+    std::string_view name;
+    std::string_view title;
+    std::string_view unit;
+};
+
+const MetricWords& words_for(Metric metric);
+
+/// 0 if `whole` is.
+double share_of(uint64_t part, uint64_t whole);
+/// "12.3%"; what is more than nothing never reads as "0.0%".
+std::string percent(double share);
+/// "+1,200" or "-35".
+std::string signed_change(uint64_t base, uint64_t next);
+/// "+12.5%"; empty where there is no change, or no base to measure it by.
+std::string relative_change(uint64_t base, uint64_t next);
+/// "1 call", "1,200 calls".
+std::string counted(uint64_t count, std::string_view noun);
+
+/// The call, or failing that the profile's name.
+std::string title_of(const profile::Profile& profile);
+/// "Soroban, protocol 29".
+std::string chain_of(const profile::Profile& profile);
+
+/// In code points, which is near enough to columns.
+size_t text_width(std::string_view text);
+std::string_view first_characters(std::string_view text, size_t count);
+/// At most `width` wide, ending in an ellipsis if it was cut.
+std::string clipped(std::string_view text, size_t width);
+std::string expand_tabs(std::string_view text);
+
+/// Safe as the text of an XML or HTML element, and as an attribute's quoted value.
+std::string markup_text(std::string_view text);
+
+}  // namespace costprof::report
