@@ -4,3 +4,6 @@ foreach(room record symbols diagnose)
         target_link_libraries(costprof_profile PUBLIC costprof_${room})
     endif()
 endforeach()
+
+# Clang 19 warns of a deprecated call inside libstdc++ 12's own std::stable_sort.
+target_compile_options(costprof_profile PRIVATE -Wno-deprecated-declarations)

@@ -20,8 +20,8 @@ std::vector<std::string> find_caveats(const Profile& base, const Profile& next) 
     }
     std::vector<std::string> caveats;
     if (before.schedule != after.schedule) {
-        caveats.push_back(fmt::format("The cost settings differ: {}, then {}.", before.schedule,
-                                      after.schedule));
+        caveats.push_back(
+            fmt::format("The cost settings differ: {}, then {}.", before.schedule, after.schedule));
     } else if (before.cost_settings != after.cost_settings) {
         caveats.emplace_back("The cost settings differ: a change may not be the code's.");
     }
@@ -74,9 +74,8 @@ std::vector<ComparedCall> compare_folders(const std::filesystem::path& base,
     for (const auto& [name, file] : profiles_in(base)) pairs[name].first = load(file);
     // With nothing to compare against, every gate would pass.
     if (pairs.empty()) {
-        throw InputError(
-            "the folder '{}' holds no saved profile; write some with '--output {}'", base.string(),
-            (base / "{name}.json").string());
+        throw InputError("the folder '{}' holds no saved profile; write some with '--output {}'",
+                         base.string(), (base / "{name}.json").string());
     }
     for (const auto& [name, file] : profiles_in(next)) pairs[name].second = load(file);
     std::vector<ComparedCall> calls;

@@ -37,7 +37,7 @@ std::optional<std::string> find_stack_flaw(const Profile& profile) {
 }
 
 template <typename Item>
-bool files_exist(const Profile& profile, const std::vector<Item>& items, Location Item::*place) {
+bool files_exist(const Profile& profile, const std::vector<Item>& items, Location Item::* place) {
     return std::ranges::all_of(items, [&](const Item& item) {
         return (item.*place).file == no_file || (item.*place).file < profile.files.size();
     });
@@ -61,7 +61,9 @@ std::optional<std::string> find_inconsistency(const Profile& profile) {
         !files_exist(profile, profile.trace, &TraceEvent::at)) {
         return "it refers to a source file that it does not list";
     }
-    const auto is_whole = [&](const Failure& failure) { return is_whole_failure(profile, failure); };
+    const auto is_whole = [&](const Failure& failure) {
+        return is_whole_failure(profile, failure);
+    };
     if ((profile.failure && !is_whole(*profile.failure)) ||
         !std::ranges::all_of(profile.caught, is_whole)) {
         return "a failure refers to a stack, frame or file that it does not list";

@@ -19,17 +19,18 @@ struct SymbolHash {
 };
 
 constexpr std::array<SymbolHash, 4> symbol_hashes{{
-    {"::h", 16, ""},     // Rust's legacy scheme, demangled
-    {"17h", 16, "E"},    // the same, not demangled
-    {"[", 12, "]"},      // a crate in Rust's v0 scheme
-    {".llvm.", 1, ""},   // a local symbol that link-time optimisation promoted
+    {"::h", 16, ""},    // Rust's legacy scheme, demangled
+    {"17h", 16, "E"},   // the same, not demangled
+    {"[", 12, "]"},     // a crate in Rust's v0 scheme
+    {".llvm.", 1, ""},  // a local symbol that link-time optimisation promoted
 }};
 
 void erase_symbol_hash(std::string& name, const SymbolHash& hash) {
     for (size_t at = name.find(hash.prefix); at != std::string::npos;
          at = name.find(hash.prefix, at)) {
         const size_t digits = at + hash.prefix.size();
-        const size_t end = std::min(name.find_first_not_of("0123456789abcdef", digits), name.size());
+        const size_t end =
+            std::min(name.find_first_not_of("0123456789abcdef", digits), name.size());
         if (end - digits >= hash.fewest_digits &&
             std::string_view(name).substr(end).starts_with(hash.suffix)) {
             name.erase(at, end + hash.suffix.size() - at);
@@ -114,7 +115,7 @@ std::string stable_name(const Frame& frame) {
 
 std::vector<Change> function_changes(const Profile& base, const Profile& next, Metric metric) {
     std::map<std::string, Change> by_name;
-    const auto add = [&](const Profile& profile, std::optional<uint64_t> Change::*side) {
+    const auto add = [&](const Profile& profile, std::optional<uint64_t> Change::* side) {
         for (const FunctionCost& function : by_function(profile)) {
             const std::string name = stable_name(profile.frames[function.frame]);
             Change& change = by_name.try_emplace(name, Change{name}).first->second;

@@ -13,7 +13,8 @@ using RowOfStack = std::vector<std::optional<uint32_t>>;
 
 /// Numbers rows by their key, in order of appearance.
 template <typename Key, typename Row>
-uint32_t row_for(std::map<Key, uint32_t>& index, std::vector<Row>& rows, const Key& key, Row blank) {
+uint32_t row_for(std::map<Key, uint32_t>& index, std::vector<Row>& rows, const Key& key,
+                 Row blank) {
     const auto [entry, is_new] = index.try_emplace(key, static_cast<uint32_t>(rows.size()));
     if (is_new) rows.push_back(std::move(blank));
     return entry->second;

@@ -3,7 +3,8 @@
 // The keys of a saved profile, listed once for the writer and the reader.
 //
 // `key(name, member)` is always written and must be there. `key.sparse(name, member)` is left out
-// when it is zero or empty; a key added to version 1 must be of this kind, so that older files open.
+// when it is zero or empty; a key added to version 1 must be of this kind, so that older files
+// open.
 
 #include <concepts>
 #include <type_traits>

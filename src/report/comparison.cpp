@@ -21,7 +21,9 @@ constexpr size_t changes_listed = 10;
 
 /// The columns that show a change, and then those that say what changed.
 Table change_table(std::initializer_list<Column> own) {
-    Table table{{{"Base", Column::number}, {"New", Column::number}, {"Change", Column::number},
+    Table table{{{"Base", Column::number},
+                 {"New", Column::number},
+                 {"Change", Column::number},
                  {"%", Column::number}}};
     table.columns.insert(table.columns.end(), own);
     return table;
@@ -51,7 +53,8 @@ Section gate_section(const profile::Comparison& comparison) {
     std::vector<std::string> gates;
     gates.reserve(comparison.gates.size());
     for (const profile::Gate& gate : comparison.gates) {
-        gates.push_back(fmt::format("{} may rise by {}", profile::figure_name(gate.figure), gate.text));
+        gates.push_back(
+            fmt::format("{} may rise by {}", profile::figure_name(gate.figure), gate.text));
     }
     const Span verdict =
         comparison.passed() ? Span{"Gate passed:", Tone::good} : Span{"Gate failed:", Tone::bad};
@@ -87,7 +90,8 @@ Section totals_section(const ComparedCall& call) {
     for (const Figure figure : profile::all_figures) {
         const std::optional<uint64_t> base = profile::figure_of(*call.base, figure);
         const std::optional<uint64_t> next = profile::figure_of(*call.next, figure);
-        if (base || next) add_change(table, base, next, {{std::string(profile::figure_name(figure))}});
+        if (base || next)
+            add_change(table, base, next, {{std::string(profile::figure_name(figure))}});
         changed = changed || base != next;
     }
     if (changed) {
@@ -116,9 +120,9 @@ Document comparison_document(const profile::Comparison& comparison, Metric metri
     for (const ComparedCall& call : comparison.calls) {
         document.push_back(totals_section(call));
         if (!call.base || !call.next) continue;
-        document.push_back(changes_section(fmt::format("{}: {} by function", call.name, unit),
-                                           "Function",
-                                           profile::function_changes(*call.base, *call.next, metric)));
+        document.push_back(
+            changes_section(fmt::format("{}: {} by function", call.name, unit), "Function",
+                            profile::function_changes(*call.base, *call.next, metric)));
         document.push_back(changes_section(fmt::format("{}: {} by line", call.name, unit), "Line",
                                            profile::line_changes(*call.base, *call.next, metric)));
     }

@@ -43,7 +43,8 @@ std::string html_tiles(const profile::Profile& profile) {
 
 Section warnings_section(const profile::Profile& profile) {
     Section section{"Warnings"};
-    for (const std::string& warning : profile.facts.warnings) section.say_lines(warning, Tone::warning);
+    for (const std::string& warning : profile.facts.warnings)
+        section.say_lines(warning, Tone::warning);
     return section;
 }
 
@@ -99,10 +100,10 @@ std::string render_html(const profile::Profile& profile, Metric metric) {
 )html",
         fmt::arg("title", markup_text(title_of(profile))), fmt::arg("styles", page_styles()),
         fmt::arg("chain", markup_text(chain_of(profile))),
-        fmt::arg("status", profile.failure ? "failed" : "ok"), fmt::arg("verdict", to_html(verdict)),
-        fmt::arg("tiles", html_tiles(profile)), fmt::arg("cards", to_html(cards)),
-        fmt::arg("wide_cards", to_html(wide_cards)), fmt::arg("data", page_data(profile, metric)),
-        fmt::arg("script", page_script()));
+        fmt::arg("status", profile.failure ? "failed" : "ok"),
+        fmt::arg("verdict", to_html(verdict)), fmt::arg("tiles", html_tiles(profile)),
+        fmt::arg("cards", to_html(cards)), fmt::arg("wide_cards", to_html(wide_cards)),
+        fmt::arg("data", page_data(profile, metric)), fmt::arg("script", page_script()));
 }
 
 }  // namespace costprof::report

@@ -47,7 +47,8 @@ public:
         add_mapping();
         add_samples();
         m_message.add_uint64(pprof_field::default_sample_type, intern(words_for(metric).name));
-        for (const std::string& text : m_strings) m_message.add_string(pprof_field::string_table, text);
+        for (const std::string& text : m_strings)
+            m_message.add_string(pprof_field::string_table, text);
         return m_bytes;
     }
 
@@ -78,14 +79,16 @@ private:
 
     /// pprof keeps the file with the function, so a frame is one function for each of its files.
     uint64_t function_for(profile::FrameId frame_id, profile::FileId file) {
-        const auto [entry, is_new] = m_functions.try_emplace({frame_id, file}, m_functions.size() + 1);
+        const auto [entry, is_new] =
+            m_functions.try_emplace({frame_id, file}, m_functions.size() + 1);
         if (!is_new) return entry->second;
         const profile::Frame& frame = m_profile.frames[frame_id];
         protozero::pbf_writer function(m_message, pprof_field::function);
         function.add_uint64(pprof_field::function_id, entry->second);
         function.add_uint64(pprof_field::name, intern(profile::short_name(frame)));
         function.add_uint64(pprof_field::file, intern(profile::location_text(m_profile, {file})));
-        if (file == frame.declared.file) function.add_uint64(pprof_field::start_line, frame.declared.line);
+        if (file == frame.declared.file)
+            function.add_uint64(pprof_field::start_line, frame.declared.line);
         return entry->second;
     }
 
@@ -108,24 +111,29 @@ private:
     void add_samples() {
         std::vector<uint64_t> locations;
         locations.reserve(m_profile.stacks.size());
-        for (const profile::Stack& stack : m_profile.stacks) locations.push_back(location_for(stack));
+        for (const profile::Stack& stack : m_profile.stacks)
+            locations.push_back(location_for(stack));
         std::vector<uint64_t> failures(m_profile.stacks.size());
         if (m_profile.failure) failures[m_profile.failure->stack] = 1;
-        for (const profile::Failure& caught : m_profile.caught) failures[caught.stack] += caught.times;
+        for (const profile::Failure& caught : m_profile.caught)
+            failures[caught.stack] += caught.times;
 
         const auto values_of = [&](uint32_t id) {
             const profile::Amounts self = profile::self_amounts(m_profile.stacks[id]);
-            return std::array{self.cpu, self.memory, self.host_calls, self.unexecuted, failures[id]};
+            return std::array{self.cpu, self.memory, self.host_calls, self.unexecuted,
+                              failures[id]};
         };
         const auto wanted = [&](uint32_t id) { return std::ranges::max(values_of(id)) != 0; };
-        for_each_path(m_profile.stacks, wanted, [&](uint32_t id, const std::vector<uint32_t>& path) {
-            std::vector<uint64_t> leaf_first(path.rbegin(), path.rend());
-            for (uint64_t& step : leaf_first) step = locations[step];
-            const auto values = values_of(id);
-            protozero::pbf_writer sample(m_message, pprof_field::sample);
-            sample.add_packed_uint64(pprof_field::location_ids, leaf_first.begin(), leaf_first.end());
-            sample.add_packed_uint64(pprof_field::values, values.begin(), values.end());
-        });
+        for_each_path(
+            m_profile.stacks, wanted, [&](uint32_t id, const std::vector<uint32_t>& path) {
+                std::vector<uint64_t> leaf_first(path.rbegin(), path.rend());
+                for (uint64_t& step : leaf_first) step = locations[step];
+                const auto values = values_of(id);
+                protozero::pbf_writer sample(m_message, pprof_field::sample);
+                sample.add_packed_uint64(pprof_field::location_ids, leaf_first.begin(),
+                                         leaf_first.end());
+                sample.add_packed_uint64(pprof_field::values, values.begin(), values.end());
+            });
     }
 
     const profile::Profile& m_profile;

@@ -61,9 +61,8 @@ std::string render_speedscope(const profile::Profile& profile, Metric metric) {
     // speedscope draws nothing for a weight of 0, so the failing stack gets a profile of its own.
     if (profile.failure) {
         const uint32_t failed = tree.node_of_stack[profile.failure->stack];
-        file["profiles"].push_back(
-            sampled_profile(profile, tree, "failure", "none",
-                            [&](uint32_t id) { return id == failed ? 1U : 0U; }));
+        file["profiles"].push_back(sampled_profile(
+            profile, tree, "failure", "none", [&](uint32_t id) { return id == failed ? 1U : 0U; }));
     }
     return file.dump() + "\n";
 }

@@ -37,7 +37,8 @@ std::string svg_tooltip(const Flame& flame, const Box& box, uint64_t whole) {
 }
 
 std::string svg_box(const Flame& flame, const Box& box, uint64_t whole) {
-    const std::string style = box.is_rest ? "rest" : flame.frames[flame.nodes[box.node].frame].style;
+    const std::string style =
+        box.is_rest ? "rest" : flame.frames[flame.nodes[box.node].frame].style;
     // An inlined frame touches its caller, since no call lies between them.
     const uint32_t gap = style.starts_with("inlined") ? 0 : 1;
     const uint32_t y = box.row * row_height;
@@ -118,7 +119,8 @@ std::string flame_svg(const Flame& flame) {
 {script}]]></script>
 </svg>
 )svg",
-        fmt::arg("width", picture_width), fmt::arg("height", graph_top + graph_height + legend_height),
+        fmt::arg("width", picture_width),
+        fmt::arg("height", graph_top + graph_height + legend_height),
         fmt::arg("title", markup_text(flame.title)), fmt::arg("styles", picture_styles()),
         fmt::arg("heading", svg_heading(flame)), fmt::arg("margin", picture_margin),
         fmt::arg("top", graph_top), fmt::arg("graph", graph),

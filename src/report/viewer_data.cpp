@@ -43,8 +43,10 @@ json flame_json(const Flame& flame) {
         return json{{"text", entry.text}, {"style", entry.style}};
     });
     data["frames"] = json_list(flame.frames, [](const Flame::Frame& frame) {
-        return json{{"captions", frame.captions}, {"style", frame.style},
-                    {"figure", frame.figure}, {"detail", frame.detail}};
+        return json{{"captions", frame.captions},
+                    {"style", frame.style},
+                    {"figure", frame.figure},
+                    {"detail", frame.detail}};
     });
     data["parents"] = json_list(flame.nodes, &Flame::Node::parent);
     data["frameOf"] = json_list(flame.nodes, &Flame::Node::frame);
@@ -94,8 +96,9 @@ json files_json(const profile::Profile& profile) {
     json files = json_list(profile.files, [](const profile::SourceFile& file) {
         json entry{{"path", printable(file.path)}, {"text", nullptr}, {"costs", json::array()}};
         if (!file.text) return entry;
-        entry["text"] = json_list(profile::split_lines(*file.text),
-                                  [](std::string_view line) { return printable(expand_tabs(line)); });
+        entry["text"] = json_list(profile::split_lines(*file.text), [](std::string_view line) {
+            return printable(expand_tabs(line));
+        });
         return entry;
     });
     for (const profile::LineCost& line : profile::by_line(profile)) {
@@ -119,7 +122,8 @@ json marks_json(const profile::Profile& profile) {
         const profile::BacktraceFrame* frame = blamed_frame(failure);
         if (frame == nullptr) return;
         mark(frame->at,
-             failure.label + (caught ? " (caught)" : "") + (failure.doubt.empty() ? "" : " (inferred)"),
+             failure.label + (caught ? " (caught)" : "") +
+                 (failure.doubt.empty() ? "" : " (inferred)"),
              caught ? "caught" : "label");
     };
     if (profile.failure) {

@@ -24,7 +24,8 @@ std::string markdown_text(std::string_view raw) {
             escaped += "&#124;";
             continue;
         }
-        if (makes_link || emphasises || std::string_view("\\`*~$").find(letter) != std::string::npos) {
+        if (makes_link || emphasises ||
+            std::string_view("\\`*~$").find(letter) != std::string::npos) {
             escaped += '\\';
         }
         escaped += letter;

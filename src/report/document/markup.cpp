@@ -57,7 +57,8 @@ std::string html_block(const Table& table) {
     html += "<tbody>\n";
     for (const Line& row : table.rows) {
         html += "<tr>";
-        for (size_t column = 0; column < row.size(); ++column) html += cell("td", column, row[column]);
+        for (size_t column = 0; column < row.size(); ++column)
+            html += cell("td", column, row[column]);
         html += "</tr>\n";
     }
     return html + "</tbody></table></div>\n";

@@ -35,13 +35,16 @@ public:
         return entry->second;
     }
 
-    void add(uint32_t root, const profile::Profile& profile, Metric metric, SideCosts Node::*side) {
+    void add(uint32_t root, const profile::Profile& profile, Metric metric,
+             SideCosts Node::* side) {
         std::vector<std::string> names;
         names.reserve(profile.frames.size());
-        for (const profile::Frame& frame : profile.frames) names.push_back(profile::stable_name(frame));
+        for (const profile::Frame& frame : profile.frames)
+            names.push_back(profile::stable_name(frame));
         std::vector<uint32_t> node_of;
         for (const profile::Stack& stack : profile.stacks) {
-            node_of.push_back(node_of.empty() ? root : child(node_of[stack.parent], names[stack.frame]));
+            node_of.push_back(node_of.empty() ? root
+                                              : child(node_of[stack.parent], names[stack.frame]));
             SideCosts& costs = m_nodes[node_of.back()].*side;
             costs.ran = true;
             costs.self += profile::self_amounts(stack)[metric];

@@ -51,7 +51,8 @@ public:
     }
 
     Layout run() {
-        m_layout.boxes.push_back({.width = m_width, .total = m_totals[0], .is_failing = m_failing[0]});
+        m_layout.boxes.push_back(
+            {.width = m_width, .total = m_totals[0], .is_failing = m_failing[0]});
         for (size_t index = 0; index < m_layout.boxes.size(); ++index) {
             const Box box = m_layout.boxes[index];
             m_layout.rows = box.row + 1;
@@ -61,8 +62,8 @@ public:
             if (!box.is_rest) add_caption(box);
         }
         for (const Flame::Callout& callout : m_flame.callouts) place_pill(callout);
-        std::ranges::stable_partition(m_layout.boxes,
-                                      [&](const Box& box) { return box.is_rest || !m_pinned[box.node]; });
+        std::ranges::stable_partition(
+            m_layout.boxes, [&](const Box& box) { return box.is_rest || !m_pinned[box.node]; });
         return std::move(m_layout);
     }
 
@@ -85,8 +86,9 @@ private:
                 continue;
             }
             const double drawn = m_pinned[child] ? std::max(width, narrowest_pinned_box) : width;
-            m_layout.boxes.push_back({child, parent.row + 1, std::min(x, parent.x + parent.width - drawn),
-                                      drawn, m_totals[child], false, m_failing[child]});
+            m_layout.boxes.push_back({child, parent.row + 1,
+                                      std::min(x, parent.x + parent.width - drawn), drawn,
+                                      m_totals[child], false, m_failing[child]});
             x += width;
         }
         if (width_of(rest) >= narrowest_box) {
@@ -104,7 +106,8 @@ private:
         box.caption = fit_caption(frame, room);
         box.caption_x = box.x + text_padding;
         if (text_width(box.caption) + 2 + text_width(figure) <= room) box.figure = figure;
-        if (box.is_failing && text_width(frame.captions.back()) > room) move_caption_out(box, frame);
+        if (box.is_failing && text_width(frame.captions.back()) > room)
+            move_caption_out(box, frame);
     }
 
     /// Into the wider of the gaps on either side, if more of it fits there.
@@ -130,7 +133,8 @@ private:
     void anchor(Pill& pill) const {
         std::vector<bool> on_path(m_flame.nodes.size());
         on_path[0] = true;
-        for (uint32_t id = pill.callout.node; id != 0; id = m_flame.nodes[id].parent) on_path[id] = true;
+        for (uint32_t id = pill.callout.node; id != 0; id = m_flame.nodes[id].parent)
+            on_path[id] = true;
         for (const Box& box : m_layout.boxes) {
             if (box.is_rest || !on_path[box.node]) continue;
             const double own = width_of(m_flame.series[m_flame.shown_series].self[box.node]);
@@ -146,7 +150,8 @@ private:
         anchor(pill);
         pill.x = std::max(0.0, std::min(pill.anchor_x - pill.width / 2, m_width - pill.width));
         const auto stay_below = [&](uint32_t row, double x, double width) {
-            if (x < pill.x + pill.width && pill.x < x + width) pill.row = std::max(pill.row, row + 1);
+            if (x < pill.x + pill.width && pill.x < x + width)
+                pill.row = std::max(pill.row, row + 1);
         };
         for (const Box& box : m_layout.boxes) {
             stay_below(box.row, box.x, box.width);

@@ -63,13 +63,13 @@ void add_frames(Flame& flame, const profile::Profile& profile) {
         }
         kinds.insert(frame.kind);
         const std::string name = printable(profile::short_name(frame));
-        flame.frames.push_back({{printable(profile::frame_name(profile, frame)), name,
-                                 frame.kind == FrameKind::loop || frame.function.empty()
-                                     ? name
-                                     : printable(frame.function)},
-                                std::move(style),
-                                frame.kind == FrameKind::loop ? runaway_figure(profile) : "",
-                                std::string(kind_detail(frame.kind))});
+        flame.frames.push_back(
+            {{printable(profile::frame_name(profile, frame)), name,
+              frame.kind == FrameKind::loop || frame.function.empty() ? name
+                                                                      : printable(frame.function)},
+             std::move(style),
+             frame.kind == FrameKind::loop ? runaway_figure(profile) : "",
+             std::string(kind_detail(frame.kind))});
     }
     if (kinds.contains(FrameKind::inlined)) flame.legend.push_back({"inlined", "inlined c0"});
     if (kinds.contains(FrameKind::host)) flame.legend.push_back({"host function", "host"});

@@ -15,7 +15,8 @@ Section storage_section(const profile::Profile& profile, size_t most_rows) {
         return std::tie(access.contract, access.key);
     };
     std::ranges::stable_sort(accesses, {}, entry_of);
-    Table table{{{"Key", Column::code}, {"Access"}, {"Times", Column::number}, {"From", Column::code}}};
+    Table table{
+        {{"Key", Column::code}, {"Access"}, {"Times", Column::number}, {"From", Column::code}}};
     const StorageAccess* previous = nullptr;
     for (const StorageAccess& access : accesses) {
         const bool is_same_entry = previous != nullptr && entry_of(*previous) == entry_of(access);

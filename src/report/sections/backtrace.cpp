@@ -93,8 +93,10 @@ Listing quote_line(const profile::Profile& profile, const BacktraceFrame& frame)
     const std::string_view line = profile::SourceLines(profile).at(frame.at);
     if (trim(line).empty()) return quote;
     quote.lines.push_back({{margin + " |", Tone::dim}});
-    quote.lines.push_back({{number + " | ", Tone::dim}, {clipped(expand_tabs(line), widest_quote)}});
-    quote.lines.push_back({{margin + " | ", Tone::dim}, {carets_under(line, frame.column), Tone::bad}});
+    quote.lines.push_back(
+        {{number + " | ", Tone::dim}, {clipped(expand_tabs(line), widest_quote)}});
+    quote.lines.push_back(
+        {{margin + " | ", Tone::dim}, {carets_under(line, frame.column), Tone::bad}});
     return quote;
 }
 

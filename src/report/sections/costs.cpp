@@ -161,8 +161,11 @@ Section host_costs_section(const profile::Profile& profile) {
     std::vector<FunctionCost> functions = profile::by_function(profile);
     std::erase_if(functions, [](const FunctionCost& row) { return row.by_cost_type.empty(); });
     std::ranges::stable_sort(functions, std::greater(), self_in(Metric::cpu));
-    Table table{{{"Host function and cost type", Column::code}, {"Calls", Column::number},
-                 {"CPU", Column::number}, {"Share", Column::number}, {"Memory", Column::number}}};
+    Table table{{{"Host function and cost type", Column::code},
+                 {"Calls", Column::number},
+                 {"CPU", Column::number},
+                 {"Share", Column::number},
+                 {"Memory", Column::number}}};
     for (const FunctionCost& function : functions) {
         table.rows.push_back({{profile::short_name(profile.frames[function.frame]), Tone::strong},
                               number_cell(function.calls),
@@ -173,7 +176,9 @@ Section host_costs_section(const profile::Profile& profile) {
         std::ranges::stable_sort(types, std::greater(),
                                  [](const TypeCost& type) { return type.second.cpu; });
         for (const auto& [name, cost] : types) {
-            table.rows.push_back({{"    " + name}, {}, number_cell(cost.cpu),
+            table.rows.push_back({{"    " + name},
+                                  {},
+                                  number_cell(cost.cpu),
                                   share_cell(cost.cpu, profile.totals.cpu, Tone::dim),
                                   number_cell(cost.memory)});
         }

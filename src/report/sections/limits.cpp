@@ -48,10 +48,11 @@ void warn_about(Section& section, const Resource& resource) {
                                 with_commas(resource.used - resource.limit)),
                     Tone::bad);
     } else if (is_over_when_padded(resource)) {
-        section.say(fmt::format("Warning: {}: within the limit, but simulation pads it to {}, which "
-                                "the network would refuse.",
-                                resource.title, with_commas(*resource.padded)),
-                    Tone::warning);
+        section.say(
+            fmt::format("Warning: {}: within the limit, but simulation pads it to {}, which "
+                        "the network would refuse.",
+                        resource.title, with_commas(*resource.padded)),
+            Tone::warning);
     }
 }
 
@@ -59,7 +60,9 @@ void warn_about(Section& section, const Resource& resource) {
 
 Section limits_section(const profile::Profile& profile) {
     const std::vector<Resource> resources = resources_with_totals(profile);
-    Table table{{{"Resource"}, {"Used", Column::number}, {"Limit", Column::number},
+    Table table{{{"Resource"},
+                 {"Used", Column::number},
+                 {"Limit", Column::number},
                  {"Share", Column::number}}};
     for (const Resource& resource : resources) table.rows.push_back(resource_row(resource));
     Section section{"Totals against limits (" + chain_of(profile) + ")"};
@@ -80,7 +83,8 @@ Section fee_section(const profile::Profile& profile) {
     Table table{{{"Part"}, {"Amount", Column::number}, {"Share", Column::number}}};
     for (const record::FeePart& part : parts) {
         if (part.amount == 0 && *total != 0) break;
-        table.rows.push_back({{part.title}, number_cell(part.amount), share_cell(part.amount, *total)});
+        table.rows.push_back(
+            {{part.title}, number_cell(part.amount), share_cell(part.amount, *total)});
     }
     Section section{fmt::format("Fee: {} {}", with_commas(*total), profile.facts.fee_unit)};
     section.show(std::move(table), parts.size());

@@ -32,7 +32,8 @@ public:
             return;
         }
         if (!m_active.empty()) m_active.pop_back();
-        add_event(event, event.text.empty() ? "" : (event.kind == "fail" ? ": " : " = ") + event.text);
+        add_event(event,
+                  event.text.empty() ? "" : (event.kind == "fail" ? ": " : " = ") + event.text);
         if (!m_active.empty() && m_active.back() != event.contract) {
             add_switch("restore", m_active.back());
         }
@@ -59,7 +60,8 @@ private:
         line.push_back({fmt::format("[{}] {}", event.contract, event.function), Tone::strong});
         line.push_back({clipped(values, widest_values)});
         if (event.site_contract.empty()) return;
-        line.push_back({fmt::format("   [{}] PC {:#06x}", event.site_contract, event.offset), Tone::dim});
+        line.push_back(
+            {fmt::format("   [{}] PC {:#06x}", event.site_contract, event.offset), Tone::dim});
         if (event.at.file == profile::no_file) return;
         const std::string place = profile::location_text(m_profile, event.at);
         line.push_back({" -> " + place.substr(place.rfind('/') + 1), Tone::dim, event.at});

@@ -31,8 +31,10 @@ Section network_section(const Profile& profile) {
     if (!profile.facts.network) return {};
     const record::NetworkOutcome& network = *profile.facts.network;
     Section section{"On the network"};
-    section.blocks.emplace_back(Paragraph{{{"Recorded outcome: "}, {network.outcome, Tone::strong}}});
-    section.say(fmt::format("Transaction {} in ledger {}", network.hash, network.ledger), Tone::dim);
+    section.blocks.emplace_back(
+        Paragraph{{{"Recorded outcome: "}, {network.outcome, Tone::strong}}});
+    section.say(fmt::format("Transaction {} in ledger {}", network.hash, network.ledger),
+                Tone::dim);
     if (network.reproduced) {
         section.say("Reproduced: the replay ended the same way.", Tone::good);
     } else {
@@ -43,11 +45,15 @@ Section network_section(const Profile& profile) {
     }
     if (!network.metrics) return section;
     const auto row = [](std::string title, uint64_t theirs, uint64_t ours) -> Line {
-        return {{std::move(title)}, number_cell(theirs), number_cell(ours),
+        return {{std::move(title)},
+                number_cell(theirs),
+                number_cell(ours),
                 {signed_change(theirs, ours), theirs == ours ? Tone::dim : Tone::warning}};
     };
     section.blocks.emplace_back(
-        Table{{{"core_metrics"}, {"Network", Column::number}, {"Replay", Column::number},
+        Table{{{"core_metrics"},
+               {"Network", Column::number},
+               {"Replay", Column::number},
                {"Difference", Column::number}},
               {row("CPU instructions", network.metrics->cpu, profile.totals.cpu),
                row("Memory bytes", network.metrics->memory, profile.totals.memory)}});
@@ -66,7 +72,8 @@ void explain_failure(Section& section, const Profile& profile, const Failure& fa
         Listing quote = quote_line(profile, failure.backtrace[*failure.culprit]);
         if (!quote.lines.empty()) section.blocks.emplace_back(std::move(quote));
     }
-    if (!failure.doubt.empty()) section.say("Inferred, not certain: " + failure.doubt, Tone::warning);
+    if (!failure.doubt.empty())
+        section.say("Inferred, not certain: " + failure.doubt, Tone::warning);
     if (failure.candidates.empty()) return;
     section.say("It may also be:", Tone::warning);
     for (const profile::BacktraceFrame& candidate : failure.candidates) {
@@ -128,7 +135,8 @@ Section advice_section(const Profile& profile, const TextStyle& style) {
             "--max-instructions {}.",
             with_commas(limit), limit));
     }
-    const bool out_of_budget = profile.failure->limit == "cpu" || profile.failure->limit == "memory";
+    const bool out_of_budget =
+        profile.failure->limit == "cpu" || profile.failure->limit == "memory";
     if (out_of_budget && style.suggest_find_cost && !profile.facts.found_cost) {
         section.say("--find-cost runs the call again under higher limits, to learn what it needs.");
     }
@@ -162,13 +170,13 @@ void judge_found_cost(Section& section, const Profile& profile, profile::Cost us
     const bool over_cpu = is_over(Metric::cpu, used.cpu);
     const bool over_memory = is_over(Metric::memory, used.memory);
     if (over_cpu || over_memory || network_limit(profile, "cpu") == 0) return;
-    section.say(fmt::format("That fits the network's limit (mainnet's, by default) of {} "
-                            "instructions{}.",
-                            with_commas(network_limit(profile, "cpu")),
-                            stopped_below_network_limit(profile)
-                                ? "; only the default ceiling stopped it"
-                                : ""),
-                Tone::good);
+    section.say(
+        fmt::format(
+            "That fits the network's limit (mainnet's, by default) of {} "
+            "instructions{}.",
+            with_commas(network_limit(profile, "cpu")),
+            stopped_below_network_limit(profile) ? "; only the default ceiling stopped it" : ""),
+        Tone::good);
 }
 
 }  // namespace
@@ -176,8 +184,9 @@ void judge_found_cost(Section& section, const Profile& profile, profile::Cost us
 Section found_cost_section(const Profile& profile) {
     if (!profile.facts.found_cost) return {};
     const record::FoundCost& found = *profile.facts.found_cost;
-    const std::string used = fmt::format("{} instructions and {} bytes of memory",
-                                         with_commas(found.used.cpu), with_commas(found.used.memory));
+    const std::string used =
+        fmt::format("{} instructions and {} bytes of memory", with_commas(found.used.cpu),
+                    with_commas(found.used.memory));
     Section section{"Under higher limits"};
     if (!found.finished) {
         section.say("The call had not finished after " + used + "; it may never.", Tone::bad);
@@ -192,7 +201,8 @@ Section found_cost_section(const Profile& profile) {
 }
 
 Section caught_section(const Profile& profile, size_t most_rows) {
-    Table table{{{"Failure", Column::code}, {"Times", Column::number}, {"Where", Column::code}, {}}};
+    Table table{
+        {{"Failure", Column::code}, {"Times", Column::number}, {"Where", Column::code}, {}}};
     for (const Failure& failure : profile.caught) {
         const profile::BacktraceFrame* frame = blamed_frame(failure);
         table.rows.push_back(

@@ -46,7 +46,12 @@ export class FunctionTable {
       return html("th", { class: column === 0 ? "prose" : "number", scope: "col" }, sort);
     });
     const head = html("thead", {}, html("tr", {}, ...this.headings));
-    this.element = html("div", { class: "scroll" }, html("table", {}, head, this.#body), this.#more);
+    this.element = html(
+      "div",
+      { class: "scroll" },
+      html("table", {}, head, this.#body),
+      this.#more,
+    );
   }
 
   draw() {
