@@ -104,6 +104,7 @@ public:
     [[nodiscard]] Memory* memory() const { return m_memory; }
     [[nodiscard]] Table& table(uint32_t index) const { return *m_tables[index]; }
     [[nodiscard]] Global& global(uint32_t index) const { return *m_globals[index]; }
+    [[nodiscard]] std::span<Global* const> globals() const { return m_globals; }
 
     /// Empty once dropped.
     [[nodiscard]] ByteView& data_segment(uint32_t index) { return m_state.data[index]; }
@@ -125,12 +126,13 @@ private:
         std::vector<std::vector<Cell>> elements;
     };
 
-    bool bind(const wasm::Import& import, Extern& given);
-    LinkError make_tables();
-    LinkError make_memory();
+    bool bind(const wasm::Import& import, const Extern& given);
+    bool make_tables();
+    bool make_memory();
     void make_globals();
-    LinkError apply_elements();
-    LinkError apply_data();
+    void make_segments();
+    bool apply_elements();
+    bool apply_data();
     [[nodiscard]] std::array<Cell, 2> evaluate(const wasm::Constant& constant) const;
 
     std::shared_ptr<const Program> m_program;

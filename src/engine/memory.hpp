@@ -12,6 +12,11 @@ constexpr uint64_t page_size = 65'536;
 /// The engine's own limit, above what either chain allows. Growth past it fails.
 constexpr uint64_t max_memory_bytes = uint64_t{8} << 30;
 
+/// Saturates, since a 64-bit memory's maximum can be the whole address space.
+constexpr uint64_t bytes_in(uint64_t pages) {
+    return pages > UINT64_MAX / page_size ? UINT64_MAX : pages * page_size;
+}
+
 /// Counted in Wasm pages. A written page is an accessed one too.
 struct TouchedPages {
     uint64_t accessed = 0;
@@ -30,7 +35,7 @@ public:
     Memory(const Memory&) = delete;
     Memory& operator=(const Memory&) = delete;
 
-    /// Valid until it grows.
+    /// They never move.
     [[nodiscard]] std::span<uint8_t> bytes() const { return m_bytes; }
     [[nodiscard]] uint64_t pages() const { return m_bytes.size() / page_size; }
     [[nodiscard]] const wasm::Limits& limits() const { return m_limits; }

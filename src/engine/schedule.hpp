@@ -32,8 +32,6 @@ struct Schedule {
     /// A call beyond either is a stack overflow. Each `Machine::call` counts from zero.
     uint32_t max_call_depth = 100'000;
     uint32_t max_stack_cells = 1U << 22;
-    /// Whether every NaN that arithmetic produces is the canonical one, with its sign clear.
-    bool canonical_nans = true;
 
     uint32_t& cost(wasm::Opcode opcode) { return costs[static_cast<size_t>(opcode)]; }
     [[nodiscard]] uint32_t cost(wasm::Opcode opcode) const {

@@ -1,0 +1,33 @@
+#pragma once
+
+// Instructions on whole memories and tables.
+
+#include <cstring>
+#include <span>
+
+#include "engine/instance.hpp"
+#include "engine/op.hpp"
+#include "engine/tank.hpp"
+
+namespace costprof::engine {
+
+constexpr bool in_range(uint64_t start, uint64_t count, uint64_t size) {
+    return count <= size && start <= size - count;
+}
+
+/// False, with nothing copied, if either range is out of bounds. They may overlap.
+template <typename T>
+bool copy_range(std::span<T> to, uint64_t to_start, std::span<const T> from, uint64_t from_start,
+                uint64_t count) {
+    if (!in_range(to_start, count, to.size()) || !in_range(from_start, count, from.size())) {
+        return false;
+    }
+    if (count != 0) std::memmove(&to[to_start], &from[from_start], count * sizeof(T));
+    return true;
+}
+
+/// Runs an instruction that has no handler; its result replaces its first operand. What it pays
+/// by size is taken from the tank and added to its counter.
+Trap run_bulk_instruction(const Op& op, const Registers& r, Instance& instance, Tank& tank);
+
+}  // namespace costprof::engine

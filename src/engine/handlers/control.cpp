@@ -1,0 +1,225 @@
+// Jumps, calls, returns and charges, and the way in and out of the handlers.
+
+#include "engine/bulk.hpp"
+#include "engine/handlers/dispatch.hpp"
+
+namespace costprof::engine {
+namespace control {
+namespace {
+
+using enum Source;
+
+COSTPROF_STEP const Op* unreachable_step(const Op* op, Registers& r) {
+    return raise(op, r, Trap::unreachable);
+}
+
+template <Exit exit>
+COSTPROF_STEP const Op* ask_executor(const Op* op, Registers& r) {
+    return leave(op, r, exit);
+}
+
+COSTPROF_STEP const Op* charge(const Op* op, Registers& r) {
+    return arrive(op + 1, op->cost, r);
+}
+
+COSTPROF_STEP const Op* check(const Op* op, Registers& r) {
+    return *r.core->reserve < 0 ? leave(op, r, Exit::charge) : op + 1;
+}
+
+COSTPROF_STEP const Op* counted_jump(const Op* op, Registers& r) {
+    ++r.counters[op->counter];
+    return jump(op, r);
+}
+
+template <Source x>
+COSTPROF_STEP const Op* table(const Op* op, Registers& r) {
+    r.frame[Header::last_branch] = std::bit_cast<Cell>(op);
+    return counted_jump(op + 1 + std::min(operand<x>(op->x, r), op->y), r);
+}
+
+COSTPROF_STEP const Op* begin(Cell* frame, Registers& r, Link& link) {
+    frame[Header::last_branch] = 0;
+    r.frame = frame;
+    r.counters = link.counters;
+    ++link.calls;
+    return arrive(link.entry, link.cost, r);
+}
+
+COSTPROF_STEP const Op* push_frame(const Op* op, Registers& r, Link& link) {
+    Cell* frame = r.frame + op->x;
+    frame[Header::depth_left] = r.frame[Header::depth_left] - 1;
+    frame[Header::call] = std::bit_cast<Cell>(op);
+    frame[Header::frame] = std::bit_cast<Cell>(r.frame);
+    frame[Header::counters] = std::bit_cast<Cell>(r.counters);
+    return begin(frame, r, link);
+}
+
+COSTPROF_STEP const Op* replace_frame(const Op* op, Registers& r, Link& link) {
+    const uint64_t arguments = op[1].counter;
+    std::array<Cell, Header::size> header{};
+    std::memcpy(header.data(), r.frame, sizeof header);
+    std::memmove(r.frame + op->out, r.frame + op->x - arguments, arguments * sizeof(Cell));
+    Cell* frame = r.frame + op->out + arguments;
+    std::memcpy(frame, header.data(), sizeof header);
+    return begin(frame, r, link);
+}
+
+template <bool is_tail>
+COSTPROF_STEP const Op* call_through(const Op* op, Registers& r, Link& link) {
+    if (r.frame + op->x + link.frame_size > r.core->stack_limit || r.frame[Header::depth_left] == 0)
+        [[unlikely]] {
+        r.core->callee = &r.core->instance->function(link.function);
+        return leave(op, r, Exit::call);
+    }
+    return is_tail ? replace_frame(op, r, link) : push_frame(op, r, link);
+}
+
+template <Exit exit>
+COSTPROF_STEP const Op* ask_for_call(const Op* op, Registers& r) {
+    r.core->callee = &r.core->instance->function(static_cast<uint32_t>(op->y));
+    return leave(op, r, exit);
+}
+
+template <bool is_tail>
+COSTPROF_STEP const Op* call(const Op* op, Registers& r) {
+    auto* link = std::bit_cast<Link*>(r.counters[op->counter]);
+    if (link == nullptr) [[unlikely]] {
+        return ask_for_call<Exit::call>(op, r);
+    }
+    return call_through<is_tail>(op, r, *link);
+}
+
+template <bool is_tail>
+COSTPROF_STEP const Op* call_indirect(const Op* op, Registers& r) {
+    const std::vector<Cell>& elements = r.core->instance->table(op->cost).elements;
+    const Cell index = r.frame[op->x];
+    if (index >= elements.size()) return raise(op, r, Trap::table_out_of_bounds);
+    const auto* callee = std::bit_cast<const Function*>(elements[index]);
+    if (callee == nullptr) return raise(op, r, Trap::indirect_call_to_null);
+
+    // A link exists only for a callee whose type was checked at this very call.
+    const Cell* site = r.counters + op->counter;
+    Link* link = r.core->recent_links[recent_link_index(site, callee->index)];
+    const bool is_own = callee->instance == r.core->instance && callee->host == nullptr;
+    if (is_own && link != nullptr && link->site == site && link->function == callee->index)
+        [[likely]] {
+        return call_through<is_tail>(op, r, *link);
+    }
+    if (*callee->type != *std::bit_cast<const wasm::FunctionType*>(op->y)) {
+        return raise(op, r, Trap::bad_signature);
+    }
+    r.core->callee = callee;
+    return leave(op, r, is_own ? Exit::call : Exit::call_foreign);
+}
+
+/// Returns the call.
+COSTPROF_STEP const Op* pop_frame(Registers& r) {
+    const Cell* frame = r.frame;
+    r.frame = std::bit_cast<Cell*>(frame[Header::frame]);
+    r.counters = std::bit_cast<Cell*>(frame[Header::counters]);
+    return std::bit_cast<const Op*>(frame[Header::call]);
+}
+
+COSTPROF_STEP const Op* return_nothing(const Op* /*op*/, Registers& r) {
+    return pop_frame(r) + 1;
+}
+
+template <Source y>
+COSTPROF_STEP const Op* return_one(const Op* op, Registers& r) {
+    const Cell result = operand<y>(op->y, r);
+    return produce(pop_frame(r), r, result);
+}
+
+COSTPROF_STEP const Op* return_many(const Op* op, Registers& r) {
+    Cell* frame = r.frame;
+    const Op* call = pop_frame(r);
+    std::memmove(frame + op->out, frame + op->x, op->y * sizeof(Cell));
+    return call + 1;
+}
+
+/// Only when nothing is in the way; else the next operation has the executor do it.
+template <bool is_copy>
+COSTPROF_STEP const Op* bulk(const Op* op, Registers& r) {
+    const Cell to = r.frame[op->x];
+    const Cell from = r.frame[op->x + 1];
+    const Cell size = r.frame[op->x + 2];
+    if (size > INT32_MAX || !in_range(to, size, r.memory_size) ||
+        (is_copy && !in_range(from, size, r.memory_size))) {
+        return op + 1;
+    }
+    const uint32_t cost = op->cost == 0 ? 0 : static_cast<uint32_t>(size) / op->cost;
+    if (cost >= r.fuel) return op + 1;
+    r.fuel -= cost;
+    r.counters[op->counter] += cost;
+    if (is_copy) {
+        std::memmove(r.memory + to, r.memory + from, size);
+    } else {
+        std::memset(r.memory + to, static_cast<uint8_t>(from), size);
+    }
+    return op + 2;
+}
+
+constexpr ControlHandlers all{
+    .unreachable = handler<unreachable_step>,
+    .charge = handler<charge>,
+    .check = handler<check>,
+    .jump = handler<jump>,
+    .counted_jump = handler<counted_jump>,
+    .table = {handler<table<slot>>, handler<table<accumulator>>},
+    .call = handler<call<false>>,
+    .call_indirect = handler<call_indirect<false>>,
+    .call_import = handler<ask_for_call<Exit::call_foreign>>,
+    .tail_call = handler<call<true>>,
+    .tail_call_indirect = handler<call_indirect<true>>,
+    .return_nothing = handler<return_nothing>,
+    .return_one = {handler<return_one<slot>>, handler<return_one<accumulator>>,
+                   handler<return_one<constant>>},
+    .return_many = handler<return_many>,
+    .memory_copy = handler<bulk<true>>,
+    .memory_fill = handler<bulk<false>>,
+    .instruction = handler<ask_executor<Exit::instruction>>,
+    .finish = handler<ask_executor<Exit::finished>>,
+};
+
+#ifdef COSTPROF_THREADED
+COSTPROF_HANDLER_ABI void save_registers(const Op* /*op*/, Cell* frame, Cell* counters,
+                                         int64_t fuel, Core* core, uint8_t* memory,
+                                         uint64_t memory_size, Cell accumulator) {
+    core->registers = {frame, accumulator, counters, fuel, memory, memory_size, core};
+}
+#endif
+
+}  // namespace
+}  // namespace control
+
+const ControlHandlers control_handlers = control::all;
+
+#ifdef COSTPROF_THREADED
+
+const Op halt{control::save_registers};
+
+void run_handlers(const Op* op, Core& core) {
+    const Registers& r = core.registers;
+    op->run(op, r.frame, r.counters, r.fuel, &core, r.memory, r.memory_size, r.accumulator);
+}
+
+#else
+
+const Op halt{};
+
+void run_handlers(const Op* op, Core& core) {
+    while (op != &halt) op = op->run(op, core.registers);
+}
+
+#endif
+
+bool is_tail_call(const Op& op) {
+    return op.run == control_handlers.tail_call || op.run == control_handlers.tail_call_indirect;
+}
+
+const Op* enter_call(const Op* op, Registers& r, Link& link) {
+    return is_tail_call(*op) ? control::replace_frame(op, r, link)
+                             : control::push_frame(op, r, link);
+}
+
+}  // namespace costprof::engine

@@ -1,0 +1,141 @@
+#include "engine/page_journal.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+
+namespace costprof::engine {
+namespace {
+
+thread_local PageJournal* watching = nullptr;
+
+/// Linux reports a protected page with the first, macOS with the second.
+constexpr std::array fault_signals{SIGSEGV, SIGBUS};
+std::array<struct sigaction, fault_signals.size()> earlier_handlers;
+
+void on_fault(int signal, siginfo_t* info, void* /*context*/) {
+    if (PageJournal::handle_fault(info->si_addr)) return;
+    // A true crash: the access faults again, into whatever was there before us.
+    sigaction(signal, &earlier_handlers[signal == fault_signals[0] ? 0 : 1], nullptr);
+}
+
+bool install_fault_handler() {
+    struct sigaction action{};
+    action.sa_sigaction = on_fault;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    for (size_t i = 0; i < fault_signals.size(); ++i) {
+        sigaction(fault_signals[i], &action, &earlier_handlers[i]);
+    }
+    return true;
+}
+
+}  // namespace
+
+PageJournal::PageJournal(Mapping& memory, size_t size, std::unique_ptr<PageJournal> outer)
+    : m_memory(memory),
+      m_first_size(size),
+      m_outer(std::move(outer)),
+      m_saved(Mapping::reserve(std::max<size_t>(size, page_size), Mapping::Access::write)),
+      m_pages(size / page_size) {
+    [[maybe_unused]] static const bool installed = install_fault_handler();
+    if (!m_saved) throw std::bad_alloc();
+    if (m_outer) m_outer->unwatch();
+    watch();
+}
+
+PageJournal::~PageJournal() {
+    unwatch();
+}
+
+void PageJournal::watch() {
+    m_next = watching;
+    watching = this;
+    m_memory.protect(0, m_pages.size() * page_size, Mapping::Access::none);
+    for (size_t page = 0; page < m_pages.size(); ++page) {
+        if (m_pages[page] != PageState::untouched) open_page(page);
+    }
+}
+
+void PageJournal::unwatch() {
+    PageJournal** link = &watching;
+    while (*link != nullptr && *link != this) link = &(*link)->m_next;
+    if (*link == nullptr) return;
+    *link = m_next;
+    m_memory.protect(0, m_pages.size() * page_size, Mapping::Access::write);
+}
+
+bool PageJournal::handle_fault(const void* address) {
+    for (PageJournal* journal = watching; journal != nullptr; journal = journal->m_next) {
+        const size_t page = (reinterpret_cast<uintptr_t>(address) -
+                             reinterpret_cast<uintptr_t>(journal->m_memory.data())) /
+                            page_size;
+        if (page >= journal->m_pages.size()) continue;
+        // A write to an untouched page faults twice, which tells it from a read on any system.
+        if (journal->m_pages[page] == PageState::untouched) {
+            journal->m_pages[page] = PageState::read;
+        } else {
+            journal->save(page, journal->m_memory.data() + page * page_size);
+        }
+        journal->open_page(page);
+        return true;
+    }
+    return false;
+}
+
+void PageJournal::open_page(size_t page) {
+    const auto access =
+        m_pages[page] == PageState::read ? Mapping::Access::read : Mapping::Access::write;
+    if (m_memory.protect(page * page_size, page_size, access)) return;
+    // The system allows only so many differently protected ranges. Closing every page makes
+    // them one again, at the price of counting a later read of a page already read as a write.
+    m_memory.protect(0, m_pages.size() * page_size, Mapping::Access::none);
+    m_memory.protect(page * page_size, page_size, access);
+}
+
+void PageJournal::save(size_t page, const uint8_t* content) {
+    if (m_pages[page] == PageState::written) return;
+    m_pages[page] = PageState::written;
+    if (page * page_size >= m_first_size) return;
+    m_memory.protect(page * page_size, page_size, Mapping::Access::write);
+    std::memcpy(m_saved->data() + page * page_size, content, page_size);
+}
+
+TouchedPages PageJournal::touched() const {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    const auto count = [&](PageState state) {
+        return static_cast<uint64_t>(std::ranges::count(m_pages, state));
+    };
+    return {m_pages.size() - count(PageState::untouched), count(PageState::written)};
+}
+
+void PageJournal::grown(size_t size) {
+    m_pages.resize(size / page_size);
+}
+
+std::unique_ptr<PageJournal> PageJournal::commit() {
+    unwatch();
+    if (!m_outer) return nullptr;
+    m_outer->m_pages.resize(m_pages.size());
+    for (size_t page = 0; page < m_pages.size(); ++page) {
+        if (m_pages[page] == PageState::written) {
+            m_outer->save(page, m_saved->data() + std::min(page * page_size, m_first_size));
+        }
+        m_outer->m_pages[page] = std::max(m_outer->m_pages[page], m_pages[page]);
+    }
+    m_outer->watch();
+    return std::move(m_outer);
+}
+
+std::unique_ptr<PageJournal> PageJournal::rollback() {
+    unwatch();
+    for (size_t offset = 0; offset < m_first_size; offset += page_size) {
+        if (m_pages[offset / page_size] != PageState::written) continue;
+        std::memcpy(m_memory.data() + offset, m_saved->data() + offset, page_size);
+    }
+    m_memory.discard(m_first_size, m_pages.size() * page_size - m_first_size);
+    if (m_outer) m_outer->watch();
+    return std::move(m_outer);
+}
+
+}  // namespace costprof::engine

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/mapping.hpp"
+#include "engine/memory.hpp"
+
+namespace costprof::engine {
+
+/// Which pages of a memory were touched since a checkpoint, and what the written ones held. As on
+/// a replica, the pages are protected and each first access faults, so loads and stores pay
+/// nothing.
+class PageJournal {
+public:
+    /// Starts watching the first `size` bytes. `outer` is the journal of the enclosing checkpoint.
+    PageJournal(Mapping& memory, size_t size, std::unique_ptr<PageJournal> outer);
+    ~PageJournal();
+    PageJournal(const PageJournal&) = delete;
+    PageJournal& operator=(const PageJournal&) = delete;
+
+    [[nodiscard]] size_t first_size() const { return m_first_size; }
+    [[nodiscard]] TouchedPages touched() const;
+    /// The memory now has `size` bytes, of which the new ones are still inaccessible.
+    void grown(size_t size);
+
+    /// Both end it, and return the outer journal, which watches again.
+    std::unique_ptr<PageJournal> commit();
+    std::unique_ptr<PageJournal> rollback();
+
+    /// For the signal handler: true if the fault was ours, and the access may be tried again.
+    static bool handle_fault(const void* address);
+
+private:
+    enum class PageState : uint8_t { untouched, read, written };
+
+    void watch();
+    void unwatch();
+    void open_page(size_t page);
+    /// Notes the first write to a page, which held `content` until then.
+    void save(size_t page, const uint8_t* content);
+
+    Mapping& m_memory;
+    size_t m_first_size;
+    std::unique_ptr<PageJournal> m_outer;
+    /// The old content of each written page, at the page's own offset.
+    std::unique_ptr<Mapping> m_saved;
+    std::vector<PageState> m_pages;
+    /// In this thread's list of the journals that are watching.
+    PageJournal* m_next = nullptr;
+};
+
+}  // namespace costprof::engine

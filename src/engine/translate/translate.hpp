@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/counting/flow.hpp"
+#include "engine/op.hpp"
+
+namespace costprof::engine {
+
+/// A translated function.
+struct Body {
+    std::vector<Op> ops;
+    /// For each operation, its step in `flow`. A fused one has that of the part that can trap or
+    /// branch.
+    std::vector<uint32_t> steps;
+    Flow flow;
+    /// Where a call goes, and the charge that it makes on the way.
+    uint32_t entry = 0;
+    uint32_t entry_cost = 0;
+    /// In cells, from the frame pointer up.
+    uint32_t frame_size = 0;
+
+    [[nodiscard]] uint32_t step_of(const Op* op) const { return steps[op - ops.data()]; }
+    [[nodiscard]] record::CodeOffset offset_of(const Op* op) const {
+        return op == nullptr ? record::no_offset : flow.steps[step_of(op)].offset;
+    }
+};
+
+Body translate(const wasm::Module& module, const Schedule& schedule, uint32_t function);
+
+}  // namespace costprof::engine
