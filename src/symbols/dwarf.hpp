@@ -6,21 +6,27 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "wasm/module.hpp"
 
 namespace costprof::symbols {
 
+/// The views last as long as the `Dwarf`.
 struct DwarfFrame {
-    std::string symbol;
-    /// Where the function is declared.
-    std::string declared_file;
-    uint32_t declared_line = 0;
+    /// Its entry in `.debug_info`.
+    size_t entry = 0;
+    std::string_view symbol;
     /// What it is executing; in all but the innermost frame, the inlined call. 0: not known.
-    std::string file;
+    std::string_view file;
     uint32_t line = 0;
     uint32_t column = 0;
+};
+
+struct Declaration {
+    std::string file;
+    uint32_t line = 0;
 };
 
 struct CodeRange {
@@ -31,7 +37,7 @@ struct CodeRange {
 /// Offsets count from the Code section's payload. Every member throws `InputError` on damage.
 class Dwarf {
 public:
-    /// Copies the `.debug_*` sections. Units are parsed on first use.
+    /// The module's bytes must outlive it. Units are parsed on first use.
     explicit Dwarf(std::span<const wasm::Section> sections);
     Dwarf(const Dwarf&) = delete;
     Dwarf& operator=(const Dwarf&) = delete;
@@ -43,8 +49,7 @@ public:
     [[nodiscard]] std::vector<DwarfFrame> frames(uint32_t offset) const;
     /// The code that each row of the line tables covers, without what the linker dropped.
     [[nodiscard]] std::vector<CodeRange> rows() const;
-    /// The folder that the compiler ran in for the unit that covers the offset.
-    [[nodiscard]] std::string compilation_directory(uint32_t offset) const;
+    [[nodiscard]] Declaration declaration(const DwarfFrame& frame) const;
 
 private:
     struct Reader;

@@ -1,3 +1,13 @@
 //! DWARF and symbol names.
 
 mod boundary;
+mod declarations;
+mod reader;
+
+/// A Rust symbol's path without its hash. Any other name is kept.
+fn demangle(symbol: &[u8]) -> String {
+    format!(
+        "{:#}",
+        rustc_demangle::demangle(&String::from_utf8_lossy(symbol))
+    )
+}

@@ -1,0 +1,76 @@
+#include "symbols/dwarf.hpp"
+
+#include <algorithm>
+
+#include "bridge/formats.hpp"
+
+namespace costprof::symbols {
+namespace {
+
+template <typename Read>
+auto reading_dwarf(Read read) {
+    try {
+        return read();
+    } catch (const rust::Error& error) {
+        throw InputError("{}", error.what());
+    }
+}
+
+rust::Slice<const uint8_t> rust_slice(ByteView bytes) {
+    return {bytes.data(), bytes.size()};
+}
+
+}  // namespace
+
+struct Dwarf::Reader {
+    rust::Box<formats::DwarfReader> bridge;
+};
+
+Dwarf::Dwarf(std::span<const wasm::Section> sections) {
+    std::vector<formats::DebugSection> debug;
+    for (const wasm::Section& section : sections) {
+        if (!section.name.starts_with(".debug_")) continue;
+        debug.push_back({rust_slice(as_bytes(section.name)), rust_slice(section.data)});
+    }
+    m_reader = std::make_unique<Reader>(
+        Reader{reading_dwarf([&] { return formats::read_dwarf({debug.data(), debug.size()}); })});
+}
+
+Dwarf::~Dwarf() = default;
+
+bool Dwarf::present(std::span<const wasm::Section> sections) {
+    return std::any_of(sections.begin(), sections.end(),
+                       [](const wasm::Section& section) { return section.name == ".debug_info"; });
+}
+
+std::vector<DwarfFrame> Dwarf::frames(uint32_t offset) const {
+    const auto found = reading_dwarf([&] { return m_reader->bridge->frames(offset); });
+    std::vector<DwarfFrame> frames;
+    frames.reserve(found.size());
+    for (const formats::DebugFrame& frame : std::span(found.data(), found.size())) {
+        frames.push_back({.entry = frame.entry,
+                          .symbol = as_text({frame.symbol.data(), frame.symbol.size()}),
+                          .file = {frame.file.data(), frame.file.size()},
+                          .line = frame.line,
+                          .column = frame.column});
+    }
+    std::reverse(frames.begin(), frames.end());
+    return frames;
+}
+
+std::vector<CodeRange> Dwarf::rows() const {
+    const auto found = reading_dwarf([&] { return m_reader->bridge->rows(); });
+    std::vector<CodeRange> rows;
+    rows.reserve(found.size());
+    for (const formats::DebugRange& row : std::span(found.data(), found.size())) {
+        rows.push_back({row.begin, row.end});
+    }
+    return rows;
+}
+
+Declaration Dwarf::declaration(const DwarfFrame& frame) const {
+    const auto found = reading_dwarf([&] { return m_reader->bridge->declaration(frame.entry); });
+    return {std::string(found.file), found.line};
+}
+
+}  // namespace costprof::symbols

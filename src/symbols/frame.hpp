@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "symbols/paths.hpp"
+#include "symbols/roles.hpp"
+
+namespace costprof::symbols {
+
+struct Function {
+    /// "core::option::Option<T>::unwrap".
+    std::string demangled;
+    /// "Option::unwrap". A method that the module exports goes by the export's name.
+    std::string name;
+    Role role = Role::contract;
+    /// Where it is declared; null without DWARF.
+    const SourceFile* file = nullptr;
+    uint32_t line = 0;
+};
+
+/// A function and what it is executing. The pointers last as long as their `ModuleSymbols`.
+struct SourceFrame {
+    const Function* function = nullptr;
+    /// Null if the line is not known.
+    const SourceFile* file = nullptr;
+    uint32_t line = 0;
+    uint32_t column = 0;
+
+    /// Whether it belongs to the standard library or an SDK, or an SDK's macro wrote it.
+    [[nodiscard]] bool is_library() const {
+        if (function->role != Role::perhaps_generated) return function->role != Role::contract;
+        return line == 0 || line == function->line;
+    }
+    bool operator==(const SourceFrame&) const = default;
+};
+
+/// One Wasm function, then the functions inlined into it, outermost first. Never empty.
+using Chain = std::vector<SourceFrame>;
+
+}  // namespace costprof::symbols

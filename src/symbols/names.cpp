@@ -1,0 +1,116 @@
+#include "symbols/names.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "bridge/formats.hpp"
+#include "wasm/reader.hpp"
+
+namespace costprof::symbols {
+namespace {
+
+constexpr uint8_t function_names_subsection = 1;
+/// Far above any real name, and it bounds the recursion over nested types.
+constexpr size_t max_shortened_name = 4096;
+
+void read_function_names(ByteView section, std::map<uint32_t, std::string>& names) {
+    for (wasm::Reader subsections(section); !subsections.done();) {
+        const uint8_t id = subsections.byte();
+        wasm::Reader entries(subsections.bytes(subsections.u32()));
+        if (id != function_names_subsection) continue;
+        for (uint32_t left = entries.u32(); left > 0; --left) {
+            const uint32_t function = entries.u32();
+            names.emplace_hint(names.end(), function, entries.name());
+        }
+    }
+}
+
+/// Splits at each separator that is not inside brackets.
+std::vector<std::string_view> split_outside_brackets(std::string_view text,
+                                                     std::string_view separator) {
+    std::vector<std::string_view> parts;
+    size_t begin = 0;
+    int depth = 0;
+    for (size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        const bool arrow = c == '>' && i > 0 && text[i - 1] == '-';
+        if (c == '<' || c == '(' || c == '[' || c == '{') ++depth;
+        if ((c == '>' && !arrow) || c == ')' || c == ']' || c == '}') --depth;
+        if (depth == 0 && i >= begin && text.substr(i).starts_with(separator)) {
+            parts.push_back(text.substr(begin, i - begin));
+            begin = i + separator.size();
+        }
+    }
+    parts.push_back(text.substr(begin));
+    return parts;
+}
+
+/// "&mut alloc::vec::Vec<u8>" becomes "Vec".
+std::string short_type(std::string_view type) {
+    for (const std::string_view prefix : {"&", "mut ", "*const ", "*mut ", "dyn "}) {
+        if (type.starts_with(prefix)) return short_type(type.substr(prefix.size()));
+    }
+    if (type.starts_with('[')) return type.find(';') == std::string_view::npos ? "slice" : "array";
+    if (type.starts_with('(')) return "tuple";
+    const std::string_view last = split_outside_brackets(type, "::").back();
+    return std::string(last.substr(0, last.find('<')));
+}
+
+/// The type in "<Type as Trait>", "<impl Trait for Type>", "<impl Type>" or "<Type>".
+std::string implementing_type(std::string_view segment) {
+    std::string_view inside = segment.substr(1, segment.size() - 2);
+    if (inside.starts_with("impl ")) inside.remove_prefix(5);
+    const auto sides = split_outside_brackets(split_outside_brackets(inside, " for ").back(), " as ");
+    const std::string type = short_type(sides.front());
+    // A blanket implementation's "T" says less than its trait does.
+    return type.size() <= 1 && sides.size() > 1 ? short_type(sides.back()) : type;
+}
+
+}  // namespace
+
+std::map<uint32_t, std::string> function_names(std::span<const wasm::Section> sections) {
+    std::map<uint32_t, std::string> names;
+    const auto section = std::find_if(sections.begin(), sections.end(),
+                                      [](const wasm::Section& it) { return it.name == "name"; });
+    if (section == sections.end()) return names;
+    try {
+        read_function_names(section->data, names);
+    } catch (const InputError&) {
+        return names;
+    }
+    return names;
+}
+
+std::string demangle(std::string_view symbol) {
+    return std::string(formats::demangle({as_bytes(symbol).data(), symbol.size()}));
+}
+
+std::string short_name(std::string_view demangled) {
+    if (demangled.size() > max_shortened_name) {
+        return std::string(demangled.substr(0, max_shortened_name));
+    }
+    const auto segments = split_outside_brackets(demangled, "::");
+    if (segments.size() == 1) return std::string(demangled);
+
+    std::string owner;
+    std::string name;
+    bool name_is_type = false;
+    bool in_closure = false;
+    for (size_t i = 0; i < segments.size(); ++i) {
+        const std::string_view segment = segments[i];
+        if (segment.empty()) continue;
+        if (segment.starts_with('{')) {
+            in_closure = in_closure || segment.find("closure") != std::string_view::npos;
+            continue;
+        }
+        const bool bracketed = segment.starts_with('<');
+        if (bracketed && i > 0 && !segment.starts_with("<impl ")) continue;  // generic arguments
+        owner = name_is_type ? name : "";
+        name = bracketed ? implementing_type(segment) : segment.substr(0, segment.find('<'));
+        name_is_type = bracketed || (segment[0] >= 'A' && segment[0] <= 'Z');
+        in_closure = false;
+    }
+    return (owner.empty() ? "" : owner + "::") + name + (in_closure ? "::{closure}" : "");
+}
+
+}  // namespace costprof::symbols

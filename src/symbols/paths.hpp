@@ -1,0 +1,25 @@
+#pragma once
+
+// The compiler's paths become short ones that are the same on every machine.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace costprof::symbols {
+
+struct SourceFile {
+    enum class Owner : uint8_t { project, dependency, standard_library };
+
+    Owner owner = Owner::project;
+    /// "src/pool.rs", "soroban-sdk-29.0.1/src/vec.rs", "library/core/src/option.rs".
+    std::string path;
+    /// As the compiler wrote it, with forward slashes and without `.` or `..`.
+    std::string built_at;
+};
+
+/// `main_file` is one of the module's own crate, if one is known. That crate's paths start at its
+/// folder, and those of its neighbours in the workspace with their folder's name.
+SourceFile describe_file(std::string_view compiler_path, std::string_view main_file);
+
+}  // namespace costprof::symbols

@@ -1,0 +1,88 @@
+#include "symbols/roles.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "symbols/names.hpp"
+
+namespace costprof::symbols {
+namespace {
+
+/// The standard library, the two chains' SDKs, and what those are built from.
+constexpr auto library_crates = std::to_array<std::string_view>({
+    "core", "alloc", "std", "compiler_builtins", "dlmalloc", "hashbrown", "panic_abort", "__rustc",
+    "soroban_sdk", "soroban_env_common", "soroban_env_guest", "stellar_xdr", "stellar_strkey",
+    "ic_cdk", "ic_cdk_executor", "ic_cdk_timers", "ic0", "ic_principal", "candid", "serde",
+    "serde_core", "serde_bytes", "anyhow", "binread", "binrw", "byteorder", "leb128", "slotmap"});
+
+constexpr auto runtime_symbols = std::to_array<std::string_view>(
+    {"memcpy", "memmove", "memset", "memcmp", "rust_begin_unwind", "rust_panic"});
+
+bool is_library_crate(std::string_view crate) {
+    return std::find(library_crates.begin(), library_crates.end(), crate) != library_crates.end();
+}
+
+/// "soroban-sdk-29.0.1/src/vec.rs" is of "soroban_sdk".
+std::string crate_of_file(std::string_view path) {
+    std::string crate(path.substr(0, path.find('/')));
+    const size_t dot = crate.find('.');
+    if (dot != std::string::npos) crate.erase(std::min(crate.rfind('-', dot), dot));
+    std::replace(crate.begin(), crate.end(), '-', '_');
+    return crate;
+}
+
+/// The first crate that a path names: "<T as core::convert::Into<U>>::into" is of "core".
+std::string_view crate_of_path(std::string_view path) {
+    const size_t end = path.find("::");
+    if (end == std::string_view::npos) return {};
+    const size_t before = path.find_last_of("<&[( ", end);
+    return path.substr(0, end).substr(before == std::string_view::npos ? 0 : before + 1);
+}
+
+bool is_runtime_symbol(std::string_view name) {
+    // Arithmetic that Wasm lacks is named as "__multi3" is.
+    const bool intrinsic = name.starts_with("__") && (name.ends_with("ti3") || name.ends_with("ti4"));
+    return intrinsic || name.starts_with("__rust_") || name.starts_with("__rdl_") ||
+           std::find(runtime_symbols.begin(), runtime_symbols.end(), name) != runtime_symbols.end();
+}
+
+bool is_library(std::string_view path, const SourceFile* declared) {
+    if (declared != nullptr) {
+        if (declared->owner == SourceFile::Owner::standard_library) return true;
+        if (declared->owner == SourceFile::Owner::dependency &&
+            is_library_crate(crate_of_file(declared->path))) {
+            return true;
+        }
+    }
+    if (is_runtime_symbol(path)) return true;
+    // A project can implement its own trait for a library's type; only the file tells.
+    const bool may_be_foreign = declared != nullptr && path.starts_with('<') &&
+                                declared->built_at.find("soroban-") == std::string::npos;
+    return !may_be_foreign && is_library_crate(crate_of_path(path));
+}
+
+bool mentions_any(std::string_view path, std::initializer_list<std::string_view> parts) {
+    return std::any_of(parts.begin(), parts.end(), [&](std::string_view part) {
+        return path.find(part) != std::string_view::npos;
+    });
+}
+
+}  // namespace
+
+Role role_of(std::string_view demangled, const SourceFile* declared) {
+    if (is_library(demangled, declared)) return Role::library;
+    if (mentions_any(demangled, {"invoke_raw", "__canister_method_", "::_::"})) {
+        return Role::generated;
+    }
+    const bool sdk_trait =
+        mentions_any(demangled, {" as soroban_sdk::", " as soroban_env_common::", " as candid::",
+                                 "impl soroban_env_common::", " for soroban_env_common::"});
+    const std::string name = short_name(demangled);
+    if (sdk_trait || mentions_any(name, {"Client::"}) || name.ends_with("::publish")) {
+        return Role::perhaps_generated;
+    }
+    return Role::contract;
+}
+
+}  // namespace costprof::symbols

@@ -1,0 +1,37 @@
+#pragma once
+
+// Finds a source file's text on this machine.
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "symbols/paths.hpp"
+
+namespace costprof::symbols {
+
+class Sources {
+public:
+    using Check = std::function<bool(const std::string& text)>;
+
+    /// `roots` are searched first, for a build made elsewhere. One that is no folder is an
+    /// `InputError`.
+    explicit Sources(std::vector<std::filesystem::path> roots);
+
+    /// The first text that passes the check, or null. It lasts as long as this object.
+    const std::string* find(const SourceFile& file, const std::filesystem::path& module_file,
+                            const Check& is_the_one);
+
+private:
+    [[nodiscard]] std::vector<std::filesystem::path> candidates(
+        const SourceFile& file, const std::filesystem::path& module_file) const;
+    const std::optional<std::string>& read(const std::filesystem::path& path);
+
+    std::vector<std::filesystem::path> m_roots;
+    std::map<std::filesystem::path, std::optional<std::string>> m_texts;
+};
+
+}  // namespace costprof::symbols
