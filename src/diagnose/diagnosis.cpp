@@ -1,0 +1,79 @@
+#include "diagnose/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include "diagnose/panic.hpp"
+#include "diagnose/places.hpp"
+#include "diagnose/trap_message.hpp"
+
+namespace costprof::diagnose {
+namespace {
+
+using record::FailureKind;
+
+Stack resolve_stack(Run& run, const record::Failure& failure) {
+    Stack stack;
+    stack.reserve(failure.stack.size());
+    for (const record::StackFrame& frame : failure.stack) {
+        stack.push_back({frame.node, frame.offset, frame.last_branch,
+                         run.is_wasm(frame.node) ? run.chain(frame.node, frame.offset)
+                                                 : symbols::Chain{}});
+    }
+    return stack;
+}
+
+/// The call by which a contract raises its own failure is no part of what went wrong.
+void drop_raising_call(const Run& run, Stack& stack) {
+    if (stack.empty() || run.node(stack.back().node).kind != record::NodeKind::host) return;
+    const std::string& name = run.node(stack.back().node).name;
+    if (name == "fail_with_error" || name == "trap" || name == "ic0.trap") stack.pop_back();
+}
+
+/// For a failure at an instruction of its own, which an optimiser may still have merged.
+void doubt_merged_line(Run& run, Diagnosis& found) {
+    for (auto frame = found.stack.rbegin(); frame != found.stack.rend(); ++frame) {
+        const symbols::SourceFrame* own = own_frame(frame->chain);
+        if (own == nullptr) continue;
+        if (own->line != 0) add_merged_origins(run, *frame, found);
+        return;
+    }
+}
+
+}  // namespace
+
+Diagnosis diagnose(Run& run, const record::Failure& failure) {
+    Diagnosis found{.message = failure.message, .stack = resolve_stack(run, failure)};
+    drop_raising_call(run, found.stack);
+    switch (failure.kind) {
+        case FailureKind::unreachable:
+            explain_panic(run, found);
+            return found;
+        case FailureKind::explicit_trap:
+            explain_trap_message(run, found);
+            return found;
+        case FailureKind::trap:
+            found.label = fmt::format("[TRAP: {}]", failure.name);
+            if (failure.name == "StackOverflow") found.limit = "call_depth";
+            break;
+        case FailureKind::cpu_limit:
+        case FailureKind::memory_limit:
+            found.label = "[TRAP: BudgetExhausted]";
+            found.limit = failure.kind == FailureKind::cpu_limit ? "cpu" : "memory";
+            break;
+        case FailureKind::call_depth:
+            found.label = "[TRAP: StackOverflow]";
+            found.limit = "call_depth";
+            break;
+        case FailureKind::contract_error:
+        case FailureKind::host_error:
+            found.label = fmt::format("[ERROR: {}]", failure.name);
+            break;
+        case FailureKind::interrupted:
+            found.label = "[STOPPED: Interrupted]";
+            break;
+    }
+    doubt_merged_line(run, found);
+    return found;
+}
+
+}  // namespace costprof::diagnose

@@ -1,0 +1,142 @@
+#include "diagnose/function_body.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace costprof::diagnose {
+namespace {
+
+using wasm::Opcode;
+
+constexpr size_t function_label = std::numeric_limits<size_t>::max();
+
+bool is_conditional(Opcode opcode) {
+    return opcode == Opcode::br_if || opcode == Opcode::if_ || opcode == Opcode::br_table;
+}
+
+bool is_call(Opcode opcode) {
+    return opcode == Opcode::call || opcode == Opcode::call_indirect;
+}
+
+bool is_extreme(uint64_t bits) {
+    return bits == 0xffff'ffff || bits == 0x8000'0000 || bits == ~uint64_t{0} ||
+           bits == uint64_t{1} << 63;
+}
+
+bool is_equality(Opcode opcode) {
+    return opcode == Opcode::i32_eq || opcode == Opcode::i32_ne || opcode == Opcode::i64_eq ||
+           opcode == Opcode::i64_ne;
+}
+
+bool pushes_constant(Opcode opcode) {
+    return opcode == Opcode::i32_const || opcode == Opcode::i64_const;
+}
+
+}  // namespace
+
+FunctionBody::FunctionBody(const wasm::Module& module, uint32_t function) {
+    std::vector<size_t> open{function_label};
+    for (wasm::InstructionReader body(module, function); !body.done();) {
+        const wasm::Instruction& instruction = body.next();
+        const Opcode opcode = instruction.opcode;
+        const size_t index = m_steps.size();
+        Step step{instruction.offset, opcode, instruction.value};
+        const auto add_label = [&](uint32_t depth) {
+            step.labels.push_back(open[open.size() - 1 - depth]);
+        };
+        if (opcode == Opcode::block || opcode == Opcode::loop || opcode == Opcode::if_) {
+            open.push_back(index);
+        } else if (opcode == Opcode::else_) {
+            m_steps[open.back()].otherwise = index;
+            add_label(0);
+        } else if (opcode == Opcode::end && open.size() > 1) {
+            Step& opener = m_steps[open.back()];
+            opener.end = index;
+            if (opener.otherwise == 0) opener.otherwise = index;
+            open.pop_back();
+        } else if (opcode == Opcode::br || opcode == Opcode::br_if || opcode == Opcode::br_table) {
+            std::for_each(instruction.targets.begin(), instruction.targets.end(), add_label);
+            add_label(instruction.index);
+        }
+        m_steps.push_back(std::move(step));
+    }
+}
+
+size_t FunctionBody::index_of(uint32_t offset) const {
+    const auto before = [&](const Step& step) { return step.offset < offset; };
+    return std::partition_point(m_steps.begin(), m_steps.end(), before) - m_steps.begin();
+}
+
+std::vector<size_t> FunctionBody::successors(size_t index) const {
+    const Step& step = m_steps[index];
+    std::vector<size_t> next;
+    for (const size_t label : step.labels) {
+        if (label == function_label) continue;
+        next.push_back(m_steps[label].opcode == Opcode::loop ? label : m_steps[label].end);
+    }
+    const bool leaves = step.opcode == Opcode::unreachable || step.opcode == Opcode::return_ ||
+                        step.opcode == Opcode::return_call ||
+                        step.opcode == Opcode::return_call_indirect;
+    if (step.opcode == Opcode::br_if || (step.labels.empty() && !leaves)) next.push_back(index + 1);
+    if (step.opcode == Opcode::if_) next.push_back(step.otherwise + 1);
+    std::sort(next.begin(), next.end());
+    next.erase(std::unique(next.begin(), next.end()), next.end());
+    return next;
+}
+
+std::optional<std::vector<uint32_t>> FunctionBody::calls_until(size_t from, uint32_t target) const {
+    std::vector<uint32_t> calls;
+    // A longer way is an endless loop.
+    for (size_t left = m_steps.size(); left > 0 && from < m_steps.size(); --left) {
+        const Step& step = m_steps[from];
+        if (step.offset == target) return calls;
+        const auto next = successors(from);
+        if (is_conditional(step.opcode) || next.empty()) break;
+        if (is_call(step.opcode)) calls.push_back(step.offset);
+        from = next.front();
+    }
+    return std::nullopt;
+}
+
+std::vector<std::vector<uint32_t>> FunctionBody::calls_between(uint32_t branch,
+                                                               uint32_t target) const {
+    std::vector<std::vector<uint32_t>> ways;
+    const size_t index = index_of(branch);
+    if (index == m_steps.size()) return ways;
+    for (const size_t next : branch == 0 ? std::vector{index} : successors(index)) {
+        if (auto calls = calls_until(next, target)) ways.push_back(std::move(*calls));
+    }
+    return ways;
+}
+
+Test FunctionBody::test_of(uint32_t branch) const {
+    size_t end = index_of(branch);
+    const auto back = [&](size_t count) {
+        return count <= end ? m_steps[end - count] : Step{};
+    };
+    while (back(1).opcode == Opcode::i32_eqz || back(1).opcode == Opcode::i64_eqz) --end;
+    if (is_equality(back(1).opcode) && pushes_constant(back(2).opcode)) {
+        if (back(2).constant != 0) return is_extreme(back(2).constant) ? Test::extreme : Test::other;
+        end -= 2;
+    }
+    // The halves of a 128-bit number are tested together, and so are two conditions.
+    if (back(1).opcode == Opcode::i64_or || back(1).opcode == Opcode::i32_and) --end;
+    if (back(1).opcode == Opcode::local_get || back(1).opcode == Opcode::local_tee) return Test::zero;
+    const bool compares = back(1).opcode == Opcode::i64_xor || is_equality(back(1).opcode);
+    return compares && is_extreme(back(2).constant) ? Test::extreme : Test::other;
+}
+
+std::vector<uint32_t> FunctionBody::branches_after(uint32_t offset) const {
+    std::vector<uint32_t> branches;
+    for (size_t i = index_of(offset + 1); i < m_steps.size(); ++i) {
+        if (is_conditional(m_steps[i].opcode)) branches.push_back(m_steps[i].offset);
+    }
+    return branches;
+}
+
+bool FunctionBody::only_traps() const {
+    const size_t first = m_steps.front().opcode == Opcode::call ? 1 : 0;
+    return m_steps[first].opcode == Opcode::unreachable;
+}
+
+}  // namespace costprof::diagnose

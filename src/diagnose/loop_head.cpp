@@ -1,0 +1,144 @@
+#include "diagnose/loop_head.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "diagnose/places.hpp"
+#include "diagnose/rust_tokens.hpp"
+#include "diagnose/words.hpp"
+
+namespace costprof::diagnose {
+namespace {
+
+using record::LoopCount;
+using symbols::Chain;
+
+struct LineRange {
+    uint32_t first = 0;
+    uint32_t last = 0;
+
+    [[nodiscard]] bool holds(uint32_t line) const { return line >= first && line <= last; }
+};
+
+/// In the order of their keywords, so an outer loop comes before those in it.
+std::vector<LineRange> written_loops(const std::string& source, uint32_t from_line) {
+    const Tokens tokens(source);
+    std::vector<LineRange> loops;
+    for (size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i].line < from_line || !is_one_of(tokens.text(i), {"loop", "while", "for"})) continue;
+        const size_t body = tokens.next_in_statement(i, "{");
+        // "impl Trait for Type" has no "in".
+        if (tokens.text(i) == "for" && tokens.next_in_statement(i, "in") > body) continue;
+        loops.push_back({tokens[i].line, tokens[tokens[body].partner].line});
+    }
+    return loops;
+}
+
+class LoopReader {
+public:
+    LoopReader(Run& run, record::NodeId node)
+        : m_run(run),
+          m_node(node),
+          m_loops(run.record().loops(node)),
+          m_instructions(run.record().instruction_costs(node)) {}
+
+    Chain head(record::CodeOffset begin) {
+        const auto loop = std::find_if(m_loops.begin(), m_loops.end(),
+                                       [&](const LoopCount& it) { return it.begin == begin; });
+        const std::vector<const Chain*> body = steady_chains(*loop);
+        if (body.empty()) return {{m_run.chain(m_node, begin).front().function}};
+
+        Chain around = common_frames(body);
+        symbols::SourceFrame& frame = around.back();
+        std::set<uint32_t> lines;
+        for (const Chain* chain : body) {
+            const symbols::SourceFrame& here = (*chain)[around.size() - 1];
+            if (here.file == frame.function->file) lines.insert(here.line);
+        }
+        if (lines.empty()) return around;
+        frame = {frame.function, frame.function->file, *lines.begin()};
+        if (const auto written = written_loop(frame, lines, nested_heads(*loop, around))) {
+            frame.line = written->first;
+        }
+        return around;
+    }
+
+private:
+    static bool is_inside(uint32_t offset, const LoopCount& loop) {
+        return offset > loop.begin && offset < loop.end;
+    }
+
+    /// Of the instructions that have a line and run in most rounds. The others may be code from
+    /// before or after the loop that the compiler put inside it.
+    std::vector<const Chain*> steady_chains(const LoopCount& loop) {
+        std::vector<const Chain*> chains;
+        for (const record::InstructionCost& instruction : m_instructions) {
+            if (!is_inside(instruction.offset, loop) || instruction.billed == 0) continue;
+            if (instruction.executions * 2 < loop.iterations) continue;
+            const Chain& chain = m_run.chain(m_node, instruction.offset);
+            const bool placed = chain.back().line != 0 && chain.back().function->role != symbols::Role::generated;
+            if (placed && m_run.symbols(m_node).is_certain(instruction.offset)) chains.push_back(&chain);
+        }
+        return chains;
+    }
+
+    /// Down to the first frame whose line varies, or else the innermost that all have.
+    static Chain common_frames(const std::vector<const Chain*>& chains) {
+        Chain common = *chains.front();
+        for (const Chain* chain : chains) {
+            size_t depth = 1;
+            while (depth < std::min(common.size(), chain->size()) && common[depth - 1] == (*chain)[depth - 1] &&
+                   common[depth].function == (*chain)[depth].function) {
+                ++depth;
+            }
+            common.resize(depth);
+        }
+        return common;
+    }
+
+    /// The first lines of the loops inside this one that are written in the same function.
+    std::set<uint32_t> nested_heads(const LoopCount& loop, const Chain& around) {
+        std::set<uint32_t> heads;
+        uint32_t covered = loop.begin;
+        for (const LoopCount& inner : m_loops) {
+            if (!is_inside(inner.begin, loop) || inner.begin < covered) continue;
+            covered = inner.end;
+            const Chain nested = head(inner.begin);
+            if (nested.size() == around.size() && nested.back().function == around.back().function) {
+                heads.insert(nested.back().line);
+            }
+        }
+        return heads;
+    }
+
+    /// The innermost that holds all the lines that are in any loop, and is not a nested one's.
+    std::optional<LineRange> written_loop(const symbols::SourceFrame& frame, std::set<uint32_t> lines,
+                                          const std::set<uint32_t>& taken) {
+        const std::string* source = frame.is_library() ? nullptr : source_of(m_run, m_node, frame);
+        if (source == nullptr) return std::nullopt;
+        const auto loops = written_loops(*source, frame.function->line);
+        std::erase_if(lines, [&](uint32_t line) {
+            return std::none_of(loops.begin(), loops.end(), [&](const LineRange& it) { return it.holds(line); });
+        });
+        std::optional<LineRange> found;
+        for (const LineRange& loop : loops) {
+            if (lines.empty() || !loop.holds(*lines.begin()) || !loop.holds(*lines.rbegin())) continue;
+            if (found && taken.contains(loop.first)) break;
+            found = loop;
+        }
+        return found;
+    }
+
+    Run& m_run;
+    record::NodeId m_node;
+    std::vector<LoopCount> m_loops;
+    std::vector<record::InstructionCost> m_instructions;
+};
+
+}  // namespace
+
+Chain loop_head(Run& run, record::NodeId node, record::CodeOffset begin) {
+    return LoopReader(run, node).head(begin);
+}
+
+}  // namespace costprof::diagnose

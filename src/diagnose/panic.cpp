@@ -1,0 +1,237 @@
+#include "diagnose/panic.hpp"
+
+#include <algorithm>
+
+#include "diagnose/function_body.hpp"
+#include "diagnose/panic_site.hpp"
+#include "diagnose/places.hpp"
+#include "diagnose/rust_expression.hpp"
+#include "diagnose/rust_panics.hpp"
+#include "diagnose/words.hpp"
+
+namespace costprof::diagnose {
+namespace {
+
+using symbols::Chain;
+using symbols::SourceFrame;
+
+/// Weighs the evidence for one panic, the surest first.
+class PanicInquiry {
+public:
+    PanicInquiry(Run& run, Diagnosis& found) : m_run(run), m_found(found) {}
+
+    void explain() {
+        const Stack whole = m_found.stack;
+        drop_raisers();
+        m_branch = site().last_branch;
+        m_evidence = move_to_cause(m_run, site());
+        const Activation cause = site();
+        const bool told = from_library() || from_source() || from_bounds_helper() ||
+                          from_own_raiser(whole);
+        if (!told) m_found.label = "[TRAP: Unreachable]";
+        if (m_found.stack.size() <= whole.size() && site().node == cause.node) say_doubts(cause, told);
+    }
+
+private:
+    Activation& site() { return m_found.stack.back(); }
+
+    FunctionBody body_of(record::NodeId node) {
+        return {m_run.symbols(node).module(), m_run.node(node).function};
+    }
+
+    void drop_raisers() {
+        for (const Activation& frame : m_found.stack) {
+            for (const SourceFrame& inlined : frame.chain) note_raiser(*inlined.function);
+        }
+        drop_innermost_while(m_run, m_found.stack, [&](const Activation& frame) {
+            const bool named = m_run.symbols(frame.node).detail() != symbols::Detail::exports;
+            // A contract's function that only panics is as likely to have been merged.
+            const bool lines = frame.chain.front().function->file != nullptr;
+            return (named && raises_panics(*frame.chain.front().function)) ||
+                   (lines && body_of(frame.node).only_traps());
+        });
+    }
+
+    /// These take the index and the length, which keeps them from being merged with other kinds.
+    void note_raiser(const symbols::Function& function) {
+        m_bounds_helper = m_bounds_helper || function.name == "panic_bounds_check" ||
+                          mentions(function.demangled, {"core::slice::index::slice_"});
+    }
+
+    bool conclude(Panic kind, const std::string& message = "") {
+        m_found.label = label_of(kind);
+        m_found.message = message.empty() ? describe(kind) : message;
+        return true;
+    }
+
+    std::optional<Tokens> tokens_of(const Position& at) {
+        const Activation& activation = m_found.stack[at.activation];
+        const std::string* text = source_of(m_run, activation.node, activation.chain[at.frame]);
+        m_had_source = m_had_source || text != nullptr;
+        return text != nullptr ? std::optional<Tokens>(*text) : std::nullopt;
+    }
+
+    SourceFrame& frame_at(const Position& at) { return m_found.stack[at.activation].chain[at.frame]; }
+
+    bool from_library() {
+        if (m_evidence == Evidence::precedes) return false;
+        const Chain frames = frames_below_culprit(m_run, m_found.stack);
+        auto kind = panic_in_library(frames);
+        const auto culprit = find_culprit(m_run, m_found.stack);
+        if (!kind && !culprit && m_evidence == Evidence::branch && converts_arguments(frames)) {
+            kind = Panic::bad_argument;
+        }
+        if (!kind) return false;
+        if (*kind == Panic::division_by_zero && body_of(site().node).test_of(m_branch) == Test::extreme) {
+            kind = Panic::overflow;
+        }
+        const auto tokens = culprit && *kind == Panic::unwrap ? tokens_of(*culprit) : std::nullopt;
+        if (!tokens) return conclude(*kind);
+        const auto written = panic_at(*tokens, tokens->at(frame_at(*culprit).line, frame_at(*culprit).column));
+        return conclude(*kind, written ? written->message : "");
+    }
+
+    /// All that an export's wrapper can fail at is its arguments.
+    static bool converts_arguments(const Chain& frames) {
+        return frames.back().line != 0 && std::any_of(frames.begin(), frames.end(), [](const SourceFrame& frame) {
+            return mentions(frame.function->demangled, {"invoke_raw"});
+        });
+    }
+
+    bool from_source() {
+        auto at = find_culprit(m_run, m_found.stack);
+        if (!at || m_evidence == Evidence::none) return false;
+        const bool in_own_code = frames_below_culprit(m_run, m_found.stack).empty();
+        if (from_frame(*at, in_own_code)) return true;
+        // A test in an inlined helper can decide a panic in its caller.
+        while (m_evidence == Evidence::branch && at->frame-- > 0) {
+            if (!frame_at(*at).is_library() && from_frame(*at, false)) return true;
+        }
+        return false;
+    }
+
+    bool from_frame(const Position& at, bool innermost) {
+        const auto tokens = tokens_of(at);
+        if (!tokens) return false;
+        const size_t first = tokens->at(frame_at(at).line, frame_at(at).column);
+        if (first == Tokens::none) return false;
+        if (m_evidence == Evidence::precedes) {
+            const auto following = panic_following(*tokens, first);
+            return following && adopt(at, {*following});
+        }
+        if (const auto written = panic_at(*tokens, first)) return adopt(at, {*written});
+
+        const Operations operations = innermost ? operations_at(*tokens, first) : Operations{};
+        const auto decided = m_evidence == Evidence::branch ? panics_decided_at(*tokens, first)
+                                                            : std::vector<WrittenPanic>{};
+        // Of the branches at one place, the program's own comparison comes after the checks.
+        const bool is_comparison = operations.compares && !decided.empty() && later_tests().empty();
+        return (!is_comparison && from_operations(operations)) || adopt(at, decided);
+    }
+
+    /// The tests of the branches that follow the last one taken, at the same line and column.
+    std::vector<Test> later_tests() {
+        const FunctionBody body = body_of(site().node);
+        const Chain& here = m_run.chain(site().node, m_branch);
+        std::vector<Test> tests;
+        for (const uint32_t branch : body.branches_after(m_branch)) {
+            if (m_run.chain(site().node, branch) == here) tests.push_back(body.test_of(branch));
+        }
+        return tests;
+    }
+
+    bool from_operations(const Operations& operations) {
+        if (operations.indexes && (m_bounds_helper || !operations.is_arithmetic())) {
+            m_several_checks = operations.is_arithmetic();
+            return conclude(Panic::out_of_bounds);
+        }
+        if (!operations.is_arithmetic()) return false;
+        m_several_checks = operations.indexes || (operations.divides && operations.can_overflow);
+        if (!operations.divides) return conclude(Panic::overflow);
+
+        const Test test = body_of(site().node).test_of(m_branch);
+        if (!operations.can_overflow) {
+            return conclude(test == Test::extreme ? Panic::overflow : Panic::division_by_zero);
+        }
+        // An unsigned `x - 1` tests for zero too, before the divisor is tested.
+        const auto later = operations.subtracts ? later_tests() : std::vector<Test>{};
+        const bool divisor = test == Test::zero && std::count(later.begin(), later.end(), Test::zero) == 0;
+        return conclude(divisor ? Panic::division_by_zero : Panic::overflow);
+    }
+
+    /// Moves the frame to the written panic; with several, it stays at the test that chose one.
+    bool adopt(const Position& at, const std::vector<WrittenPanic>& panics) {
+        if (panics.empty()) return false;
+        m_found.stack.resize(at.activation + 1);
+        site().chain.resize(at.frame + 1);
+        SourceFrame& frame = frame_at(at);
+        if (panics.size() == 1) {
+            frame.line = panics[0].line;
+            frame.column = panics[0].column;
+            return conclude(panics[0].kind, panics[0].message);
+        }
+        for (const WrittenPanic& panic : panics) {
+            m_found.candidates.push_back({frame.function, frame.file, panic.line, panic.column});
+        }
+        return conclude(panics[0].kind);
+    }
+
+    bool from_bounds_helper() {
+        m_by_name = m_bounds_helper;
+        return m_bounds_helper && conclude(Panic::out_of_bounds);
+    }
+
+    /// A dropped function of the contract's own is believed if its caller shows no other cause.
+    bool from_own_raiser(const Stack& whole) {
+        if (whole.size() == m_found.stack.size() || !m_had_source) return false;
+        const Activation& raiser = whole[m_found.stack.size()];
+        const SourceFrame* own = own_frame(raiser.chain);
+        const std::string* text = own != nullptr ? source_of(m_run, raiser.node, *own) : nullptr;
+        if (text == nullptr) return false;
+        const Tokens tokens(*text);
+        const auto written = panic_at(tokens, tokens.at(own->line, own->column));
+        if (!written) return false;
+        m_found.stack.push_back(raiser);
+        add_doubt(m_found, "functions that only panic can be merged, so this one may stand for another");
+        return conclude(written->kind, written->message);
+    }
+
+    void say_doubts(const Activation& cause, bool told) {
+        if (m_evidence == Evidence::branch) {
+            add_doubt(m_found, "inferred from the last branch before a panic that several lines share");
+        }
+        if (m_evidence == Evidence::precedes) {
+            add_doubt(m_found, told ? "inferred from the last call before a panic that several lines share"
+                                    : "the panic is somewhere after this line, which ran last");
+        }
+        if (m_several_checks) add_doubt(m_found, "the expression has several checks");
+        if (m_by_name) add_doubt(m_found, "the kind is inferred from the function that raised it");
+        const auto culprit = find_culprit(m_run, m_found.stack);
+        const bool has_line = culprit && frame_at(*culprit).line != 0;
+        if (!told && has_line && !m_had_source) {
+            add_doubt(m_found, "the source would tell the kind of panic: give --source-root");
+        }
+        if (has_line) add_merged_origins(m_run, cause, m_found);
+    }
+
+    Run& m_run;
+    Diagnosis& m_found;
+    Evidence m_evidence = Evidence::none;
+    record::CodeOffset m_branch = record::no_offset;
+    bool m_bounds_helper = false;
+    bool m_had_source = false;
+    bool m_several_checks = false;
+    bool m_by_name = false;
+};
+
+}  // namespace
+
+void explain_panic(Run& run, Diagnosis& found) {
+    if (found.stack.empty() || !run.is_wasm(found.stack.back().node)) {
+        found.label = "[TRAP: Unreachable]";
+        return;
+    }
+    PanicInquiry(run, found).explain();
+}
+
+}  // namespace costprof::diagnose

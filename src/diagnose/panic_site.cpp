@@ -1,0 +1,64 @@
+#include "diagnose/panic_site.hpp"
+
+#include <algorithm>
+
+#include "diagnose/function_body.hpp"
+#include "diagnose/places.hpp"
+
+namespace costprof::diagnose {
+namespace {
+
+using symbols::Chain;
+
+/// Code shared by several inlined calls has the place that they have in common.
+bool lies_within(const Chain& inner, const Chain& outer) {
+    return inner.size() > outer.size() && std::equal(outer.begin(), outer.end(), inner.begin());
+}
+
+/// In a macro's code every line is the macro's, so a line there says nothing of which check failed.
+bool has_own_line(const Chain& chain) {
+    const symbols::SourceFrame* own = own_frame(chain);
+    if (own == nullptr) return chain.back().line != 0;
+    return own->line != 0 && own->column != 0 &&
+           chain.back().function->role != symbols::Role::generated;
+}
+
+/// The last call between the branch and the panic, if the run went that way.
+std::optional<uint32_t> last_call_made(Run& run, const Activation& site,
+                                       const std::vector<std::vector<uint32_t>>& ways) {
+    const auto costs = run.record().instruction_costs(site.node);
+    for (const auto& calls : ways) {
+        const auto ran = [&](const record::InstructionCost& instruction) {
+            return instruction.offset == calls.back() && instruction.executions > 0;
+        };
+        if (!calls.empty() && std::any_of(costs.begin(), costs.end(), ran)) return calls.back();
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Evidence move_to_cause(Run& run, Activation& site) {
+    symbols::ModuleSymbols& module = run.symbols(site.node);
+    if (module.detail() != symbols::Detail::dwarf) return Evidence::none;
+    const FunctionBody body(module.module(), run.node(site.node).function);
+    const auto ways = body.calls_between(site.last_branch, site.offset);
+    const auto last_call = last_call_made(run, site, ways);
+    const bool branched = site.last_branch != record::no_offset && !last_call && !ways.empty();
+    const auto move_to = [&](uint32_t offset, Evidence evidence) {
+        site.offset = offset;
+        site.chain = run.chain(site.node, offset);
+        return evidence;
+    };
+
+    if (has_own_line(site.chain) && module.is_certain(site.offset)) {
+        if (!branched || !lies_within(run.chain(site.node, site.last_branch), site.chain)) {
+            return Evidence::own_code;
+        }
+    }
+    if (branched) return move_to(site.last_branch, Evidence::branch);
+    if (last_call) return move_to(*last_call, Evidence::precedes);
+    return Evidence::none;
+}
+
+}  // namespace costprof::diagnose

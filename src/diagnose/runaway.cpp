@@ -1,0 +1,181 @@
+#include "diagnose/runaway.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "diagnose/loop_head.hpp"
+#include "diagnose/places.hpp"
+
+namespace costprof::diagnose {
+namespace {
+
+using record::Cost;
+using record::NodeId;
+
+/// The shares of the contracts' cost that make a suspect of any loop, and of one still running.
+constexpr double dominant_share = 0.5;
+constexpr double notable_share = 0.1;
+
+struct Suspect {
+    Runaway runaway;
+    /// How often it was reached from outside.
+    uint64_t entries = 1;
+
+    [[nodiscard]] double rounds() const {
+        return static_cast<double>(runaway.iterations) / static_cast<double>(entries);
+    }
+};
+
+class RunawaySearch {
+public:
+    RunawaySearch(Run& run, const Diagnosis& diagnosis)
+        : m_run(run),
+          m_stack(diagnosis.stack),
+          m_metric(diagnosis.limit == "memory" ? &Cost::memory : &Cost::cpu),
+          m_inclusive(run.record().nodes().size()),
+          m_children(m_inclusive.size()) {
+        for (auto id = static_cast<NodeId>(m_inclusive.size()); id-- > 1;) {
+            m_inclusive[id] += run.node(id).charged;
+            for (const auto& instruction : run.record().instruction_costs(id)) {
+                m_inclusive[id].cpu += instruction.billed;
+            }
+            m_inclusive[run.node(id).parent] += m_inclusive[id];
+            m_children[run.node(id).parent].push_back(id);
+        }
+        m_whole = cost_of_contracts(record::root_node);
+    }
+
+    /// Of nested suspects the outer one is to blame, unless it went round only a few times next to
+    /// the inner one, which otherwise kept ending as it should.
+    std::optional<Runaway> dearest() {
+        const std::vector<Suspect> all = suspects();
+        const Suspect* chosen = nullptr;
+        for (const Suspect& suspect : all) {
+            if (share(suspect.runaway.cost) < dominant_share) continue;
+            if (chosen == nullptr || suspect.rounds() > chosen->rounds() * chosen->rounds()) {
+                chosen = &suspect;
+            }
+        }
+        if (chosen != nullptr) return chosen->runaway;
+        for (const Suspect& suspect : all) {
+            if (suspect.runaway.active) return suspect.runaway;
+        }
+        return std::nullopt;
+    }
+
+    /// The function that stands most often on the stack.
+    std::optional<Runaway> deepest() {
+        std::map<NodeId, uint64_t> depths;
+        NodeId deepest = record::root_node;
+        for (const Activation& frame : m_stack) {
+            if (m_run.is_wasm(frame.node) && ++depths[frame.node] > depths[deepest]) deepest = frame.node;
+        }
+        if (depths[deepest] < 2) return std::nullopt;
+        return recursion(deepest).runaway;
+    }
+
+private:
+    /// Without the fixed cost of starting the first contract, which no loop could have avoided.
+    [[nodiscard]] uint64_t cost_of_contracts(NodeId id) const {
+        if (m_run.is_wasm(id)) return m_inclusive[id].*m_metric;
+        uint64_t sum = 0;
+        for (const NodeId child : m_children[id]) sum += cost_of_contracts(child);
+        return sum;
+    }
+
+    [[nodiscard]] double share(const Cost& cost) const {
+        return static_cast<double>(cost.*m_metric) / static_cast<double>(std::max<uint64_t>(m_whole, 1));
+    }
+
+    /// Outer ones first.
+    std::vector<Suspect> suspects() {
+        std::vector<Suspect> found;
+        for (NodeId id = 1; id < m_inclusive.size(); ++id) {
+            if (!m_run.is_wasm(id) || share(m_inclusive[id]) < notable_share) continue;
+            if (m_run.node(id).folded_calls > 0) found.push_back(recursion(id));
+            for (const record::LoopCount& count : m_run.record().loops(id)) {
+                if (count.iterations <= count.entries) continue;
+                Suspect suspect = loop(id, count);
+                if (share(suspect.runaway.cost) >= notable_share) found.push_back(std::move(suspect));
+            }
+        }
+        return found;
+    }
+
+    [[nodiscard]] bool is_active(const Runaway& runaway) const {
+        return std::any_of(m_stack.begin(), m_stack.end(), [&](const Activation& frame) {
+            return frame.node == runaway.node && frame.offset >= runaway.begin && frame.offset <= runaway.end;
+        });
+    }
+
+    Suspect recursion(NodeId id) {
+        const record::Node& node = m_run.node(id);
+        const wasm::Function& body = m_run.symbols(id).module().functions[node.function];
+        Runaway runaway{.recursion = true, .node = id, .begin = body.begin, .end = body.end,
+                        .iterations = node.folded_calls, .cost = m_inclusive[id]};
+        runaway.active = is_active(runaway);
+        return {runaway, std::max<uint64_t>(node.calls - node.folded_calls, 1)};
+    }
+
+    Suspect loop(NodeId id, const record::LoopCount& count) {
+        Runaway runaway{.node = id, .begin = count.begin, .end = count.end, .iterations = count.iterations};
+        const auto inside = [&](uint32_t offset) { return offset >= count.begin && offset <= count.end; };
+        for (const auto& instruction : m_run.record().instruction_costs(id)) {
+            if (inside(instruction.offset)) runaway.cost.cpu += instruction.billed;
+        }
+        for (const NodeId child : m_children[id]) {
+            if (inside(m_run.node(child).call_site)) runaway.cost += m_inclusive[child];
+        }
+        runaway.active = is_active(runaway);
+        return {runaway, std::max<uint64_t>(count.entries, 1)};
+    }
+
+    Run& m_run;
+    const Stack& m_stack;
+    uint64_t Cost::* m_metric;
+    std::vector<Cost> m_inclusive;
+    std::vector<std::vector<NodeId>> m_children;
+    uint64_t m_whole = 0;
+};
+
+/// The call that the function's frames most often stand at.
+record::CodeOffset recursive_call(const Stack& stack, NodeId node) {
+    std::map<record::CodeOffset, size_t> times;
+    record::CodeOffset most = record::no_offset;
+    for (size_t i = 0; i + 1 < stack.size(); ++i) {
+        if (stack[i].node == node && ++times[stack[i].offset] > times[most]) most = stack[i].offset;
+    }
+    return most;
+}
+
+/// A library's loop goes by the line of the contract that called it.
+symbols::SourceFrame nearest_own_frame(Run& run, NodeId node, const symbols::Chain& chain) {
+    const symbols::SourceFrame* own = own_frame(chain);
+    for (; own == nullptr && !run.is_entry(node); node = run.node(node).parent) {
+        own = own_frame(run.chain(run.node(node).parent, run.node(node).call_site));
+    }
+    return own != nullptr ? *own : chain.back();
+}
+
+}  // namespace
+
+std::optional<Runaway> find_runaway(Run& run, const record::Failure& failure,
+                                    const Diagnosis& diagnosis) {
+    if (diagnosis.limit.empty() && failure.kind != record::FailureKind::interrupted) {
+        return std::nullopt;
+    }
+    RunawaySearch search(run, diagnosis);
+    auto found = diagnosis.limit == "call_depth" ? search.deepest() : search.dearest();
+    if (!found) return found;
+    if (found->recursion) {
+        found->around = {run.chain(found->node, record::no_offset).front()};
+        const auto call = recursive_call(diagnosis.stack, found->node);
+        found->at = nearest_own_frame(run, found->node, run.chain(found->node, call));
+    } else {
+        found->around = loop_head(run, found->node, found->begin);
+        found->at = nearest_own_frame(run, found->node, found->around);
+    }
+    return found;
+}
+
+}  // namespace costprof::diagnose

@@ -1,0 +1,29 @@
+#pragma once
+
+// The checks that Rust adds to an expression. DWARF places each at the expression's first token, so
+// `a * b / c` has two at `a`, and `a + b / c` only one.
+
+#include "diagnose/rust_tokens.hpp"
+
+namespace costprof::diagnose {
+
+struct Operations {
+    bool indexes = false;
+    bool multiplies = false;
+    bool subtracts = false;
+    /// Those two, and also `+`, a shift and a negation.
+    bool can_overflow = false;
+    /// By something other than a constant.
+    bool divides = false;
+    /// The program's own test, which a branch at this place may be instead of a check.
+    bool compares = false;
+
+    [[nodiscard]] bool is_arithmetic() const { return can_overflow || divides; }
+};
+
+Operations operations_at(const Tokens& tokens, size_t first);
+
+/// The token after the operand that starts at `first`, with all its calls, fields and casts.
+size_t end_of_operand(const Tokens& tokens, size_t first);
+
+}  // namespace costprof::diagnose
