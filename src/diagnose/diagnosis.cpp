@@ -4,6 +4,7 @@
 
 #include "diagnose/panic.hpp"
 #include "diagnose/places.hpp"
+#include "diagnose/returned_error.hpp"
 #include "diagnose/trap_message.hpp"
 
 namespace costprof::diagnose {
@@ -15,9 +16,9 @@ Stack resolve_stack(Run& run, const record::Failure& failure) {
     Stack stack;
     stack.reserve(failure.stack.size());
     for (const record::StackFrame& frame : failure.stack) {
-        stack.push_back({frame.node, frame.offset, frame.last_branch,
-                         run.is_wasm(frame.node) ? run.chain(frame.node, frame.offset)
-                                                 : symbols::Chain{}});
+        stack.push_back(
+            {frame.node, frame.offset, frame.last_branch,
+             run.is_wasm(frame.node) ? run.chain(frame.node, frame.offset) : symbols::Chain{}});
     }
     return stack;
 }
@@ -65,6 +66,10 @@ Diagnosis diagnose(Run& run, const record::Failure& failure) {
             found.limit = "call_depth";
             break;
         case FailureKind::contract_error:
+            found.label = fmt::format("[ERROR: {}]", failure.name);
+            if (failure.stack.empty() || !run.is_entry(failure.stack.back().node)) break;
+            place_returned_error(run, failure.name.substr(failure.name.rfind(' ') + 1), found);
+            return found;
         case FailureKind::host_error:
             found.label = fmt::format("[ERROR: {}]", failure.name);
             break;

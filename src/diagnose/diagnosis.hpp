@@ -19,6 +19,11 @@ struct Activation {
 
 using Stack = std::vector<Activation>;
 
+struct Candidate {
+    record::NodeId node = record::root_node;
+    symbols::SourceFrame frame;
+};
+
 struct Diagnosis {
     /// "[PANIC: Overflow]".
     std::string label;
@@ -29,8 +34,8 @@ struct Diagnosis {
     std::string limit;
     /// Outermost first. It ends where the failure arose, without the functions that only raise it.
     Stack stack;
-    /// Other places in the innermost contract that may be the true one.
-    std::vector<symbols::SourceFrame> candidates;
+    /// Other places that may be the true one.
+    std::vector<Candidate> candidates;
 };
 
 Diagnosis diagnose(Run& run, const record::Failure& failure);

@@ -111,17 +111,17 @@ std::vector<std::vector<uint32_t>> FunctionBody::calls_between(uint32_t branch,
 
 Test FunctionBody::test_of(uint32_t branch) const {
     size_t end = index_of(branch);
-    const auto back = [&](size_t count) {
-        return count <= end ? m_steps[end - count] : Step{};
-    };
+    const auto back = [&](size_t count) { return count <= end ? m_steps[end - count] : Step{}; };
     while (back(1).opcode == Opcode::i32_eqz || back(1).opcode == Opcode::i64_eqz) --end;
     if (is_equality(back(1).opcode) && pushes_constant(back(2).opcode)) {
-        if (back(2).constant != 0) return is_extreme(back(2).constant) ? Test::extreme : Test::other;
+        if (back(2).constant != 0)
+            return is_extreme(back(2).constant) ? Test::extreme : Test::other;
         end -= 2;
     }
     // The halves of a 128-bit number are tested together, and so are two conditions.
     if (back(1).opcode == Opcode::i64_or || back(1).opcode == Opcode::i32_and) --end;
-    if (back(1).opcode == Opcode::local_get || back(1).opcode == Opcode::local_tee) return Test::zero;
+    if (back(1).opcode == Opcode::local_get || back(1).opcode == Opcode::local_tee)
+        return Test::zero;
     const bool compares = back(1).opcode == Opcode::i64_xor || is_equality(back(1).opcode);
     return compares && is_extreme(back(2).constant) ? Test::extreme : Test::other;
 }

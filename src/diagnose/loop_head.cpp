@@ -25,7 +25,8 @@ std::vector<LineRange> written_loops(const std::string& source, uint32_t from_li
     const Tokens tokens(source);
     std::vector<LineRange> loops;
     for (size_t i = 0; i < tokens.size(); ++i) {
-        if (tokens[i].line < from_line || !is_one_of(tokens.text(i), {"loop", "while", "for"})) continue;
+        if (tokens[i].line < from_line || !is_one_of(tokens.text(i), {"loop", "while", "for"}))
+            continue;
         const size_t body = tokens.next_in_statement(i, "{");
         // "impl Trait for Type" has no "in".
         if (tokens.text(i) == "for" && tokens.next_in_statement(i, "in") > body) continue;
@@ -76,8 +77,10 @@ private:
             if (!is_inside(instruction.offset, loop) || instruction.billed == 0) continue;
             if (instruction.executions * 2 < loop.iterations) continue;
             const Chain& chain = m_run.chain(m_node, instruction.offset);
-            const bool placed = chain.back().line != 0 && chain.back().function->role != symbols::Role::generated;
-            if (placed && m_run.symbols(m_node).is_certain(instruction.offset)) chains.push_back(&chain);
+            const bool placed =
+                chain.back().line != 0 && chain.back().function->role != symbols::Role::generated;
+            if (placed && m_run.symbols(m_node).is_certain(instruction.offset))
+                chains.push_back(&chain);
         }
         return chains;
     }
@@ -87,7 +90,8 @@ private:
         Chain common = *chains.front();
         for (const Chain* chain : chains) {
             size_t depth = 1;
-            while (depth < std::min(common.size(), chain->size()) && common[depth - 1] == (*chain)[depth - 1] &&
+            while (depth < std::min(common.size(), chain->size()) &&
+                   common[depth - 1] == (*chain)[depth - 1] &&
                    common[depth].function == (*chain)[depth].function) {
                 ++depth;
             }
@@ -104,7 +108,8 @@ private:
             if (!is_inside(inner.begin, loop) || inner.begin < covered) continue;
             covered = inner.end;
             const Chain nested = head(inner.begin);
-            if (nested.size() == around.size() && nested.back().function == around.back().function) {
+            if (nested.size() == around.size() &&
+                nested.back().function == around.back().function) {
                 heads.insert(nested.back().line);
             }
         }
@@ -112,17 +117,20 @@ private:
     }
 
     /// The innermost that holds all the lines that are in any loop, and is not a nested one's.
-    std::optional<LineRange> written_loop(const symbols::SourceFrame& frame, std::set<uint32_t> lines,
+    std::optional<LineRange> written_loop(const symbols::SourceFrame& frame,
+                                          std::set<uint32_t> lines,
                                           const std::set<uint32_t>& taken) {
         const std::string* source = frame.is_library() ? nullptr : source_of(m_run, m_node, frame);
         if (source == nullptr) return std::nullopt;
         const auto loops = written_loops(*source, frame.function->line);
         std::erase_if(lines, [&](uint32_t line) {
-            return std::none_of(loops.begin(), loops.end(), [&](const LineRange& it) { return it.holds(line); });
+            return std::none_of(loops.begin(), loops.end(),
+                                [&](const LineRange& it) { return it.holds(line); });
         });
         std::optional<LineRange> found;
         for (const LineRange& loop : loops) {
-            if (lines.empty() || !loop.holds(*lines.begin()) || !loop.holds(*lines.rbegin())) continue;
+            if (lines.empty() || !loop.holds(*lines.begin()) || !loop.holds(*lines.rbegin()))
+                continue;
             if (found && taken.contains(loop.first)) break;
             found = loop;
         }

@@ -26,10 +26,11 @@ public:
         m_branch = site().last_branch;
         m_evidence = move_to_cause(m_run, site());
         const Activation cause = site();
-        const bool told = from_library() || from_source() || from_bounds_helper() ||
-                          from_own_raiser(whole);
+        const bool told =
+            from_library() || from_source() || from_bounds_helper() || from_own_raiser(whole);
         if (!told) m_found.label = "[TRAP: Unreachable]";
-        if (m_found.stack.size() <= whole.size() && site().node == cause.node) say_doubts(cause, told);
+        if (m_found.stack.size() <= whole.size() && site().node == cause.node)
+            say_doubts(cause, told);
     }
 
 private:
@@ -71,7 +72,9 @@ private:
         return text != nullptr ? std::optional<Tokens>(*text) : std::nullopt;
     }
 
-    SourceFrame& frame_at(const Position& at) { return m_found.stack[at.activation].chain[at.frame]; }
+    SourceFrame& frame_at(const Position& at) {
+        return m_found.stack[at.activation].chain[at.frame];
+    }
 
     bool from_library() {
         if (m_evidence == Evidence::precedes) return false;
@@ -82,20 +85,23 @@ private:
             kind = Panic::bad_argument;
         }
         if (!kind) return false;
-        if (*kind == Panic::division_by_zero && body_of(site().node).test_of(m_branch) == Test::extreme) {
+        if (*kind == Panic::division_by_zero &&
+            body_of(site().node).test_of(m_branch) == Test::extreme) {
             kind = Panic::overflow;
         }
         const auto tokens = culprit && *kind == Panic::unwrap ? tokens_of(*culprit) : std::nullopt;
         if (!tokens) return conclude(*kind);
-        const auto written = panic_at(*tokens, tokens->at(frame_at(*culprit).line, frame_at(*culprit).column));
+        const auto written =
+            panic_at(*tokens, tokens->at(frame_at(*culprit).line, frame_at(*culprit).column));
         return conclude(*kind, written ? written->message : "");
     }
 
     /// All that an export's wrapper can fail at is its arguments.
     static bool converts_arguments(const Chain& frames) {
-        return frames.back().line != 0 && std::any_of(frames.begin(), frames.end(), [](const SourceFrame& frame) {
-            return mentions(frame.function->demangled, {"invoke_raw"});
-        });
+        return frames.back().line != 0 &&
+               std::any_of(frames.begin(), frames.end(), [](const SourceFrame& frame) {
+                   return mentions(frame.function->demangled, {"invoke_raw"});
+               });
     }
 
     bool from_source() {
@@ -155,7 +161,8 @@ private:
         }
         // An unsigned `x - 1` tests for zero too, before the divisor is tested.
         const auto later = operations.subtracts ? later_tests() : std::vector<Test>{};
-        const bool divisor = test == Test::zero && std::count(later.begin(), later.end(), Test::zero) == 0;
+        const bool divisor =
+            test == Test::zero && std::count(later.begin(), later.end(), Test::zero) == 0;
         return conclude(divisor ? Panic::division_by_zero : Panic::overflow);
     }
 
@@ -171,7 +178,8 @@ private:
             return conclude(panics[0].kind, panics[0].message);
         }
         for (const WrittenPanic& panic : panics) {
-            m_found.candidates.push_back({frame.function, frame.file, panic.line, panic.column});
+            m_found.candidates.push_back(
+                {site().node, {frame.function, frame.file, panic.line, panic.column}});
         }
         return conclude(panics[0].kind);
     }
@@ -192,17 +200,20 @@ private:
         const auto written = panic_at(tokens, tokens.at(own->line, own->column));
         if (!written) return false;
         m_found.stack.push_back(raiser);
-        add_doubt(m_found, "functions that only panic can be merged, so this one may stand for another");
+        add_doubt(m_found,
+                  "functions that only panic can be merged, so this one may stand for another");
         return conclude(written->kind, written->message);
     }
 
     void say_doubts(const Activation& cause, bool told) {
         if (m_evidence == Evidence::branch) {
-            add_doubt(m_found, "inferred from the last branch before a panic that several lines share");
+            add_doubt(m_found,
+                      "inferred from the last branch before a panic that several lines share");
         }
         if (m_evidence == Evidence::precedes) {
-            add_doubt(m_found, told ? "inferred from the last call before a panic that several lines share"
-                                    : "the panic is somewhere after this line, which ran last");
+            add_doubt(m_found,
+                      told ? "inferred from the last call before a panic that several lines share"
+                           : "the panic is somewhere after this line, which ran last");
         }
         if (m_several_checks) add_doubt(m_found, "the expression has several checks");
         if (m_by_name) add_doubt(m_found, "the kind is inferred from the function that raised it");

@@ -1,7 +1,7 @@
 #pragma once
 
-// Where a panic began. Optimised Rust shares one block among many panics, at line 0; the branch that
-// led there still has its line.
+// Where a panic began. Optimised Rust shares one block among many panics, at line 0; the branch
+// that led there still has its line.
 
 #include "diagnose/diagnosis.hpp"
 

@@ -65,11 +65,12 @@ void add_merged_origins(Run& run, const Activation& at, Diagnosis& found) {
     for (const symbols::Chain& other : others) {
         const symbols::SourceFrame* own = own_frame(other);
         if (own == nullptr || own->line == 0) continue;
-        const auto same_line = [&](const symbols::SourceFrame& frame) {
-            return frame.file == own->file && frame.line == own->line;
+        const auto same_line = [&](const Candidate& other_line) {
+            return other_line.frame.file == own->file && other_line.frame.line == own->line;
         };
-        if (!same_line(*shown) && std::none_of(found.candidates.begin(), found.candidates.end(), same_line)) {
-            found.candidates.push_back(*own);
+        if (!same_line({at.node, *shown}) &&
+            std::none_of(found.candidates.begin(), found.candidates.end(), same_line)) {
+            found.candidates.push_back({at.node, *own});
         }
     }
     add_doubt(found, found.candidates.size() > known

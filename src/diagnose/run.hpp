@@ -27,7 +27,9 @@ public:
     /// Of a contract that has Wasm; read on first use.
     symbols::ModuleSymbols& contract_symbols(record::ContractId contract);
     /// These two are for a Wasm function's node.
-    symbols::ModuleSymbols& symbols(record::NodeId id) { return contract_symbols(node(id).contract); }
+    symbols::ModuleSymbols& symbols(record::NodeId id) {
+        return contract_symbols(node(id).contract);
+    }
     const symbols::Chain& chain(record::NodeId id, record::CodeOffset offset);
 
     /// What was amiss with the symbols and sources that have been read.

@@ -68,7 +68,8 @@ public:
         std::map<NodeId, uint64_t> depths;
         NodeId deepest = record::root_node;
         for (const Activation& frame : m_stack) {
-            if (m_run.is_wasm(frame.node) && ++depths[frame.node] > depths[deepest]) deepest = frame.node;
+            if (m_run.is_wasm(frame.node) && ++depths[frame.node] > depths[deepest])
+                deepest = frame.node;
         }
         if (depths[deepest] < 2) return std::nullopt;
         return recursion(deepest).runaway;
@@ -84,7 +85,8 @@ private:
     }
 
     [[nodiscard]] double share(const Cost& cost) const {
-        return static_cast<double>(cost.*m_metric) / static_cast<double>(std::max<uint64_t>(m_whole, 1));
+        return static_cast<double>(cost.*m_metric) /
+               static_cast<double>(std::max<uint64_t>(m_whole, 1));
     }
 
     /// Outer ones first.
@@ -96,7 +98,8 @@ private:
             for (const record::LoopCount& count : m_run.record().loops(id)) {
                 if (count.iterations <= count.entries) continue;
                 Suspect suspect = loop(id, count);
-                if (share(suspect.runaway.cost) >= notable_share) found.push_back(std::move(suspect));
+                if (share(suspect.runaway.cost) >= notable_share)
+                    found.push_back(std::move(suspect));
             }
         }
         return found;
@@ -104,22 +107,30 @@ private:
 
     [[nodiscard]] bool is_active(const Runaway& runaway) const {
         return std::any_of(m_stack.begin(), m_stack.end(), [&](const Activation& frame) {
-            return frame.node == runaway.node && frame.offset >= runaway.begin && frame.offset <= runaway.end;
+            return frame.node == runaway.node && frame.offset >= runaway.begin &&
+                   frame.offset <= runaway.end;
         });
     }
 
     Suspect recursion(NodeId id) {
         const record::Node& node = m_run.node(id);
         const wasm::Function& body = m_run.symbols(id).module().functions[node.function];
-        Runaway runaway{.recursion = true, .node = id, .begin = body.begin, .end = body.end,
-                        .iterations = node.folded_calls, .cost = m_inclusive[id]};
+        Runaway runaway{.recursion = true,
+                        .node = id,
+                        .begin = body.begin,
+                        .end = body.end,
+                        .iterations = node.folded_calls,
+                        .cost = m_inclusive[id]};
         runaway.active = is_active(runaway);
         return {runaway, std::max<uint64_t>(node.calls - node.folded_calls, 1)};
     }
 
     Suspect loop(NodeId id, const record::LoopCount& count) {
-        Runaway runaway{.node = id, .begin = count.begin, .end = count.end, .iterations = count.iterations};
-        const auto inside = [&](uint32_t offset) { return offset >= count.begin && offset <= count.end; };
+        Runaway runaway{
+            .node = id, .begin = count.begin, .end = count.end, .iterations = count.iterations};
+        const auto inside = [&](uint32_t offset) {
+            return offset >= count.begin && offset <= count.end;
+        };
         for (const auto& instruction : m_run.record().instruction_costs(id)) {
             if (inside(instruction.offset)) runaway.cost.cpu += instruction.billed;
         }

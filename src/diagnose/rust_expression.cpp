@@ -48,7 +48,8 @@ std::vector<size_t> leftmost_operators(const Tokens& tokens, size_t first) {
     for (size_t i = end_of_operand(tokens, first);; i = end_of_operand(tokens, i + 1)) {
         const Binding binding = binding_of(tokens.text(i));
         if (binding == Binding::none) {
-            const bool assigns = is_one_of(tokens.text(i), {"+=", "-=", "*=", "/=", "%=", "<<=", ">>="});
+            const bool assigns =
+                is_one_of(tokens.text(i), {"+=", "-=", "*=", "/=", "%=", "<<=", ">>="});
             if (assigns) found.push_back(i);
             return found;
         }

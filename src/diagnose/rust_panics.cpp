@@ -65,7 +65,8 @@ size_t head_keyword(const Tokens& tokens, size_t i) {
         const std::string_view text = tokens.text(back);
         if (is_one_of(text, {";", "}", "=>"})) break;
         if (is_one_of(text, {")", "]"})) back = tokens[back].partner;
-        const bool binds = text == "let" && !is_one_of(tokens.text(back - 1), {"if", "while", "&&"});
+        const bool binds =
+            text == "let" && !is_one_of(tokens.text(back - 1), {"if", "while", "&&"});
         if (binds || is_one_of(text, {"if", "match", "while", "for"})) return back;
     }
     return Tokens::none;

@@ -57,8 +57,9 @@ size_t token_length(std::string_view text) {
         return lifetime ? end : quoted_length(text);
     }
     if (is_one_of(text.substr(0, 3), {"<<=", ">>=", "..="})) return 3;
-    return is_one_of(text.substr(0, 2), {"::", "->", "=>", "..", "==", "!=", "<=", ">=", "&&", "||",
-                                         "<<", ">>", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|="})
+    return is_one_of(text.substr(0, 2),
+                     {"::", "->", "=>", "..", "==", "!=", "<=", ">=", "&&", "||",
+                      "<<", ">>", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|="})
                ? 2
                : 1;
 }
@@ -74,7 +75,8 @@ Tokens::Tokens(std::string_view source) {
         const size_t blank = blank_length(rest);
         const size_t length = blank != 0 ? blank : token_length(rest);
         if (blank == 0) {
-            Token token{rest.substr(0, length), line, static_cast<uint32_t>(at - line_begin + 1), open};
+            Token token{rest.substr(0, length), line, static_cast<uint32_t>(at - line_begin + 1),
+                        open};
             if (is_one_of(token.text, {"(", "[", "{"})) {
                 open = m_tokens.size();
             } else if (is_one_of(token.text, {")", "]", "}"}) && open != none) {

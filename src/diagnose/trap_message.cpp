@@ -61,7 +61,8 @@ uint32_t take_number(std::string_view& place) {
 }
 
 bool is_file(const symbols::SourceFile* file, std::string_view reported) {
-    return file != nullptr && (file->built_at.ends_with(reported) || reported.ends_with(file->built_at));
+    return file != nullptr &&
+           (file->built_at.ends_with(reported) || reported.ends_with(file->built_at));
 }
 
 /// The message has the true line also where the code that panics is shared.

@@ -11,7 +11,7 @@ template <typename Read>
 auto reading_dwarf(Read read) {
     try {
         return read();
-    } catch (const rust::Error& error) {
+    } catch (const std::exception& error) {
         throw InputError("{}", error.what());
     }
 }

@@ -40,7 +40,8 @@ void ModuleSymbols::find_main_file() {
     for (const wasm::Export& exported : m_module->exports) {
         if (exported.kind != wasm::ExternKind::function) continue;
         const Place place = m_match.origin(m_module->functions[exported.index].begin).place;
-        const auto frames = place.empty() ? std::vector<DwarfFrame>{} : m_dwarf->frames(place.back());
+        const auto frames =
+            place.empty() ? std::vector<DwarfFrame>{} : m_dwarf->frames(place.back());
         if (frames.empty()) continue;
         const SourceFile file = describe_file(m_dwarf->declaration(frames.front()).file, "");
         if (file.owner == SourceFile::Owner::project && !file.path.empty()) {
@@ -122,7 +123,8 @@ const Function& ModuleSymbols::add_function(std::string_view symbol, const Sourc
     std::string demangled = demangle(symbol);
     std::string name = valid_utf8(short_name(method_name(demangled)));
     const Role role = role_of(demangled, file);
-    if (const size_t colons = name.rfind("::"); colons != std::string::npos && role == Role::contract) {
+    if (const size_t colons = name.rfind("::");
+        colons != std::string::npos && role == Role::contract) {
         if (m_module->find_export(name.substr(colons + 2)) != nullptr) name.erase(0, colons + 2);
     }
     m_functions.push_back({std::move(demangled), std::move(name), role, file, line});

@@ -60,7 +60,8 @@ std::string short_type(std::string_view type) {
 std::string implementing_type(std::string_view segment) {
     std::string_view inside = segment.substr(1, segment.size() - 2);
     if (inside.starts_with("impl ")) inside.remove_prefix(5);
-    const auto sides = split_outside_brackets(split_outside_brackets(inside, " for ").back(), " as ");
+    const auto sides =
+        split_outside_brackets(split_outside_brackets(inside, " for ").back(), " as ");
     const std::string type = short_type(sides.front());
     // A blanket implementation's "T" says less than its trait does.
     return type.size() <= 1 && sides.size() > 1 ? short_type(sides.back()) : type;

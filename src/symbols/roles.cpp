@@ -10,11 +10,34 @@ namespace costprof::symbols {
 namespace {
 
 /// The standard library, the two chains' SDKs, and what those are built from.
-constexpr auto library_crates = std::to_array<std::string_view>({
-    "core", "alloc", "std", "compiler_builtins", "dlmalloc", "hashbrown", "panic_abort", "__rustc",
-    "soroban_sdk", "soroban_env_common", "soroban_env_guest", "stellar_xdr", "stellar_strkey",
-    "ic_cdk", "ic_cdk_executor", "ic_cdk_timers", "ic0", "ic_principal", "candid", "serde",
-    "serde_core", "serde_bytes", "anyhow", "binread", "binrw", "byteorder", "leb128", "slotmap"});
+constexpr auto library_crates = std::to_array<std::string_view>({"core",
+                                                                 "alloc",
+                                                                 "std",
+                                                                 "compiler_builtins",
+                                                                 "dlmalloc",
+                                                                 "hashbrown",
+                                                                 "panic_abort",
+                                                                 "__rustc",
+                                                                 "soroban_sdk",
+                                                                 "soroban_env_common",
+                                                                 "soroban_env_guest",
+                                                                 "stellar_xdr",
+                                                                 "stellar_strkey",
+                                                                 "ic_cdk",
+                                                                 "ic_cdk_executor",
+                                                                 "ic_cdk_timers",
+                                                                 "ic0",
+                                                                 "ic_principal",
+                                                                 "candid",
+                                                                 "serde",
+                                                                 "serde_core",
+                                                                 "serde_bytes",
+                                                                 "anyhow",
+                                                                 "binread",
+                                                                 "binrw",
+                                                                 "byteorder",
+                                                                 "leb128",
+                                                                 "slotmap"});
 
 constexpr auto runtime_symbols = std::to_array<std::string_view>(
     {"memcpy", "memmove", "memset", "memcmp", "rust_begin_unwind", "rust_panic"});
@@ -42,7 +65,8 @@ std::string_view crate_of_path(std::string_view path) {
 
 bool is_runtime_symbol(std::string_view name) {
     // Arithmetic that Wasm lacks is named as "__multi3" is.
-    const bool intrinsic = name.starts_with("__") && (name.ends_with("ti3") || name.ends_with("ti4"));
+    const bool intrinsic =
+        name.starts_with("__") && (name.ends_with("ti3") || name.ends_with("ti4"));
     return intrinsic || name.starts_with("__rust_") || name.starts_with("__rdl_") ||
            std::find(runtime_symbols.begin(), runtime_symbols.end(), name) != runtime_symbols.end();
 }

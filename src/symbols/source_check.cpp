@@ -28,7 +28,8 @@ bool declares(std::string_view text, std::span<const Function* const> functions)
     size_t missed = 0;
     for (const Function* function : functions) {
         if (function->line > lines.size()) return false;
-        const bool written_out = function->role == Role::contract || function->role == Role::library;
+        const bool written_out =
+            function->role == Role::contract || function->role == Role::library;
         if (function->line == 0 || !written_out || function->name.ends_with('}')) continue;
 
         const std::string name = function->name.substr(function->name.rfind(':') + 1);

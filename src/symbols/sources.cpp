@@ -41,9 +41,9 @@ std::vector<fs::path> folders_in(const fs::path& parent) {
 std::vector<fs::path> surroundings(const fs::path& module_file) {
     std::error_code ignored;
     std::vector<fs::path> folders;
-    for (fs::path folder : {fs::weakly_canonical(fs::absolute(module_file, ignored), ignored)
-                                .parent_path(),
-                            fs::current_path(ignored)}) {
+    for (fs::path folder :
+         {fs::weakly_canonical(fs::absolute(module_file, ignored), ignored).parent_path(),
+          fs::current_path(ignored)}) {
         for (; folder.has_relative_path(); folder = folder.parent_path()) folders.push_back(folder);
     }
     return folders;

@@ -2,6 +2,8 @@
 
 use core::{hint::black_box, ops::Mul};
 
+use crate::VaultError;
+
 /// Scrambles a number, and keeps its lowest bit.
 #[inline(never)]
 pub fn mix(value: u32) -> u32 {
@@ -37,6 +39,12 @@ pub fn average(values: &[u32]) -> u32 {
     let total = values.iter().fold(0_u32, |sum, value| sum ^ value);
     // fails: [PANIC: DivisionByZero] <- slice --count 0
     total / values.len() as u32
+}
+
+#[inline(never)]
+pub fn left_of_limit(spent: u32) -> Result<u32, VaultError> {
+    // fails: [ERROR: Contract #2 OverLimit] <- allowance_left --spent 1001
+    1000_u32.checked_sub(spent).ok_or(VaultError::OverLimit)
 }
 
 #[inline(never)]

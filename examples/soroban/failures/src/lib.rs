@@ -185,7 +185,12 @@ impl Failures {
     }
 
     pub fn closed() -> Result<u32, VaultError> {
+        // fails: [ERROR: Contract #1 Closed] <- closed
         Err(VaultError::Closed)
+    }
+
+    pub fn allowance_left(spent: u32) -> Result<u32, VaultError> {
+        Ok(helpers::left_of_limit(spent)? / 2)
     }
 
     pub fn vector_index(env: Env, index: u32) -> u32 {

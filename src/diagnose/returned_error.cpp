@@ -1,0 +1,105 @@
+#include "diagnose/returned_error.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "diagnose/places.hpp"
+#include "diagnose/rust_tokens.hpp"
+
+namespace costprof::diagnose {
+namespace {
+
+using record::NodeId;
+
+/// The nodes of one call to a contract, without the contracts that it called.
+std::set<NodeId> nodes_of_call(const Run& run, NodeId entry) {
+    std::set<NodeId> nodes{entry};
+    for (NodeId id = entry + 1; id < run.record().nodes().size(); ++id) {
+        if (run.is_wasm(id) && !run.is_entry(id) && nodes.contains(run.node(id).parent))
+            nodes.insert(id);
+    }
+    return nodes;
+}
+
+/// For each of the contract's own functions that ran, one place where it did; its chain ends there.
+std::vector<Activation> functions_that_ran(Run& run, NodeId entry) {
+    std::vector<Activation> places;
+    std::set<const symbols::Function*> seen;
+    for (const NodeId node : nodes_of_call(run, entry)) {
+        for (const record::InstructionCost& instruction : run.record().instruction_costs(node)) {
+            if (instruction.executions == 0) continue;
+            const symbols::Chain& chain = run.chain(node, instruction.offset);
+            for (auto frame = chain.begin(); frame != chain.end(); ++frame) {
+                if (frame->is_library() || frame->function->file == nullptr) continue;
+                if (!seen.insert(frame->function).second) continue;
+                places.push_back({.node = node,
+                                  .offset = instruction.offset,
+                                  .chain = {chain.begin(), frame + 1}});
+            }
+        }
+    }
+    return places;
+}
+
+/// The first token of each path in the function's body that ends in the variant.
+std::vector<size_t> uses_of(const Tokens& tokens, const symbols::Function& function,
+                            std::string_view variant) {
+    const std::string_view name =
+        std::string_view(function.name).substr(function.name.rfind(':') + 1);
+    size_t i = 0;
+    while (i < tokens.size() && (tokens[i].line < function.line || tokens.text(i) != "fn" ||
+                                 tokens.text(i + 1) != name)) {
+        ++i;
+    }
+    const size_t body = tokens.next_in_statement(i, "{");
+    std::vector<size_t> uses;
+    for (i = body; i < std::min(tokens[body].partner, tokens.size()); ++i) {
+        if (tokens.text(i) == variant && tokens.text(i - 1) == "::") uses.push_back(i - 2);
+    }
+    return uses;
+}
+
+void move_stack_to(Run& run, Activation place, Stack& stack) {
+    Stack inner{std::move(place)};
+    while (inner.back().node != stack.back().node) {
+        const record::Node& callee = run.node(inner.back().node);
+        inner.push_back({.node = callee.parent,
+                         .offset = callee.call_site,
+                         .chain = run.chain(callee.parent, callee.call_site)});
+    }
+    stack.pop_back();
+    stack.insert(stack.end(), inner.rbegin(), inner.rend());
+}
+
+}  // namespace
+
+void place_returned_error(Run& run, std::string_view variant, Diagnosis& found) {
+    const NodeId entry = found.stack.back().node;
+    std::map<const symbols::SourceFile*, Tokens> files;
+    // By line: a wrapper and its method have one name. The method comes later, and so is kept.
+    std::map<std::pair<std::string, uint32_t>, Activation> uses;
+    for (Activation& place : functions_that_ran(run, entry)) {
+        const symbols::Function& function = *place.chain.back().function;
+        const std::string* text = run.symbols(entry).source(*function.file);
+        if (text == nullptr) continue;
+        const Tokens& tokens = files.try_emplace(function.file, *text).first->second;
+        for (const size_t use : uses_of(tokens, function, variant)) {
+            place.chain.back() = {&function, function.file, tokens[use].line, tokens[use].column};
+            uses.insert_or_assign({function.file->path, tokens[use].line}, place);
+        }
+    }
+    if (uses.size() == 1) {
+        move_stack_to(run, std::move(uses.begin()->second), found.stack);
+        add_doubt(found,
+                  "the error was returned; of the functions that ran, only this line names it");
+        return;
+    }
+    for (const auto& [line, place] : uses)
+        found.candidates.push_back({place.node, place.chain.back()});
+    if (found.stack.back().chain.front().function->file != nullptr) {
+        add_doubt(found, "the error was returned, so the line that made it is not known");
+    }
+}
+
+}  // namespace costprof::diagnose

@@ -1,0 +1,109 @@
+#include "profile/build.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <set>
+
+#include "profile/build_failure.hpp"
+#include "profile/build_stacks.hpp"
+
+namespace costprof::profile {
+namespace {
+
+void add_failures_and_stacks(diagnose::Run& run, FrameTable& frames, Profile& profile) {
+    const record::Record& record = run.record();
+    std::optional<diagnose::Diagnosis> fatal;
+    std::optional<diagnose::Runaway> runaway;
+    if (record.failure) {
+        fatal = diagnose::diagnose(run, *record.failure);
+        runaway = diagnose::find_runaway(run, *record.failure, *fatal);
+    }
+    StackTable stacks(run, frames, profile, runaway);
+    if (fatal) {
+        profile.failure = build_failure(run, frames, profile, *record.failure, *fatal, runaway);
+        profile.failure->stack =
+            stacks.add_label(fatal->stack, {FrameKind::label, "", fatal->label});
+    }
+    for (const record::Failure& raw : record.caught) {
+        const diagnose::Diagnosis caught = diagnose::diagnose(run, raw);
+        profile.caught.push_back(build_failure(run, frames, profile, raw, caught, std::nullopt));
+        profile.caught.back().stack =
+            stacks.add_label(caught.stack, {FrameKind::caught, "", caught.label});
+    }
+}
+
+void add_storage(diagnose::Run& run, FrameTable& frames, Profile& profile) {
+    constexpr auto kinds = std::to_array({"read", "write", "remove", "extend"});
+    for (const record::StorageAccess& access : run.record().storage) {
+        // A built-in contract has no lines; its accesses go to the line that called it.
+        const record::Node* native = &run.node(access.node);
+        while (native->parent != record::root_node && !run.is_wasm(native->parent)) {
+            native = &run.node(native->parent);
+        }
+        profile.storage.push_back(
+            {kinds[static_cast<size_t>(access.kind)], frames.contract_name(access.contract),
+             access.key, frames.own_line(native->parent, native->call_site), access.times});
+    }
+}
+
+void add_trace(diagnose::Run& run, FrameTable& frames, Profile& profile) {
+    constexpr auto kinds = std::to_array({"call", "return", "fail"});
+    const record::Record& record = run.record();
+    for (const record::CallEvent& event : record.call_log) {
+        TraceEvent shown{.kind = kinds[static_cast<size_t>(event.kind)],
+                         .contract = frames.contract_name(event.contract),
+                         .function = event.function,
+                         .text = event.text,
+                         .cost_so_far = event.cost_so_far};
+        if (run.is_wasm(event.node)) {
+            shown.site_contract = frames.contract_name(run.node(event.node).contract);
+            shown.offset = event.offset;
+            shown.at = frames.own_line(event.node, event.offset);
+        }
+        profile.trace.push_back(std::move(shown));
+    }
+    profile.trace_dropped = record.call_events_dropped;
+}
+
+void add_contracts(diagnose::Run& run, Profile& profile) {
+    constexpr auto details = std::to_array({"exports", "names", "dwarf"});
+    const record::Record& record = run.record();
+    std::set<std::string> without_lines;
+    for (record::ContractId id = 0; id < record.contracts.size(); ++id) {
+        const record::Contract& contract = record.contracts[id];
+        ContractInfo info{.name = contract.name, .address = contract.address, .symbols = "builtin"};
+        if (contract.code != record::no_code) {
+            const symbols::ModuleSymbols& module = run.contract_symbols(id);
+            info.code_hash = record.codes[contract.code].hash;
+            info.symbols = details[static_cast<size_t>(module.detail())];
+            info.symbols_from = module.match().file.string();
+            if (module.detail() != symbols::Detail::dwarf) without_lines.insert(contract.name);
+        }
+        profile.contracts.push_back(std::move(info));
+    }
+    if (without_lines.empty()) return;
+    profile.facts.notes.push_back(
+        fmt::format("No source lines for {}: build with `soroban-cost-profiler build`, or give a "
+                    "debug build of "
+                    "the same code with --symbols.",
+                    fmt::join(without_lines, ", ")));
+}
+
+}  // namespace
+
+Profile build(const record::Record& record, std::string name, const BuildOptions& options) {
+    Profile profile{.name = std::move(name), .totals = record.totals, .facts = record.facts};
+    diagnose::Run run(record, options.symbols, options.source_roots);
+    FrameTable frames(run, profile, options.all_frames);
+    add_failures_and_stacks(run, frames, profile);
+    add_storage(run, frames, profile);
+    add_trace(run, frames, profile);
+    add_contracts(run, profile);
+    frames.embed_sources();
+    for (std::string& warning : run.warnings())
+        profile.facts.warnings.push_back(std::move(warning));
+    return profile;
+}
+
+}  // namespace costprof::profile

@@ -1,0 +1,128 @@
+#include "profile/build_failure.hpp"
+
+#include <algorithm>
+
+namespace costprof::profile {
+namespace {
+
+/// Cycles of more frames than this are left as they are.
+constexpr size_t max_cycle = 8;
+
+struct Placed {
+    Step step;
+    record::CodeOffset offset = record::no_offset;
+};
+
+/// Outermost first. Of the host's frames only the last is kept; the others led to a contract.
+std::vector<Placed> shown_steps(diagnose::Run& run, FrameTable& frames,
+                                const diagnose::Stack& stack) {
+    std::vector<Placed> shown;
+    for (const diagnose::Activation& frame : stack) {
+        if (!run.is_wasm(frame.node)) {
+            const bool builtin = run.node(frame.node).kind == record::NodeKind::builtin;
+            if (builtin || &frame == &stack.back())
+                shown.push_back({frames.native_step(frame.node)});
+            continue;
+        }
+        for (const Step& step : frames.steps(frame.node, frame.chain)) {
+            if (!shown.empty() && step.replaces(shown.back().step)) shown.pop_back();
+            shown.push_back({step, frame.offset});
+        }
+    }
+    return shown;
+}
+
+bool is_same_place(const BacktraceFrame& a, const BacktraceFrame& b) {
+    return a.offset == b.offset && a.at == b.at && a.function == b.function &&
+           a.contract == b.contract;
+}
+
+/// How many times in a row the `length` frames at `first` stand.
+size_t count_repeats(const std::vector<BacktraceFrame>& frames, size_t first, size_t length) {
+    size_t end = first + length;
+    while (end < frames.size() && is_same_place(frames[end], frames[end - length])) ++end;
+    return (end - first) / length;
+}
+
+/// A recursion's frames are listed once each, with their count.
+std::vector<BacktraceFrame> fold_repeats(const std::vector<BacktraceFrame>& frames) {
+    std::vector<BacktraceFrame> folded;
+    for (size_t first = 0; first < frames.size();) {
+        size_t length = 1;
+        while (length <= max_cycle &&
+               (first + length > frames.size() || count_repeats(frames, first, length) < 2)) {
+            ++length;
+        }
+        const size_t repeats = length > max_cycle ? 1 : count_repeats(frames, first, length);
+        if (repeats == 1) length = 1;
+        for (size_t i = first; i < first + length; ++i) {
+            folded.push_back(frames[i]);
+            folded.back().repeats = static_cast<uint32_t>(repeats);
+        }
+        first += length * repeats;
+    }
+    return folded;
+}
+
+std::vector<BacktraceFrame> backtrace_of(const std::vector<Placed>& shown, const Profile& profile) {
+    std::vector<BacktraceFrame> backtrace;
+    for (auto placed = shown.rbegin(); placed != shown.rend(); ++placed) {
+        const Step& step = placed->step;
+        const Frame& frame = profile.frames[step.frame];
+        backtrace.push_back({frame.contract, frame.function, frame.kind, step.at, step.column,
+                             placed->offset, step.library});
+    }
+    return fold_repeats(backtrace);
+}
+
+/// The innermost frame of a contract's own; if its line is not known, no other will do.
+std::optional<uint32_t> culprit_of(const std::vector<BacktraceFrame>& backtrace) {
+    const auto own =
+        std::find_if(backtrace.begin(), backtrace.end(), [](const BacktraceFrame& frame) {
+            return !frame.library &&
+                   (frame.kind == FrameKind::function || frame.kind == FrameKind::inlined);
+        });
+    if (own == backtrace.end() || own->at.line == 0) return std::nullopt;
+    return static_cast<uint32_t>(own - backtrace.begin());
+}
+
+}  // namespace
+
+Failure build_failure(diagnose::Run& run, FrameTable& frames, const Profile& profile,
+                      const record::Failure& raw, const diagnose::Diagnosis& diagnosis,
+                      const std::optional<diagnose::Runaway>& runaway) {
+    Failure failure{.label = diagnosis.label,
+                    .error = raw.error,
+                    .message = diagnosis.message,
+                    .details = raw.details,
+                    .doubt = diagnosis.doubt,
+                    .limit = diagnosis.limit,
+                    .backtrace = backtrace_of(shown_steps(run, frames, diagnosis.stack), profile),
+                    .times = raw.times};
+    failure.culprit = culprit_of(failure.backtrace);
+    const auto contract_of = [&](record::NodeId node) {
+        return frames.contract_name(run.node(node).contract);
+    };
+    for (const auto& [node, frame] : diagnosis.candidates) {
+        failure.candidates.push_back({.contract = contract_of(node),
+                                      .function = frame.function->name,
+                                      .at = frames.location(node, frame.file, frame.line),
+                                      .column = frame.column});
+    }
+    if (runaway) {
+        failure.runaway = {runaway->recursion,
+                           contract_of(runaway->node),
+                           runaway->at.function->name,
+                           frames.location(runaway->node, runaway->at.file, runaway->at.line),
+                           runaway->iterations,
+                           runaway->cost};
+        if (!runaway->active) {
+            failure.details.push_back(
+                std::string(runaway->recursion ? "The recursion" : "The loop") +
+                " had ended, but left too little for the rest of the call.");
+        }
+    }
+    return failure;
+}
+
+}  // namespace costprof::profile

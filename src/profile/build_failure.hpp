@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "diagnose/runaway.hpp"
+#include "profile/build_frames.hpp"
+
+namespace costprof::profile {
+
+/// All but `Failure::stack`.
+Failure build_failure(diagnose::Run& run, FrameTable& frames, const Profile& profile,
+                      const record::Failure& raw, const diagnose::Diagnosis& diagnosis,
+                      const std::optional<diagnose::Runaway>& runaway);
+
+}  // namespace costprof::profile

@@ -1,0 +1,144 @@
+#include "profile/build_stacks.hpp"
+
+#include <algorithm>
+
+namespace costprof::profile {
+namespace {
+
+using record::InstructionCost;
+using record::NodeId;
+using record::NodeKind;
+
+bool lacks_line(const std::vector<Step>& steps) {
+    return !steps.empty() && steps.back().at.line == 0;
+}
+
+}  // namespace
+
+size_t StackTable::KeyHash::operator()(const Key& key) const {
+    constexpr uint64_t odd = 0x9e37'79b9'7f4a'7c15;
+    return ((uint64_t{key.parent} << 32 | key.frame) * odd >> 16) + key.at.line;
+}
+
+StackTable::StackTable(diagnose::Run& run, FrameTable& frames, Profile& profile,
+                       std::optional<diagnose::Runaway> runaway)
+    : m_run(run),
+      m_frames(frames),
+      m_stacks(profile.stacks),
+      m_runaway(std::move(runaway)),
+      m_callers(run.record().nodes().size()),
+      m_natives(m_callers.size()) {
+    const record::Node& root = run.node(record::root_node);
+    m_stacks.push_back({.self = root.charged, .by_cost_type = root.by_cost_type});
+    for (NodeId id = 1; id < m_callers.size(); ++id) {
+        m_callers[id] = caller_of(id);
+        if (run.is_wasm(id)) {
+            add_function(id);
+        } else {
+            add_native(id);
+        }
+    }
+}
+
+/// The host's frames are leaves: what they call stands beside them, under the line that asked.
+StackTable::Cursor StackTable::caller_of(NodeId id) {
+    const record::Node& node = m_run.node(id);
+    if (m_run.is_wasm(node.parent)) {
+        const symbols::Chain& chain = m_run.chain(node.parent, node.call_site);
+        return descend(m_callers[node.parent], steps_at(node.parent, node.call_site, chain));
+    }
+    const bool nests = m_run.node(node.parent).kind == NodeKind::builtin;
+    return nests ? m_natives[node.parent] : m_callers[node.parent];
+}
+
+StackTable::Cursor StackTable::descend(Cursor cursor, const std::vector<Step>& steps) {
+    for (const Step& step : steps) {
+        const StackId parent =
+            step.replaces(cursor.last) ? m_stacks[cursor.stack].parent : cursor.stack;
+        const auto [known, added] =
+            m_ids.try_emplace({parent, step.frame, step.at}, m_stacks.size());
+        if (added) m_stacks.push_back({.parent = parent, .frame = step.frame, .at = step.at});
+        cursor = {known->second, step};
+    }
+    return cursor;
+}
+
+std::vector<Step> StackTable::steps_at(NodeId node, record::CodeOffset offset,
+                                       const symbols::Chain& chain) {
+    const bool runs_away = m_runaway && m_runaway->node == node && offset >= m_runaway->begin &&
+                           offset <= m_runaway->end;
+    return runs_away ? steps_in_runaway(node, chain) : m_frames.steps(node, chain);
+}
+
+/// The runaway's frame goes under the function that it is written in, and takes over its lines.
+std::vector<Step> StackTable::steps_in_runaway(NodeId node, const symbols::Chain& chain) {
+    const symbols::Chain& around = m_runaway->around;
+    const Location head = m_frames.location(node, m_runaway->at.file, m_runaway->at.line);
+    Step marker{m_frames.add({FrameKind::loop, m_frames.contract_name(m_run.node(node).contract),
+                              m_runaway->recursion ? "[RECURSION]" : "[LOOP]", head}),
+                head};
+    std::vector<Step> steps = m_frames.steps(node, around);
+    const std::vector<Step> own = m_frames.steps(node, chain);
+    const size_t depth = steps.size();
+    const auto same_frame = [](const Step& a, const Step& b) { return a.frame == b.frame; };
+    const bool nested =
+        own.size() >= depth && std::equal(steps.begin(), steps.end(), own.begin(), same_frame);
+    if (nested && depth > 0) marker.at = own[depth - 1].at;
+    steps.push_back(marker);
+    if (nested) steps.insert(steps.end(), own.begin() + static_cast<ptrdiff_t>(depth), own.end());
+    return steps;
+}
+
+void StackTable::add_native(NodeId id) {
+    const record::Node& node = m_run.node(id);
+    m_natives[id] = descend(m_callers[id], {m_frames.native_step(id)});
+    Stack& stack = m_stacks[m_natives[id].stack];
+    stack.self += node.charged;
+    stack.calls += node.calls;
+    if (node.kind == NodeKind::host) stack.host_calls += node.calls;
+    for (const auto& [type, cost] : node.by_cost_type) stack.by_cost_type[type] += cost;
+}
+
+void StackTable::add_function(NodeId id) {
+    const record::Node& node = m_run.node(id);
+    const Cursor& caller = m_callers[id];
+    std::vector<Step> entry =
+        m_frames.steps(id, std::span(m_run.chain(id, record::no_offset)).first(1));
+    const StackId own = descend(caller, entry).stack;
+    if (!entry.empty() && !entry.front().replaces(caller.last)) m_stacks[own].calls += node.calls;
+    m_stacks[own].self += node.charged;
+
+    std::unordered_map<StackId, uint64_t> executions;
+    const std::vector<InstructionCost> costs = m_run.record().instruction_costs(id);
+    // Backwards, since an instruction with no line mostly fetches an operand for the next one.
+    std::optional<std::pair<uint64_t, std::vector<Step>>> next;
+    for (auto cost = costs.rbegin(); cost != costs.rend(); ++cost) {
+        if (cost->billed == 0) continue;
+        std::vector<Step> steps = steps_at(id, cost->offset, m_run.chain(id, cost->offset));
+        if (lacks_line(steps)) {
+            const bool feeds_next =
+                next && next->first == cost->executions && cost->executions != 0;
+            if (feeds_next) steps = next->second;
+        }
+        const StackId stack = descend(caller, steps).stack;
+        m_stacks[stack].self.cpu += cost->billed;
+        m_stacks[stack].unexecuted += cost->unexecuted;
+        if (steps.empty()) continue;
+        executions[stack] = std::max(executions[stack], cost->executions);
+        if (!lacks_line(steps)) next.emplace(cost->executions, std::move(steps));
+    }
+    for (const auto& [stack, count] : executions) m_stacks[stack].executions += count;
+}
+
+StackId StackTable::add_label(const diagnose::Stack& stack, const Frame& label) {
+    Cursor cursor;
+    if (!stack.empty()) {
+        const diagnose::Activation& last = stack.back();
+        cursor = m_run.is_wasm(last.node)
+                     ? descend(m_callers[last.node], steps_at(last.node, last.offset, last.chain))
+                     : m_natives[last.node];
+    }
+    return descend(cursor, {Step{m_frames.add(label)}}).stack;
+}
+
+}  // namespace costprof::profile

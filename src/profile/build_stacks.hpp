@@ -1,0 +1,59 @@
+#pragma once
+
+// The calling-context tree becomes stacks of source frames and lines, with every unit of its cost.
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "diagnose/runaway.hpp"
+#include "profile/build_frames.hpp"
+
+namespace costprof::profile {
+
+class StackTable {
+public:
+    /// Fills the profile's stacks. The runaway, if any, gets a frame around its cost.
+    StackTable(diagnose::Run& run, FrameTable& frames, Profile& profile,
+               std::optional<diagnose::Runaway> runaway);
+
+    /// Hangs a label's frame, which costs nothing, from where a failure arose.
+    StackId add_label(const diagnose::Stack& stack, const Frame& label);
+
+private:
+    /// A stack, and the step that ends it.
+    struct Cursor {
+        StackId stack = root_stack;
+        Step last;
+    };
+
+    struct Key {
+        StackId parent;
+        FrameId frame;
+        Location at;
+
+        bool operator==(const Key&) const = default;
+    };
+    struct KeyHash {
+        size_t operator()(const Key& key) const;
+    };
+
+    void add_native(record::NodeId id);
+    void add_function(record::NodeId id);
+    Cursor caller_of(record::NodeId id);
+    Cursor descend(Cursor cursor, const std::vector<Step>& steps);
+    std::vector<Step> steps_at(record::NodeId node, record::CodeOffset offset,
+                               const symbols::Chain& chain);
+    std::vector<Step> steps_in_runaway(record::NodeId node, const symbols::Chain& chain);
+
+    diagnose::Run& m_run;
+    FrameTable& m_frames;
+    std::vector<Stack>& m_stacks;
+    std::optional<diagnose::Runaway> m_runaway;
+    std::unordered_map<Key, StackId, KeyHash> m_ids;
+    /// By node: where its frames hang from, and for a native node its own stack.
+    std::vector<Cursor> m_callers;
+    std::vector<Cursor> m_natives;
+};
+
+}  // namespace costprof::profile
