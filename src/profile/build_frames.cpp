@@ -101,8 +101,8 @@ Step FrameTable::native_step(NodeId id) {
     if (node.kind == record::NodeKind::builtin) {
         return {add({FrameKind::builtin, contract_name(node.contract), node.name})};
     }
-    const bool is_call = node.kind == record::NodeKind::host;
-    return {add({is_call ? FrameKind::host : FrameKind::overhead, "", node.name})};
+    if (node.kind == record::NodeKind::host) return {add({FrameKind::host, "", node.name})};
+    return {add({FrameKind::overhead, contract_name(node.contract), node.name})};
 }
 
 FrameId FrameTable::add(const Frame& frame) {

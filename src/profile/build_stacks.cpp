@@ -75,7 +75,7 @@ std::vector<Step> StackTable::steps_in_runaway(NodeId node, const symbols::Chain
     const symbols::Chain& around = m_runaway->around;
     const Location head = m_frames.location(node, m_runaway->at.file, m_runaway->at.line);
     Step marker{m_frames.add({FrameKind::loop, m_frames.contract_name(m_run.node(node).contract),
-                              m_runaway->recursion ? "[RECURSION]" : "[LOOP]", head}),
+                              m_runaway->recursion ? "RECURSION" : "LOOP", head}),
                 head};
     std::vector<Step> steps = m_frames.steps(node, around);
     const std::vector<Step> own = m_frames.steps(node, chain);
