@@ -1,0 +1,23 @@
+#pragma once
+
+// The System API: the functions that a canister imports from `ic0`.
+
+#include <memory>
+
+#include "engine/instance.hpp"
+
+namespace costprof::icp {
+class Canister;
+struct Code;
+}  // namespace costprof::icp
+
+namespace costprof::icp::api {
+
+/// Throws `InputError` for an import that the replica does not have, or not with that type.
+void check_imports(const wasm::Module& module);
+
+/// A new instance of `code`, whose system calls go to the message that `canister` is running.
+/// Its start function has not run.
+std::unique_ptr<engine::Instance> instantiate(const Code& code, Canister& canister);
+
+}  // namespace costprof::icp::api

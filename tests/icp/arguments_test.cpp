@@ -1,0 +1,100 @@
+#include <gmock/gmock.h>
+
+#include "icp/icp.hpp"
+#include "icp/scene.hpp"
+#include "support/files.hpp"
+
+namespace costprof::testing {
+namespace {
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+/// `echo` replies with its argument, which `did` types if it is not empty.
+Scene& echoing(Scene& scene, const std::string& did) {
+    scene.canister("echo",
+                   {"msg_arg_data_size:a",
+                    "msg_arg_data_copy aaa:", "msg_reply_data_append aa:", "msg_reply:"},
+                   R"((func (export "canister_query echo")
+                        (call $msg_arg_data_copy (i32.const 0) (i32.const 0) (call $msg_arg_data_size))
+                        (call $msg_reply_data_append (i32.const 0) (call $msg_arg_data_size))
+                        (call $msg_reply)))");
+    scene.plan.modules.back().id = "ryjl3-tyaaa-aaaaa-aaaba-cai";
+    if (!did.empty()) {
+        scene.plan.modules.back().did =
+            scene.folder.write("echo.did", "service : { echo : " + did + " -> " + did + " }");
+    }
+    return scene;
+}
+
+std::string echoed(const std::string& types, const std::string& text) {
+    Scene scene;
+    const std::string refusal = echoing(scene, types).profile("echo", text).refusal();
+    return refusal.empty() ? scene.outcomes().at(0) : refusal;
+}
+
+TEST(Arguments, TakeTheirTypesFromTheInterface) {
+    EXPECT_EQ(echoed("(nat8, opt text)", "(7)"), "(7 : nat8, null)");
+    EXPECT_EQ(echoed("(record { to : nat })", "record { to = 1_000 }"),
+              "(record { to = 1_000 : nat })");
+    EXPECT_EQ(echoed("(text)", "echo as it is"), "(\"echo as it is\")");
+    EXPECT_EQ(echoed("", "(7, 7 : nat16)"), "(7 : int, 7 : nat16)");
+    EXPECT_EQ(echoed("", ""), "()");
+}
+
+TEST(Arguments, NamesStandForPrincipals) {
+    const std::string id = "principal \"ryjl3-tyaaa-aaaaa-aaaba-cai\"";
+    EXPECT_EQ(echoed("(principal, vec principal)", "(echo, vec { principal \"echo\" })"),
+              "(" + id + ", vec { " + id + " })");
+    EXPECT_EQ(echoed("(principal)", "(anonymous)"), "(principal \"2vxsx-fae\")");
+    EXPECT_NE(echoed("", "(principal \"alice\")"), echoed("", "(principal \"bob\")"));
+    EXPECT_EQ(echoed("(variant { echo }, record { echo : text })",
+                     "(variant { echo }, record { echo = \"echo\" })"),
+              "(variant { echo }, record { echo = \"echo\" })");
+}
+
+TEST(Arguments, ASavedResultCanBePassedOn) {
+    Scene scene;
+    scene.example("counter", "(opt 21)").step(scenario::Call{.function = "get", .result = "count"});
+    EXPECT_THAT(scene.profile("add", "(count)").outcomes(), ElementsAre("(42 : nat64)"));
+}
+
+TEST(Arguments, BadOnesAreRefusedWithTheCause) {
+    EXPECT_THAT(echoed("(nat8)", "(\"7\")"), HasSubstr("echo takes (nat8): type mismatch"));
+    EXPECT_THAT(echoed("(nat8)", "(256)"), HasSubstr("too large"));
+    EXPECT_THAT(echoed("(nat8)", "(1, 2)"), HasSubstr("too many values"));
+    EXPECT_THAT(echoed("(nat8)", ""), HasSubstr("echo takes (nat8)"));
+    EXPECT_THAT(echoed("", "(1,"), HasSubstr("bad Candid text"));
+    EXPECT_THAT(echoed("", "(\"\xff\")"), HasSubstr("not valid UTF-8"));
+    EXPECT_THAT(echoed("", "(principal \"ryjl3-tyaaa-aaaaa-aaaba-cia\")"),
+                HasSubstr("not a valid principal"));
+    EXPECT_THAT(echoed("", std::string(100'000, '(')), HasSubstr("nests more than 200 deep"));
+    EXPECT_THAT(echoed("(unknown)", "()"), HasSubstr("cannot read the Candid interface"));
+    EXPECT_THAT(Scene().example("counter").profile("ad").refusal(),
+                HasSubstr("did you mean 'add'"));
+}
+
+TEST(Arguments, AFileHoldsTextOrEncodedBytes) {
+    using namespace std::string_literals;
+    const auto from_file = [](const std::string& content) {
+        Scene scene;
+        scene.plan.options.icp.argument_file = scene.folder.write("argument", content);
+        return echoing(scene, "(nat8)").profile("echo").outcomes().at(0);
+    };
+    EXPECT_EQ(from_file("\xef\xbb\xbf(\r\n  9, // nine\r\n)\r\n"), "(9 : nat8)");
+    EXPECT_EQ(from_file("DIDL\x00\x01\x7b\x09"s), "(9 : nat8)");
+    // Two billion values of no size, which are not worth printing.
+    EXPECT_EQ(from_file("DIDL\x01\x6d\x7f\x01\x00\x80\xa8\xd6\xb9\x07"s),
+              "0x4449444c016d7f010080a8d6b907");
+}
+
+TEST(Signatures, ListEachMethodWithItsTypesAndKind) {
+    EXPECT_THAT(
+        icp::function_signatures(read_file(example_canister("counter"), "module")),
+        ElementsAre("add : (nat64) -> (nat64) update", "add_later : (nat64, nat64) -> () update",
+                    "add_random : () -> (nat64) update", "get : () -> (nat64) query"));
+    EXPECT_THAT(icp::describe_target(Scene().example("shelf").plan, "lend"),
+                HasSubstr("lend : (nat) -> (text) update\n"));
+}
+
+}  // namespace
+}  // namespace costprof::testing
