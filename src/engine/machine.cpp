@@ -185,6 +185,11 @@ private:
         run(call, link.cost != 0 ? link.entry - 1 : link.entry);
         if (call.core.exit == Exit::finished) {
             std::copy_n(base, outcome.results.size(), outcome.results.begin());
+            const Op* last = call.core.last_return;
+            const bool is_intact =
+                !link.callee->body->has_tail_calls && last->run != control_handlers.return_many;
+            outcome.exit = is_intact ? describe(*link.callee, last, frame)
+                                     : record::StackFrame{link.callee->node};
             return;
         }
         outcome.trap = call.core.trap;

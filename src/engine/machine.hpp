@@ -35,6 +35,9 @@ struct Outcome {
     std::vector<Cell> results;
     /// After a trap: `Machine::freeze` at that moment.
     std::vector<record::StackFrame> stack;
+    /// After a return: the function's frame, at the instruction that left it. One that has tail
+    /// calls or several results gives only its node.
+    record::StackFrame exit;
 };
 
 class Executor;

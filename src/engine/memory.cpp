@@ -59,6 +59,10 @@ void Memory::rollback() {
     m_journal = m_journal->rollback();
 }
 
+uint64_t Memory::changed_blocks(uint64_t block_size) const {
+    return m_journal ? m_journal->changed_blocks(block_size) : 0;
+}
+
 TouchedPages Memory::touched() const {
     return m_journal ? m_journal->touched() : TouchedPages{};
 }

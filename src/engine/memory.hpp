@@ -52,6 +52,8 @@ public:
     void rollback();
     /// Since the newest open checkpoint.
     [[nodiscard]] TouchedPages touched() const;
+    /// How many aligned blocks differ from what they were then. Their size divides a page's.
+    [[nodiscard]] uint64_t changed_blocks(uint64_t block_size) const;
 
 private:
     wasm::Limits m_limits;

@@ -124,6 +124,7 @@ struct Core {
     Trap trap = Trap::none;
     const Op* op = nullptr;
     const Function* callee = nullptr;
+    const Op* last_return = nullptr;
     Registers registers;
 };
 

@@ -109,6 +109,22 @@ TouchedPages PageJournal::touched() const {
     return {m_pages.size() - count(PageState::untouched), count(PageState::written)};
 }
 
+uint64_t PageJournal::changed_blocks(size_t block_size) const {
+    const auto is_zero = [](uint8_t byte) { return byte == 0; };
+    uint64_t changed = 0;
+    for (size_t page = 0; page < m_pages.size(); ++page) {
+        if (m_pages[page] != PageState::written) continue;
+        for (size_t at = page * page_size; at < (page + 1) * page_size; at += block_size) {
+            const uint8_t* block = m_memory.data() + at;
+            const bool same = at < m_first_size
+                                  ? std::memcmp(block, m_saved->data() + at, block_size) == 0
+                                  : std::all_of(block, block + block_size, is_zero);
+            if (!same) ++changed;
+        }
+    }
+    return changed;
+}
+
 void PageJournal::grown(size_t size) {
     m_pages.resize(size / page_size);
 }

@@ -21,6 +21,7 @@ public:
 
     [[nodiscard]] size_t first_size() const { return m_first_size; }
     [[nodiscard]] TouchedPages touched() const;
+    [[nodiscard]] uint64_t changed_blocks(size_t block_size) const;
     /// The memory now has `size` bytes, of which the new ones are still inaccessible.
     void grown(size_t size);
 

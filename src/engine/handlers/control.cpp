@@ -113,26 +113,27 @@ COSTPROF_STEP const Op* call_indirect(const Op* op, Registers& r) {
 }
 
 /// Returns the call.
-COSTPROF_STEP const Op* pop_frame(Registers& r) {
+COSTPROF_STEP const Op* pop_frame(const Op* op, Registers& r) {
+    r.core->last_return = op;
     const Cell* frame = r.frame;
     r.frame = std::bit_cast<Cell*>(frame[Header::frame]);
     r.counters = std::bit_cast<Cell*>(frame[Header::counters]);
     return std::bit_cast<const Op*>(frame[Header::call]);
 }
 
-COSTPROF_STEP const Op* return_nothing(const Op* /*op*/, Registers& r) {
-    return pop_frame(r) + 1;
+COSTPROF_STEP const Op* return_nothing(const Op* op, Registers& r) {
+    return pop_frame(op, r) + 1;
 }
 
 template <Source y>
 COSTPROF_STEP const Op* return_one(const Op* op, Registers& r) {
     const Cell result = operand<y>(op->y, r);
-    return produce(pop_frame(r), r, result);
+    return produce(pop_frame(op, r), r, result);
 }
 
 COSTPROF_STEP const Op* return_many(const Op* op, Registers& r) {
     Cell* frame = r.frame;
-    const Op* call = pop_frame(r);
+    const Op* call = pop_frame(op, r);
     std::memmove(frame + op->out, frame + op->x, op->y * sizeof(Cell));
     return call + 1;
 }

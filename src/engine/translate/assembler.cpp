@@ -1,5 +1,7 @@
 #include "engine/translate/assembler.hpp"
 
+#include <algorithm>
+
 namespace costprof::engine {
 
 void Assembler::emit(const Op& op) {
@@ -80,6 +82,7 @@ Body Assembler::finish(uint32_t entry, uint32_t frame_size) && {
     m_body.entry_cost = charge_at(entry);
     m_body.entry = entry + (m_body.entry_cost != 0 ? 1 : 0);
     m_body.frame_size = frame_size;
+    m_body.has_tail_calls = std::ranges::any_of(m_body.ops, is_tail_call);
     return std::move(m_body);
 }
 

@@ -201,7 +201,7 @@ private:
     }
 
     void close_block(const wasm::Instruction& instruction) {
-        if (m_blocks.size() == 1) return close_body();
+        if (m_blocks.size() == 1) return close_body(instruction);
         const Block block = m_blocks.back();
         m_blocks.pop_back();
         if (bills_regions()) m_charge = block.outer_charge;
@@ -223,10 +223,11 @@ private:
         m_locals.assigned &= block.assigned_at_label;
     }
 
-    void close_body() {
+    void close_body(const wasm::Instruction& instruction) {
         const Block& body = m_blocks.back();
         if (m_reachable) jump(m_blocks.back());
         join(body.label, body, body.type.results);
+        m_code.note_instruction(instruction.offset, 0, m_charge);
         emit_return();
         m_blocks.pop_back();
     }

@@ -19,6 +19,7 @@ struct Body {
     uint32_t entry_cost = 0;
     /// In cells, from the frame pointer up.
     uint32_t frame_size = 0;
+    bool has_tail_calls = false;
 
     [[nodiscard]] uint32_t step_of(const Op* op) const { return steps[op - ops.data()]; }
     [[nodiscard]] record::CodeOffset offset_of(const Op* op) const {

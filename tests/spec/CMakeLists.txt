@@ -1,0 +1,1 @@
+costprof_tests(spec USES costprof_engine nlohmann_json::nlohmann_json)
