@@ -1,0 +1,1 @@
+costprof_tests(host USES costprof_soroban)
