@@ -9,6 +9,8 @@
 #include "scenario/flags.hpp"
 #include "soroban/soroban.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
+#include "testing/marked_sites.hpp"
 #include "testing/paths.hpp"
 
 namespace costprof::testing {
@@ -60,22 +62,6 @@ scenario::Flags market_call(TempDir& folder, const std::string& words) {
     return flags;
 }
 
-/// The calls that the comments of the `failures` example give.
-std::vector<std::string> marked_calls() {
-    std::vector<std::string> calls;
-    for (const auto& file :
-         std::filesystem::directory_iterator(source_path("examples/soroban/failures/src"))) {
-        std::istringstream lines(read_text_file(file, "source"));
-        for (std::string line; std::getline(lines, line);) {
-            if (line.find("// fails: ") != std::string::npos ||
-                line.find("// loops: ") != std::string::npos) {
-                calls.push_back(line.substr(line.find("<- ") + 3));
-            }
-        }
-    }
-    return calls;
-}
-
 class Examples : public ::testing::TestWithParam<uint32_t> {};
 
 TEST_P(Examples, CallsThatSucceedEqualTheReference) {
@@ -103,8 +89,10 @@ TEST_P(Examples, CallsThatSucceedEqualTheReference) {
 
 TEST_P(Examples, CallsThatFailEqualTheReference) {
     std::vector<soroban::Case> cases;
-    for (const std::string& words : marked_calls()) {
-        cases.push_back(case_of(example_call("failures", words), GetParam()));
+    for (const char* marker : {"fails", "loops"}) {
+        for (const MarkedSite& site : marked_sites(marker)) {
+            cases.push_back(case_of(example_call("failures", join(site.words, " ")), GetParam()));
+        }
     }
     cases.push_back(case_of(token_call("transfer --from alice --to bob --amount 501"), GetParam()));
     ASSERT_GT(cases.size(), 25U);

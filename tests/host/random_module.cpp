@@ -2,6 +2,7 @@
 
 #include "host/random_body.hpp"
 #include "host/sandbox.hpp"
+#include "wasm/rewrite.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -147,8 +148,8 @@ Assembler& Assembler::byte(uint8_t value) {
 }
 
 Assembler& Assembler::number(uint64_t value) {
-    for (; value >= 0x80; value >>= 7) byte(static_cast<uint8_t>(value | 0x80));
-    return byte(static_cast<uint8_t>(value));
+    wasm::append_number(bytes, value);
+    return *this;
 }
 
 Assembler& Assembler::signed_number(int64_t value) {

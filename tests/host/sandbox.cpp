@@ -11,6 +11,7 @@
 #include "soroban/world/test_key.hpp"
 #include "soroban/world/upload.hpp"
 #include "testing/wat.hpp"
+#include "wasm/rewrite.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -64,12 +65,9 @@ Case case_on(const Sandbox& sandbox, const Bytes& host_function, std::vector<Byt
 }  // namespace
 
 Bytes as_contract(ByteView module) {
-    constexpr std::string_view name = "contractenvmetav0";
     constexpr std::array<uint8_t, 12> version = {0, 0, 0, 0, 0, 0, 0, oldest_protocol};
     Bytes contract = to_bytes(module);
-    contract.insert(contract.end(), {0, 1 + name.size() + version.size(), name.size()});
-    contract.insert(contract.end(), name.begin(), name.end());
-    contract.insert(contract.end(), version.begin(), version.end());
+    wasm::append_custom_section(contract, "contractenvmetav0", version);
     return contract;
 }
 
