@@ -1,0 +1,4 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(benchmarks ${sources})
+target_link_libraries(benchmarks PRIVATE costprof_testing costprof_soroban costprof_icp)
+add_dependencies(benchmarks soroban-cost-profiler)

@@ -1,0 +1,31 @@
+// `benchmarks [GROUP...]` prints the figures of docs/performance.md.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "measure.hpp"
+
+int main(int count, char** words) {
+    using namespace costprof::bench;
+    // Memory comes first, since a child's peak starts from the size of its parent.
+    const std::vector<std::pair<std::string, void (*)()>> groups = {{"memory", memory_rows},
+                                                                    {"scaling", scaling_rows},
+                                                                    {"reference", reference_rows},
+                                                                    {"peers", peer_rows}};
+    const Words wanted(words + 1, words + count);
+    for (const std::string& word : wanted) {
+        if (std::ranges::none_of(groups, [&](const auto& group) { return group.first == word; })) {
+            fmt::print(stderr, "usage: benchmarks [memory] [scaling] [reference] [peers]\n");
+            return 2;
+        }
+    }
+    try {
+        for (const auto& [name, rows] : groups) {
+            if (wanted.empty() || std::ranges::count(wanted, name) > 0) rows();
+        }
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "error: {}\n", error.what());
+        return 2;
+    }
+}
