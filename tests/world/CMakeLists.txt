@@ -1,0 +1,1 @@
+costprof_tests(world USES costprof_soroban costprof_scenario)
