@@ -208,15 +208,16 @@ private:
     void say_doubts(const Activation& cause, bool told) {
         if (m_evidence == Evidence::branch) {
             add_doubt(m_found,
-                      "inferred from the last branch before a panic that several lines share");
+                      "several panics share their code; the last branch taken points here");
         }
         if (m_evidence == Evidence::precedes) {
             add_doubt(m_found,
-                      told ? "inferred from the last call before a panic that several lines share"
+                      told ? "several panics share their code; this one follows the last call"
                            : "the panic is somewhere after this line, which ran last");
         }
         if (m_several_checks) add_doubt(m_found, "the expression has several checks");
-        if (m_by_name) add_doubt(m_found, "the kind is inferred from the function that raised it");
+        if (m_by_name)
+            add_doubt(m_found, "the kind goes by the name of the function that raised it");
         const auto culprit = find_culprit(m_run, m_found.stack);
         const bool has_line = culprit && frame_at(*culprit).line != 0;
         if (!told && has_line && !m_had_source) {

@@ -131,7 +131,7 @@ void explain_trap_message(Run& run, Diagnosis& found) {
         const bool inferred = move_to_cause(run, stack.back()) > Evidence::own_code;
         const bool placed = move_to_reported_line(run, stack, message);
         if (inferred && !placed && stack.back().chain.back().line != 0) {
-            add_doubt(found, "the line is inferred from the code that ran last");
+            add_doubt(found, "the line is that of the code that ran last");
         }
     }
 

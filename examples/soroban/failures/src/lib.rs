@@ -11,7 +11,7 @@ use core::hint::black_box;
 use helpers::{at, average, first_even, halve_exactly, mix, scale};
 use soroban_sdk::{
     assert_with_error, contract, contracterror, contractevent, contractimpl, log, panic_with_error,
-    symbol_short, vec, Address, Bytes, Env, Map,
+    symbol_short, vec, Address, Bytes, Env, Error, Map, Symbol, Val,
 };
 
 const FEES: [u32; 4] = [30, 25, 10, 5];
@@ -215,6 +215,14 @@ impl Failures {
     pub fn catch(env: Env, other: Address, bits: u32) -> u32 {
         let tried = FailuresClient::new(&env, &other).try_shift(&bits);
         tried.map_or(0, |shifted| shifted.unwrap_or(0))
+    }
+
+    /// Calls any function of one number, and stores whether it failed.
+    pub fn catch_any(env: Env, other: Address, function: Symbol, argument: u32) {
+        let arguments = vec![&env, argument.into()];
+        let tried = env.try_invoke_contract::<Val, Error>(&other, &function, arguments);
+        let storage = env.storage().temporary();
+        storage.set(&symbol_short!("caught"), &tried.is_err());
     }
 }
 

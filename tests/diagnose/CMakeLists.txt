@@ -1,0 +1,2 @@
+costprof_tests(diagnose USES costprof_profile)
+add_dependencies(diagnose_tests soroban-cost-profiler)
