@@ -19,7 +19,7 @@ export default [
     },
   },
   {
-    files: ["tests/browser/*.js"],
+    files: ["tests/browser/*.js", "examples/**/*.cjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

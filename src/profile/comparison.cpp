@@ -121,9 +121,10 @@ Comparison compare(const std::filesystem::path& base, const std::filesystem::pat
     if (base_is_folder && next_is_folder) {
         comparison.calls = compare_folders(base, next, gates);
     } else if (base_is_folder || next_is_folder) {
-        throw InputError("'{}' is a folder and '{}' is not; give two profiles or two folders",
-                         (base_is_folder ? base : next).string(),
-                         (base_is_folder ? next : base).string());
+        const std::filesystem::path& other = base_is_folder ? next : base;
+        throw InputError("'{}' {}; give two profiles or two folders", other.string(),
+                         std::filesystem::exists(other, ignored) ? "is not a folder, and the other is"
+                                                                 : "does not exist");
     } else {
         Profile before = load(base);
         Profile after = load(next);

@@ -1,0 +1,1 @@
+costprof_tests(report USES costprof_report costprof_samples)
