@@ -128,6 +128,10 @@ void read_diagnostics(Receipt& receipt, const Json& events) {
     for (const Json& event : events) {
         read_diagnostic(receipt, event["event"]);
     }
+    receipt.has_diagnostics = receipt.metrics || !receipt.error.empty();
+    if (receipt.metrics == record::Cost{}) {
+        receipt.metrics.reset();
+    }
 }
 
 Json metadata_diagnostics(const Json& meta) {

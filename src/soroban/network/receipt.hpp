@@ -33,12 +33,14 @@ struct Receipt {
     Hash success_hash{};
     std::string returned;
 
-    // These need a node that keeps diagnostic events.
+    /// The next four need a node that keeps diagnostic events.
+    bool has_diagnostics = false;
     /// "Error(Contract, #3)".
     std::string error;
     std::optional<FirstError> first_error;
     /// The validator's own words for a limit that was passed.
     std::string message;
+    /// Nothing, too, if the validator refused the transaction without starting the host.
     std::optional<record::Cost> metrics;
 
     // These come from its metadata.

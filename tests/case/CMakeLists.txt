@@ -1,0 +1,1 @@
+costprof_tests(case USES costprof_soroban)
