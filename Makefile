@@ -35,6 +35,7 @@ reference:
 test-inputs:
 	@scripts/setup test
 	@$(MAKE) --no-print-directory examples reference
+	scripts/unpack-contracts
 
 test: test-inputs all
 	$(TOOLS) cmake --build build --target all_tests
@@ -46,9 +47,15 @@ sanitize: test-inputs
 	$(TOOLS) cmake --build build/sanitize --target all all_tests
 	$(CTEST) --test-dir build/sanitize
 
-fuzz: contracts
-	@scripts/setup fuzz
+fuzz:
+	@scripts/setup test fuzz
 	$(TOOLS) scripts/fuzz $(FUZZ_SECONDS)
+
+bench: test-inputs all
+	@scripts/setup bench
+	scripts/cargo-build bench/peers build release/wasmi-peer
+	$(TOOLS) cmake --build build --target benchmarks engine-peer
+	$(TOOLS) build/bench/benchmarks $(BENCH)
 
 lint:
 	@scripts/setup test lint

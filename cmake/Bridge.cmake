@@ -37,3 +37,7 @@ target_include_directories(costprof_formats_cxx SYSTEM PUBLIC ${PROJECT_BINARY_D
 target_link_libraries(costprof_formats_cxx PUBLIC costprof_formats)
 # The Rust half calls back into the generated C++ half.
 target_link_libraries(costprof_formats INTERFACE costprof_formats_cxx)
+
+costprof_rust_library(costprof_hosts bridge/hosts ALSO_READS bridge/shim)
+costprof_rust_library(costprof_dry_run bridge/dry-run ALSO_READS bridge/shim)
+target_include_directories(costprof_dry_run INTERFACE ${PROJECT_SOURCE_DIR}/bridge/dry-run/include)

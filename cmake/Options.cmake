@@ -6,6 +6,10 @@ option(COSTPROF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor
     -Wno-missing-field-initializers -Wno-sign-conversion
     -ffunction-sections -fdata-sections -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    # Clang 19 warns of a deprecated call inside libstdc++ 12's own std::stable_sort.
+    add_compile_options(-Wno-deprecated-declarations)
+endif()
 if(COSTPROF_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -29,6 +29,8 @@ function(costprof_tests name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_executable(${name}_tests EXCLUDE_FROM_ALL ${sources})
     target_link_libraries(${name}_tests PRIVATE costprof_testing GTest::gmock_main ${tests_USES})
+    # A test's own code runs for less time than optimising it takes.
+    target_compile_options(${name}_tests PRIVATE -O0)
     add_dependencies(all_tests ${name}_tests)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX ${name}.
         PROPERTIES TIMEOUT 600)

@@ -1,10 +1,8 @@
 # scripts/fuzz builds these, with the `fuzz` preset. Other builds know them only for the linter.
 function(costprof_fuzzer name)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-    endif()
 endfunction()
 
 costprof_fuzzer(decode costprof_wasm)

@@ -1,7 +1,7 @@
 // `engine-peer MODULE EXPORT NUMBER`: one call on our engine, under its chain's schedule and with
-// profiling on, down to the cost of each instruction. See `compare.py`.
+// profiling on, down to the cost of each instruction. See `../peers.cpp`.
 
-#include <cstring>
+#include <chrono>
 
 #include "engine/machine.hpp"
 #include "icp/costs.hpp"
@@ -79,8 +79,10 @@ Bytes run(const char* file, std::string_view name, uint32_t number) {
 
 int main(int count, char** words) try {
     if (count != 4) throw InputError("usage: engine-peer MODULE EXPORT NUMBER");
+    const auto start = std::chrono::steady_clock::now();
     const Bytes reply = run(words[1], words[2], static_cast<uint32_t>(std::stoul(words[3])));
-    std::fputs(to_hex(reply).c_str(), stdout);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    fmt::print("{} {}\n", taken.count(), to_hex(reply));
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -1,6 +1,4 @@
 costprof_room(report USES costprof_profile ZLIB::ZLIB)
-# As in src/profile.
-target_compile_options(costprof_report PRIVATE -Wno-deprecated-declarations)
 
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 target_include_directories(costprof_report SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

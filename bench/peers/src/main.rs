@@ -1,6 +1,6 @@
-//! `wasmi-peer MODULE EXPORT NUMBER`: one call on `wasmi` with fuel on. See `compare.py`.
+//! `wasmi-peer MODULE EXPORT NUMBER`: one call on `wasmi` with fuel on. See `../peers.cpp`.
 
-use std::error::Error;
+use std::{error::Error, time::Instant};
 use wasmi::{Caller, Config, Engine, Extern, ExternType, Linker, Module, Store, Val};
 
 /// A canister's argument and reply.
@@ -29,6 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let number: u32 = number.parse()?;
 
+    let start = Instant::now();
     let engine = Engine::new(Config::default().consume_fuel(true));
     let module = Module::new(&engine, std::fs::read(file)?)?;
     let mut linker = Linker::new(&engine);
@@ -56,6 +57,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let result = function.call(&mut store, u64::from(number) << 32 | 4)?;
         store.data_mut().reply = result.to_le_bytes().to_vec();
     }
+    print!("{} ", start.elapsed().as_secs_f64());
     for byte in &store.data().reply {
         print!("{byte:02x}");
     }

@@ -1,1 +1,0 @@
-costprof_rust_library(costprof_hosts bridge/hosts ALSO_READS bridge/shim)

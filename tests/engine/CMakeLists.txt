@@ -1,0 +1,1 @@
+costprof_tests(engine USES costprof_engine)

@@ -1,0 +1,1 @@
+costprof_tests(wasm USES costprof_wasm)
