@@ -7,6 +7,7 @@
 #include "support/text.hpp"
 #include "symbols/matching/builds.hpp"
 #include "symbols/matching/carried.hpp"
+#include "wasm/module.hpp"
 #include "wasm/rewrite.hpp"
 
 namespace costprof::build {

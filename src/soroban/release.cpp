@@ -16,7 +16,7 @@ Bytes with_shaken_spec(Bytes module) {
     rust::Vec<uint8_t> shaken;
     try {
         shaken = formats::shaken_spec({module.data(), module.size()});
-    } catch (const rust::Error&) {
+    } catch (const std::exception&) {
         // The host does not read the spec, so a module with an unreadable one still uploads.
         return module;
     }
