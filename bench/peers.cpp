@@ -23,7 +23,8 @@ constexpr std::array<PeerCall, 7> peer_calls = {{
     {"contract: insertion sort in linear memory", "compute", "sort", 4096},
     {"contract: recursive calls", "compute", "fibonacci", 34},
     {"canister: branching recursion", "canisters/workload", "canister_update explore", 22},
-    {"canister: the standard library's sort", "canisters/workload", "canister_update sort", 500'000},
+    {"canister: the standard library's sort", "canisters/workload", "canister_update sort",
+     500'000},
     {"canister: floats in a loop", "canisters/workload", "canister_update mandelbrot", 500},
     {"canister: a B-tree of strings", "canisters/workload", "canister_update index", 100'000},
 }};

@@ -29,7 +29,8 @@ void serve(std::string_view name, std::span<engine::Cell> cells, std::span<uint8
 
 template <typename Number>
 void append(Bytes& bytes, Number number) {
-    for (size_t i = 0; i < sizeof number; ++i) bytes.push_back(static_cast<uint8_t>(number >> (8 * i)));
+    for (size_t i = 0; i < sizeof number; ++i)
+        bytes.push_back(static_cast<uint8_t>(number >> (8 * i)));
 }
 
 Bytes run(const char* file, std::string_view name, uint32_t number) {
@@ -66,7 +67,8 @@ Bytes run(const char* file, std::string_view name, uint32_t number) {
 
     uint64_t billed = 0;
     for (record::NodeId id = 0; id < record.nodes().size(); ++id) {
-        for (const record::InstructionCost& cost : record.instruction_costs(id)) billed += cost.billed;
+        for (const record::InstructionCost& cost : record.instruction_costs(id))
+            billed += cost.billed;
     }
     if (billed != static_cast<uint64_t>(INT64_MAX - machine.fuel())) {
         throw InputError("the profile does not sum to the fuel");

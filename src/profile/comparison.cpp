@@ -123,8 +123,9 @@ Comparison compare(const std::filesystem::path& base, const std::filesystem::pat
     } else if (base_is_folder || next_is_folder) {
         const std::filesystem::path& other = base_is_folder ? next : base;
         throw InputError("'{}' {}; give two profiles or two folders", other.string(),
-                         std::filesystem::exists(other, ignored) ? "is not a folder, and the other is"
-                                                                 : "does not exist");
+                         std::filesystem::exists(other, ignored)
+                             ? "is not a folder, and the other is"
+                             : "does not exist");
     } else {
         Profile before = load(base);
         Profile after = load(next);

@@ -21,10 +21,11 @@ std::string data_key_text(const Json& data) {
         return "instance of " + contract;
     }
     if (key.contains("ledger_key_nonce")) {
-        return fmt::format("nonce {} of {}", scalar_text(key["ledger_key_nonce"]["nonce"]), contract);
+        return fmt::format("nonce {} of {}", scalar_text(key["ledger_key_nonce"]["nonce"]),
+                           contract);
     }
-    return fmt::format("{} entry {} of {}", scalar_text(data.at("durability")), show_json_value(key),
-                       contract);
+    return fmt::format("{} entry {} of {}", scalar_text(data.at("durability")),
+                       show_json_value(key), contract);
 }
 
 std::string trustline_key_text(const Json& trustline) {

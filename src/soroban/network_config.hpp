@@ -99,7 +99,8 @@ std::vector<std::string> setting_names();
 /// Takes over one `ConfigSettingEntry`.
 void apply_setting(NetworkConfig& config, const Json& setting);
 
-/// Reads what `stellar network settings` prints, as JSON or XDR. What it leaves out stays mainnet's.
+/// Reads what `stellar network settings` prints, as JSON or XDR. What it leaves out stays
+/// mainnet's.
 NetworkConfig load_network_config(const std::filesystem::path& file);
 
 /// The same format, as JSON.

@@ -27,14 +27,16 @@ auto snapshot_number(const Json& ledger, const char* name, Read read) {
 }
 
 LedgerInfo read_ledger_info(const Json& ledger) {
-    const auto number = [&](const char* name) { return snapshot_number(ledger, name, json_uint32); };
+    const auto number = [&](const char* name) {
+        return snapshot_number(ledger, name, json_uint32);
+    };
     const Json& network_id = snapshot_field(ledger, "network_id");
     return {
         .protocol = number("protocol_version"),
         .sequence = number("sequence_number"),
         .timestamp = snapshot_number(ledger, "timestamp", json_uint64),
-        .network_id = parse_hash(network_id.is_string() ? network_id.get<std::string>() : "",
-                                 "network_id"),
+        .network_id =
+            parse_hash(network_id.is_string() ? network_id.get<std::string>() : "", "network_id"),
         .base_reserve = number("base_reserve"),
         .min_persistent_entry_ttl = number("min_persistent_entry_ttl"),
         .min_temp_entry_ttl = number("min_temp_entry_ttl"),
@@ -44,8 +46,8 @@ LedgerInfo read_ledger_info(const Json& ledger) {
 
 /// `{entry, live_until}`; up to SDK 23, `[key, [entry, live_until]]`.
 void add_snapshot_entry(Ledger& ledger, const Json& item) {
-    const bool is_pair = item.is_array() && item.size() == 2 && item[1].is_array() &&
-                         item[1].size() == 2;
+    const bool is_pair =
+        item.is_array() && item.size() == 2 && item[1].is_array() && item[1].size() == 2;
     const Json& entry = is_pair ? item[1][0] : snapshot_field(item, "entry");
     const Json& live_until = is_pair ? item[1][1] : snapshot_field(item, "live_until");
 
@@ -139,7 +141,8 @@ Snapshot read_snapshot(const Json& saved) {
 }  // namespace
 
 Snapshot load_snapshot(const std::filesystem::path& file) {
-    const Json saved = parse_json(read_text_file(file, "snapshot"), "the snapshot " + file.string());
+    const Json saved =
+        parse_json(read_text_file(file, "snapshot"), "the snapshot " + file.string());
     try {
         return read_snapshot(saved);
     } catch (const InputError& error) {

@@ -142,9 +142,9 @@ Bytes rewrite_transaction(ByteView envelope, const std::vector<Bytes>& auth,
 Hash transaction_hash(ByteView envelope, const Hash& network_id) {
     const Json decoded = decode_xdr("TransactionEnvelope", envelope);
     const std::string kind = union_arm(decoded);
-    return sha256(encode_xdr(
-        "TransactionSignaturePayload",
-        {{"network_id", to_hex(network_id)}, {"tagged_transaction", {{kind, decoded[kind]["tx"]}}}}));
+    return sha256(encode_xdr("TransactionSignaturePayload",
+                             {{"network_id", to_hex(network_id)},
+                              {"tagged_transaction", {{kind, decoded[kind]["tx"]}}}}));
 }
 
 }  // namespace costprof::soroban

@@ -67,8 +67,8 @@ Json decode_xdr(std::string_view type, ByteView xdr) {
 Bytes encode_xdr(std::string_view type, const Json& value) {
     try {
         const std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
-        const auto xdr =
-            formats::xdr_from_json({type.data(), type.size()}, {as_bytes(text).data(), text.size()});
+        const auto xdr = formats::xdr_from_json({type.data(), type.size()},
+                                                {as_bytes(text).data(), text.size()});
         return {xdr.data(), xdr.data() + xdr.size()};
     } catch (const std::exception& error) {
         throw InputError("not a valid {} ({})", type, without_position(error.what()));

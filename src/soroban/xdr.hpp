@@ -1,7 +1,8 @@
 #pragma once
 
 // XDR values as JSON, in the form that the official crate and the Stellar CLI use: a union is
-// `{"arm": value}` or `"arm"`, bytes are hex, addresses are strkeys, and 64-bit integers are strings.
+// `{"arm": value}` or `"arm"`, bytes are hex, addresses are strkeys, and 64-bit integers are
+// strings.
 
 #include <array>
 #include <cstdint>
@@ -17,7 +18,8 @@ namespace costprof::soroban {
 using Hash = std::array<uint8_t, 32>;
 using Json = nlohmann::json;
 
-/// `type` is the XDR name, such as "LedgerEntry". Both throw `InputError` on a value of another shape.
+/// `type` is the XDR name, such as "LedgerEntry". Both throw `InputError` on a value of another
+/// shape.
 Json decode_xdr(std::string_view type, ByteView xdr);
 Bytes encode_xdr(std::string_view type, const Json& value);
 

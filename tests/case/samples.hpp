@@ -47,13 +47,14 @@ inline Json call_envelope(const Json& argument = {{"u32", 7}}) {
                        {"args", Json::array({argument})}};
     const Json body = {{"invoke_host_function",
                         {{"host_function", {{"invoke_contract", call}}}, {"auth", Json::array()}}}};
-    const Json transaction = {{"source_account", account(2)},
-                              {"fee", 100},
-                              {"seq_num", "5"},
-                              {"cond", "none"},
-                              {"memo", "none"},
-                              {"operations", Json::array({{{"source_account", nullptr}, {"body", body}}})},
-                              {"ext", "v0"}};
+    const Json transaction = {
+        {"source_account", account(2)},
+        {"fee", 100},
+        {"seq_num", "5"},
+        {"cond", "none"},
+        {"memo", "none"},
+        {"operations", Json::array({{{"source_account", nullptr}, {"body", body}}})},
+        {"ext", "v0"}};
     return {{"tx", {{"tx", transaction}, {"signatures", Json::array()}}}};
 }
 

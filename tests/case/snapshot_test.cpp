@@ -66,7 +66,8 @@ TEST(Snapshot, IsReadAsEditorsSaveIt) {
 TEST(Snapshot, ATestsCallsAreListedOnce) {
     const Json tree = authorised_call("swap", Json::array({authorised_call("pay", Json::array())}));
     const Json one_call = Json::array({Json::array({account(2), tree})});
-    const Json topics = {{{"symbol", "fn_call"}}, {{"bytes", to_hex(Hash{3})}}, {{"symbol", "init"}}};
+    const Json topics = {
+        {{"symbol", "fn_call"}}, {{"bytes", to_hex(Hash{3})}}, {{"symbol", "init"}}};
     const Json event = {{"body", {{"v0", {{"topics", topics}, {"data", "void"}}}}}};
     const Json test = {{"generators", Json::object()},
                        {"auth", Json::array({one_call, Json::array(), one_call})},
@@ -103,7 +104,8 @@ TEST(Snapshot, DamageIsNamed) {
         {with("/ledger_entries/0", {{"entry", amount_entry("1")}, {"live_untill", 1}}),
          "ledger entry 1: there is no \"live_until\""},
         {with("/ledger_entries/0/entry/data/contract_data/val", {{"u33", 1}}), "u33"},
-        {Json{{"ledger", modern_ledger()}, {"auth", Json::array({Json::array({1})})}}.dump(), "auth"},
+        {Json{{"ledger", modern_ledger()}, {"auth", Json::array({Json::array({1})})}}.dump(),
+         "auth"},
     };
     for (const auto& damaged : cases) {
         EXPECT_THAT([&] { snapshot_from(damaged.first); }, refuses(damaged.second));
@@ -112,7 +114,8 @@ TEST(Snapshot, DamageIsNamed) {
 
 TEST(Case, SurvivesSavingAndLosesAnOldSeed) {
     const testing::TempDir folder;
-    Case saved{envelope_xdr(call_envelope()), snapshot_from(modern_ledger().dump()).ledger, {}, {1}};
+    Case saved{
+        envelope_xdr(call_envelope()), snapshot_from(modern_ledger().dump()).ledger, {}, {1}};
     saved.ledger.info.min_temp_entry_ttl = 16;
     saved.config.tx_memory_limit = 1'000'000'000;
 

@@ -75,7 +75,8 @@ TEST(Transaction, ResourcesSurviveRewritingInsideAFeeBump) {
                                      .write_bytes = 3,
                                      .resource_fee = 5'000'000'000};
     const Bytes plain = rewrite_transaction(envelope_xdr(call_envelope()), {}, declared);
-    const Bytes bumped = rewrite_transaction(envelope_xdr(fee_bumped(call_envelope())), {}, declared);
+    const Bytes bumped =
+        rewrite_transaction(envelope_xdr(fee_bumped(call_envelope())), {}, declared);
     const Transaction transaction = read_transaction(bumped);
 
     EXPECT_TRUE(transaction.simulated);

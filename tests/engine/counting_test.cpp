@@ -82,7 +82,8 @@ TEST(Counting, ARegionBillsWhatItSkips) {
 }
 
 TEST(Counting, ASegmentBillsOnlyWhatIsReached) {
-    const record::InstructionCost product = Counted(odd_steps, 10, segments).cost_of(Opcode::i32_mul);
+    const record::InstructionCost product =
+        Counted(odd_steps, 10, segments).cost_of(Opcode::i32_mul);
     EXPECT_EQ(product.executions, 5);
     EXPECT_EQ(product.billed, 5);
 }
@@ -97,7 +98,8 @@ TEST(Counting, NestedLoopsHaveTheirEntriesAndIterations) {
     const std::vector<record::LoopCount> loops = run.record.loops(1);
     using record::LoopCount;
     EXPECT_THAT(loops, ElementsAre(Field(&LoopCount::entries, 1), Field(&LoopCount::entries, 7)));
-    EXPECT_THAT(loops, ElementsAre(Field(&LoopCount::iterations, 7), Field(&LoopCount::iterations, 21)));
+    EXPECT_THAT(loops,
+                ElementsAre(Field(&LoopCount::iterations, 7), Field(&LoopCount::iterations, 21)));
 }
 
 TEST(Counting, ATrapCutsTheCountsAtItsInstruction) {
@@ -136,12 +138,14 @@ TEST(Counting, MoreCallPathsThanTheTreeHoldsShareTheirContexts) {
     constexpr int depth = 19;
     std::string functions;
     for (int next = 1; next <= depth; ++next) {
-        functions += fmt::format("(func (param i32) (call {0} (local.get 0)) (call {0} (local.get 0)))", next);
+        functions += fmt::format(
+            "(func (param i32) (call {0} (local.get 0)) (call {0} (local.get 0)))", next);
     }
     const Counted run(functions + "(func (param i32))", 0, regions);
     EXPECT_LT(run.record.nodes().size(), ContextTree::max_contexts + 2 * size_t{depth});
     uint64_t leaf_calls = 0;
-    for (const record::Node& node : run.record.nodes()) leaf_calls += node.function == depth ? node.calls : 0;
+    for (const record::Node& node : run.record.nodes())
+        leaf_calls += node.function == depth ? node.calls : 0;
     EXPECT_EQ(leaf_calls, 1U << depth);
 }
 

@@ -22,10 +22,11 @@ Bytes growing_contract() {
 Bytes two_calls_contract() {
     return wat_contract(fmt::format(R"((func (export "f") (param i64 i64) (result i64)
         (drop (call $call (local.get 0) {0} (call $vec_new)))
-        (call $call (local.get 1) {0} (call $vec_new))))", symbol_value("f")));
+        (call $call (local.get 1) {0} (call $vec_new))))",
+                                    symbol_value("f")));
 }
 
-Profiled two_instances(uint32_t protocol) {
+Recorded two_instances(uint32_t protocol) {
     Sandbox sandbox(protocol);
     const std::string first = sandbox.deploy("first", growing_contract());
     const std::string second = sandbox.deploy("second", growing_contract());
@@ -34,7 +35,7 @@ Profiled two_instances(uint32_t protocol) {
 }
 
 TEST(Attribution, PutsACalledContractUnderItsCallerWithTheHostsWorkBesideIt) {
-    const Profiled run = two_instances(soroban::default_protocol);
+    const Recorded run = two_instances(soroban::default_protocol);
     EXPECT_THAT(run.paths(),
                 UnorderedElementsAre("transaction", "instantiate top", "top#2", "top#2;vec_new",
                                      "top#2;call", "top#2;instantiate first", "top#2;first#0",
@@ -48,7 +49,7 @@ TEST(Attribution, PutsACalledContractUnderItsCallerWithTheHostsWorkBesideIt) {
 }
 
 TEST(Attribution, SplitsAHostFunctionByCostType) {
-    const Profiled run = two_instances(soroban::default_protocol);
+    const Recorded run = two_instances(soroban::default_protocol);
     const record::Node& vec_new = run.at("top#2;vec_new");
     constexpr size_t dispatch_row = 4;
     EXPECT_EQ(vec_new.calls, 1U);
@@ -59,14 +60,14 @@ TEST(Attribution, SplitsAHostFunctionByCostType) {
 }
 
 TEST(Attribution, AddsUpAllLinearMemoryUntilProtocol27) {
-    const Profiled run = two_instances(27);
+    const Recorded run = two_instances(27);
     EXPECT_EQ(run.at("top#2;first#0;memory.grow").charged.memory / page_bytes, 2U);
     EXPECT_EQ(run.at("top#2;second#0;memory.grow").charged.memory / page_bytes, 2U);
     EXPECT_EQ(run.record.totals.memory / page_bytes, 6U);
 }
 
 TEST(Attribution, ShowsWhatWasHeldAtThePeakFromProtocol28) {
-    const Profiled run = two_instances(28);
+    const Recorded run = two_instances(28);
     EXPECT_EQ(run.at("top#2;first#0;memory.grow").charged.memory, 0U);
     EXPECT_GT(run.at("top#2;first#0;memory.grow").charged.cpu, 0U);
     EXPECT_LT(run.at("top#2;instantiate first").charged.memory, page_bytes);
@@ -83,22 +84,24 @@ TEST(Attribution, GivesACustomAccountsCheckItsOwnFrame) {
         (func (export "f") (param i64) (result i64) (call $require_auth (local.get 0))))"));
     sandbox.writable = {
         Sandbox::data_key("account", R"({"ledger_key_nonce": {"nonce": "1"}})", "temporary")};
-    sandbox.auth = {xdr_of("SorobanAuthorizationEntry", fmt::format(R"({{
+    sandbox.auth = {
+        xdr_of("SorobanAuthorizationEntry",
+               fmt::format(R"({{
         "credentials": {{"address": {{"address": "{}", "nonce": "1", "signature": "void",
                                       "signature_expiration_ledger": {}}}}},
         "root_invocation": {{"sub_invocations": [], "function": {{"contract_fn":
             {{"contract_address": "{}", "function_name": "f", "args": [{}]}}}}}}}})",
-        Sandbox::address("account"), sandbox.chain.ledger.info.sequence + 1,
-        Sandbox::address("top"), account))};
+                           Sandbox::address("account"), sandbox.chain.ledger.info.sequence + 1,
+                           Sandbox::address("top"), account))};
 
-    const Profiled run = profile_exactly(sandbox.call("top", "f", account), sandbox.names);
+    const Recorded run = profile_exactly(sandbox.call("top", "f", account), sandbox.names);
     EXPECT_EQ(run.outcome.error, "");
     EXPECT_THAT(run.paths(), ::testing::IsSupersetOf({"top#1;require_auth", "top#1;account#0",
                                                       "top#1;instantiate account"}));
 }
 
 TEST(Attribution, ProfilesAnUpload) {
-    const Profiled run = profile_exactly(Sandbox().upload(growing_contract()));
+    const Recorded run = profile_exactly(Sandbox().upload(growing_contract()));
     EXPECT_EQ(run.record.facts.call, "upload");
     EXPECT_TRUE(run.at("upload").by_cost_type.contains("VmInstantiation"));
     EXPECT_EQ(run.outcome.changes.size(), 1U);
@@ -112,11 +115,13 @@ TEST(Attribution, CountsStorageAccessesByKeyAndPlace) {
           (loop (drop (call $get_contract_data (local.get 0) (i64.const 1)))
                 (br_if 0 (i32.lt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (i32.const 3))))
           (drop (call $del_contract_data (local.get 0) (i64.const 1)))
-          (call $put_contract_data {0} {1} (i64.const 2))))", symbol_value("admin"), u32_value(7))));
+          (call $put_contract_data {0} {1} (i64.const 2))))",
+                                                   symbol_value("admin"), u32_value(7))));
     const std::string key = R"({"vec": [{"symbol": "Balance"}, {"u32": 5}]})";
-    sandbox.writable = {Sandbox::data_key("top", key), soroban::instance_key(Sandbox::address("top"))};
+    sandbox.writable = {Sandbox::data_key("top", key),
+                        soroban::instance_key(Sandbox::address("top"))};
 
-    const Profiled run = profile_exactly(sandbox.call("top", "f", key), sandbox.names);
+    const Recorded run = profile_exactly(sandbox.call("top", "f", key), sandbox.names);
     std::vector<std::string> accesses;
     accesses.reserve(run.record.storage.size());
     for (const record::StorageAccess& access : run.record.storage) {
@@ -138,7 +143,8 @@ TEST(CallLog, HasCallsAndReturnsInOrderWithTheirValuesAndPlaces) {
         sandbox.deploy("broken", wat_contract(R"((func (export "f") (result i64) unreachable))"));
     sandbox.deploy("top", two_calls_contract());
 
-    const Profiled run = profile(sandbox.call("top", "f", seven + "," + broken), sandbox.names, true);
+    const Recorded run =
+        profile(sandbox.call("top", "f", seven + "," + broken), sandbox.names, true);
     std::vector<std::string> lines;
     uint64_t cost = 0;
     for (const record::CallEvent& event : run.record.call_log) {
@@ -156,7 +162,8 @@ TEST(CallLog, HasCallsAndReturnsInOrderWithTheirValuesAndPlaces) {
 
 TEST(Progress, IsReportedDuringALongRun) {
     Sandbox sandbox;
-    sandbox.deploy("top", wat_contract(R"((func (export "f") (result i64) (loop (br 0)) unreachable))"));
+    sandbox.deploy("top",
+                   wat_contract(R"((func (export "f") (result i64) (loop (br 0)) unreachable))"));
     std::vector<uint64_t> reports;
     record::Record record;
     soroban::profile_case(with_instructions(sandbox.call("top", "f"), 400'000'000), {}, false,

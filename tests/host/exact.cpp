@@ -15,7 +15,8 @@ std::string node_title(const record::Record& record, record::NodeId id) {
             return record.contracts[node.contract].name + "#" + std::to_string(node.function);
         case record::NodeKind::builtin:
             return record.contracts[node.contract].name + "." + node.name;
-        default: return node.name;
+        default:
+            return node.name;
     }
 }
 
@@ -35,25 +36,25 @@ void expect_sums(const record::Record& record) {
 
 }  // namespace
 
-std::string Profiled::path(record::NodeId node) const {
+std::string Recorded::path(record::NodeId node) const {
     const record::NodeId parent = record.node(node).parent;
     return (parent == record::root_node ? "" : path(parent) + ";") + node_title(record, node);
 }
 
-std::vector<std::string> Profiled::paths() const {
+std::vector<std::string> Recorded::paths() const {
     std::vector<std::string> all;
     for (record::NodeId id = 1; id < record.nodes().size(); ++id) all.push_back(path(id));
     return all;
 }
 
-const record::Node& Profiled::at(const std::string& wanted) const {
+const record::Node& Recorded::at(const std::string& wanted) const {
     for (record::NodeId id = 1; id < record.nodes().size(); ++id) {
         if (path(id) == wanted) return record.node(id);
     }
     throw std::runtime_error("no node " + wanted + " among\n" + join(paths(), "\n"));
 }
 
-std::string Profiled::stack_of(const record::Failure& failure) const {
+std::string Recorded::stack_of(const record::Failure& failure) const {
     std::vector<std::string> titles;
     titles.reserve(failure.stack.size());
     for (const record::StackFrame& frame : failure.stack) {
@@ -62,8 +63,8 @@ std::string Profiled::stack_of(const record::Failure& failure) const {
     return join(titles, ";");
 }
 
-Profiled profile(const soroban::Case& run, const soroban::Names& names, bool trace) {
-    Profiled profiled;
+Recorded profile(const soroban::Case& run, const soroban::Names& names, bool trace) {
+    Recorded profiled;
     profiled.outcome = soroban::profile_case(run, names, trace, {}, profiled.record);
     EXPECT_EQ(profiled.record.totals, profiled.outcome.totals);
     EXPECT_EQ(profiled.record.failure.has_value(), !profiled.outcome.error.empty());
@@ -71,10 +72,10 @@ Profiled profile(const soroban::Case& run, const soroban::Names& names, bool tra
     return profiled;
 }
 
-std::vector<Profiled> profile_exactly(std::span<const soroban::Case> cases,
+std::vector<Recorded> profile_exactly(std::span<const soroban::Case> cases,
                                       const soroban::Names& names) {
     const std::vector<soroban::Outcome> reference = run_reference(cases);
-    std::vector<Profiled> all;
+    std::vector<Recorded> all;
     for (size_t i = 0; i < cases.size(); ++i) {
         SCOPED_TRACE("case " + std::to_string(i));
         // Every other one is traced, which must cost nothing either.
@@ -84,7 +85,7 @@ std::vector<Profiled> profile_exactly(std::span<const soroban::Case> cases,
     return all;
 }
 
-Profiled profile_exactly(const soroban::Case& run, const soroban::Names& names) {
+Recorded profile_exactly(const soroban::Case& run, const soroban::Names& names) {
     return std::move(profile_exactly(std::span(&run, 1), names).front());
 }
 

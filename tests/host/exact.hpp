@@ -10,7 +10,7 @@
 
 namespace costprof::testing {
 
-struct Profiled {
+struct Recorded {
     soroban::Outcome outcome;
     record::Record record;
 
@@ -23,10 +23,10 @@ struct Profiled {
 };
 
 /// Checks only that self costs sum to the totals.
-Profiled profile(const soroban::Case& run, const soroban::Names& names = {}, bool trace = false);
+Recorded profile(const soroban::Case& run, const soroban::Names& names = {}, bool trace = false);
 
-std::vector<Profiled> profile_exactly(std::span<const soroban::Case> cases,
+std::vector<Recorded> profile_exactly(std::span<const soroban::Case> cases,
                                       const soroban::Names& names = {});
-Profiled profile_exactly(const soroban::Case& run, const soroban::Names& names = {});
+Recorded profile_exactly(const soroban::Case& run, const soroban::Names& names = {});
 
 }  // namespace costprof::testing

@@ -82,7 +82,7 @@ TEST_P(Examples, CallsThatSucceedEqualTheReference) {
           "USDC.transfer --from alice --to bob --amount 5"}) {
         cases.push_back(case_of(market_call(folder, words), GetParam()));
     }
-    for (const Profiled& call : profile_exactly(cases)) {
+    for (const Recorded& call : profile_exactly(cases)) {
         EXPECT_EQ(call.outcome.error, "") << call.record.facts.call;
     }
 }
@@ -96,7 +96,7 @@ TEST_P(Examples, CallsThatFailEqualTheReference) {
     }
     cases.push_back(case_of(token_call("transfer --from alice --to bob --amount 501"), GetParam()));
     ASSERT_GT(cases.size(), 25U);
-    for (const Profiled& call : profile_exactly(cases)) {
+    for (const Recorded& call : profile_exactly(cases)) {
         EXPECT_NE(call.outcome.error, "") << call.record.facts.call;
     }
 }
@@ -115,14 +115,14 @@ std::set<std::string> sweep(const soroban::Case& run, uint64_t from, uint64_t ne
     for (uint64_t i = 1; i <= sweep_values; ++i) {
         // Half of the values crowd into the part that is given.
         constexpr uint64_t half = sweep_values / 2;
-        cases.push_back(limited(run, i <= half ? from * i / half
-                                               : from + (needed - from) * (i - half) / half));
+        cases.push_back(
+            limited(run, i <= half ? from * i / half : from + (needed - from) * (i - half) / half));
     }
-    std::vector<Profiled> runs = profile_exactly(cases);
+    std::vector<Recorded> runs = profile_exactly(cases);
     EXPECT_EQ(runs.back().outcome.error, "");
     runs.pop_back();
     std::set<std::string> places;
-    for (const Profiled& stopped : runs) {
+    for (const Recorded& stopped : runs) {
         const record::Failure& failure = stopped.record.failure.value();
         EXPECT_EQ(failure.kind, expected) << stopped.stack_of(failure);
         places.insert(stopped.record.node(failure.stack.back().node).name);
@@ -152,7 +152,7 @@ TEST(LimitSweep, OfMemoryEqualsTheReferenceEachTime) {
 
 TEST(AssetContract, HasFramesOfItsOwnNamedByItsSymbol) {
     TempDir folder;
-    const Profiled swap = profile(case_of(market_call(folder, ""), soroban::default_protocol));
+    const Recorded swap = profile(case_of(market_call(folder, ""), soroban::default_protocol));
     EXPECT_THAT(swap.paths(), Contains(::testing::EndsWith(";USDC.transfer;require_auth")));
     EXPECT_THAT(swap.paths(), Not(Contains(HasSubstr("call;"))));
     for (const record::Node& node : swap.record.nodes()) {
@@ -164,9 +164,9 @@ TEST(AssetContract, HasFramesOfItsOwnNamedByItsSymbol) {
 
 TEST(AssetContract, OverdrawnIsNamedWithTheHostsMessage) {
     TempDir folder;
-    const Profiled call =
-        profile_exactly(case_of(market_call(folder, "pool.deposit --from bob --token USDC --amount 5"),
-                                soroban::default_protocol));
+    const Recorded call = profile_exactly(
+        case_of(market_call(folder, "pool.deposit --from bob --token USDC --amount 5"),
+                soroban::default_protocol));
     const record::Failure& failure = call.record.failure.value();
     EXPECT_EQ(failure.kind, record::FailureKind::contract_error);
     EXPECT_EQ(failure.name, "Contract #10 BalanceError");
@@ -176,9 +176,9 @@ TEST(AssetContract, OverdrawnIsNamedWithTheHostsMessage) {
 
 TEST(Factory, GivesAContractDeployedDuringTheCallItsOwnFrames) {
     TempDir folder;
-    const Profiled call = profile(
-        case_of(market_call(folder, "factory.create_pool --token_a token --token_b router"),
-                soroban::default_protocol));
+    const Recorded call =
+        profile(case_of(market_call(folder, "factory.create_pool --token_a token --token_b router"),
+                        soroban::default_protocol));
     ASSERT_EQ(call.record.contracts.size(), 2U);
     const std::string pool = call.record.contracts[1].name;
     EXPECT_NE(call.record.contracts[0].code, call.record.contracts[1].code);

@@ -14,17 +14,18 @@ using ::testing::HasSubstr;
 /// A contract `top` whose last function, `f`, has this body.
 Sandbox sandbox_running(const std::string& body, const std::string& before = "") {
     Sandbox sandbox;
-    sandbox.deploy("top", wat_contract(before + R"((func $f (export "f") (result i64) )" + body + ")"));
+    sandbox.deploy("top",
+                   wat_contract(before + R"((func $f (export "f") (result i64) )" + body + ")"));
     return sandbox;
 }
 
-Profiled run_body(const std::string& body, const std::string& before = "") {
+Recorded run_body(const std::string& body, const std::string& before = "") {
     const Sandbox sandbox = sandbox_running(body, before);
     return profile_exactly(sandbox.call("top", "f"), sandbox.names);
 }
 
 TEST(Failures, AHostErrorHasItsFunctionAndTheHostsMessage) {
-    const Profiled run = run_body("(call $vec_get (call $vec_new) " + u32_value(4) + ")");
+    const Recorded run = run_body("(call $vec_get (call $vec_new) " + u32_value(4) + ")");
     const record::Failure& failure = run.record.failure.value();
     EXPECT_EQ(failure.kind, FailureKind::host_error);
     EXPECT_EQ(failure.name, "Object IndexBounds");
@@ -35,23 +36,24 @@ TEST(Failures, AHostErrorHasItsFunctionAndTheHostsMessage) {
 }
 
 TEST(Failures, AKeyOutsideTheFootprintIsNamed) {
-    const Profiled run =
+    const Recorded run =
         run_body("(call $has_contract_data " + symbol_value("secret") + " (i64.const 1))");
     EXPECT_EQ(run.record.failure->name, "Storage ExceededLimit");
     EXPECT_THAT(run.record.failure->message, HasSubstr("outside of the footprint: top, secret"));
 }
 
 TEST(Failures, AReturnedErrorEndsInTheFunctionThatReturnedIt) {
-    const Profiled run = run_body(contract_error_value(3));
+    const Recorded run = run_body(contract_error_value(3));
     EXPECT_EQ(run.record.failure->kind, FailureKind::contract_error);
     EXPECT_EQ(run.record.failure->name, "Contract #3");
     EXPECT_EQ(run.stack_of(*run.record.failure), "top#0");
 }
 
 TEST(Failures, TheThreeLimitsThatShareACodeAreToldApart) {
-    const Profiled cpu = run_body("(loop (br 0)) unreachable");
-    const Profiled depth = run_body("(call $f)");
-    const Profiled memory = run_body("(drop (memory.grow (i32.const 1000))) unreachable", "(memory 1)");
+    const Recorded cpu = run_body("(loop (br 0)) unreachable");
+    const Recorded depth = run_body("(call $f)");
+    const Recorded memory =
+        run_body("(drop (memory.grow (i32.const 1000))) unreachable", "(memory 1)");
     EXPECT_EQ(cpu.outcome.error, depth.outcome.error);
     EXPECT_EQ(cpu.outcome.error, memory.outcome.error);
     EXPECT_EQ(cpu.record.failure->kind, FailureKind::cpu_limit);
@@ -65,13 +67,13 @@ TEST(Failures, RecursionWithLargeFramesOverflowsWhereTheReferenceDoes) {
     for (const size_t locals : {120, 127, 128, 129, 500, 4000}) {
         std::string body = "(local";
         for (size_t i = 0; i < locals; ++i) body += " i64";
-        const Profiled run = run_body(body + ") (i64.add (local.get 0) (call $f))");
+        const Recorded run = run_body(body + ") (i64.add (local.get 0) (call $f))");
         EXPECT_EQ(run.record.failure->kind, FailureKind::call_depth) << locals;
     }
 }
 
 TEST(Failures, GrowthPastTheModulesOwnMaximumIsNoExhaustedBudget) {
-    const Profiled run = run_body("(drop (memory.grow (i32.const 2))) unreachable", "(memory 1 2)");
+    const Recorded run = run_body("(drop (memory.grow (i32.const 2))) unreachable", "(memory 1 2)");
     EXPECT_EQ(run.record.failure->kind, FailureKind::trap);
     EXPECT_THAT(run.record.failure->message, HasSubstr("maximum"));
 }
@@ -79,12 +81,13 @@ TEST(Failures, GrowthPastTheModulesOwnMaximumIsNoExhaustedBudget) {
 TEST(Failures, ContractsNestedTooDeepAreACallDepth) {
     const Bytes relay = wat_contract(fmt::format(R"((func (export "f") (param i64) (result i64)
         (call $call (call $vec_front (local.get 0)) {}
-          (call $vec_push_back (call $vec_new) (call $vec_pop_front (local.get 0))))))", symbol_value("f")));
+          (call $vec_push_back (call $vec_new) (call $vec_pop_front (local.get 0))))))",
+                                                 symbol_value("f")));
     Sandbox sandbox;
     sandbox.deploy("top", relay);
     std::string others = sandbox.deploy("0", relay);
     for (int i = 1; i < 100; ++i) others += "," + sandbox.deploy(std::to_string(i), relay);
-    const Profiled run = profile_exactly(sandbox.call("top", "f", R"({"vec": [)" + others + "]}"));
+    const Recorded run = profile_exactly(sandbox.call("top", "f", R"({"vec": [)" + others + "]}"));
     EXPECT_EQ(run.outcome.error, "Error(Context, ExceededLimit)");
     EXPECT_EQ(run.record.failure->kind, FailureKind::call_depth);
 }
@@ -98,28 +101,31 @@ TEST(Failures, OddExportsFailAsOnTheReference) {
         (func (export "garbage") (result i64) (i64.const 255)))"));
     EXPECT_EQ(profile_exactly(sandbox.call("top", "direct")).record.facts.result, "[]");
     for (const char* function : {"absent", "global", "narrow", "silent", "typed", "garbage"}) {
-        const std::array cases = {sandbox.call("top", function), sandbox.call("top", function, R"("void")")};
-        for (const Profiled& run : profile_exactly(cases)) {
+        const std::array cases = {sandbox.call("top", function),
+                                  sandbox.call("top", function, R"("void")")};
+        for (const Recorded& run : profile_exactly(cases)) {
             EXPECT_EQ(run.record.failure.value().kind, FailureKind::host_error) << function;
         }
     }
 }
 
 /// Calls `f` of its argument three times with `try_call`, from one place, and then does `after`.
-Profiled after_catching(const std::string& callee, const std::string& after) {
+Recorded after_catching(const std::string& callee, const std::string& after) {
     Sandbox sandbox;
     const std::string other = sandbox.deploy("other", wat_contract(callee));
     sandbox.deploy("top", wat_contract(fmt::format(R"(
         (func (export "f") (param i64) (result i64) (local i32)
           (loop (drop (call $try_call (local.get 0) {} (call $vec_new)))
                 (br_if 0 (i32.lt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (i32.const 3))))
-          {}))", symbol_value("f"), after)));
+          {}))",
+                                                   symbol_value("f"), after)));
     return profile_exactly(sandbox.call("top", "f", other), sandbox.names);
 }
 
 TEST(CaughtFailures, KeepTheirCostAndAreNotTakenForTheLaterOne) {
-    const Profiled run = after_catching(
-        R"((func (export "f") (result i64) (i64.div_u (i64.const 1) (i64.const 0))))", "unreachable");
+    const Recorded run = after_catching(
+        R"((func (export "f") (result i64) (i64.div_u (i64.const 1) (i64.const 0))))",
+        "unreachable");
     ASSERT_EQ(run.record.caught.size(), 1U);
     EXPECT_EQ(run.record.caught[0].name, "DivisionByZero");
     EXPECT_EQ(run.record.caught[0].times, 3U);
@@ -130,7 +136,7 @@ TEST(CaughtFailures, KeepTheirCostAndAreNotTakenForTheLaterOne) {
 }
 
 TEST(CaughtFailures, HaveTheTrueErrorThoughTheCallerGetsAnother) {
-    const Profiled run = after_catching(R"((func (export "g")))", "(i64.const 2)");
+    const Recorded run = after_catching(R"((func (export "g")))", "(i64.const 2)");
     EXPECT_FALSE(run.record.failure);
     ASSERT_EQ(run.record.caught.size(), 1U);
     EXPECT_EQ(run.record.caught[0].name, "WasmVm MissingValue");
@@ -141,15 +147,16 @@ TEST(CaughtFailures, IncludeACallThatNeverBegan) {
     Sandbox sandbox;
     const std::string top = sandbox.deploy("top", wat_contract(fmt::format(R"(
         (func (export "f") (param i64) (result i64)
-          (drop (call $try_call (local.get 0) {} (call $vec_new))) (i64.const 2)))", symbol_value("f"))));
-    const Profiled run = profile_exactly(sandbox.call("top", "f", top), sandbox.names);
+          (drop (call $try_call (local.get 0) {} (call $vec_new))) (i64.const 2)))",
+                                                                           symbol_value("f"))));
+    const Recorded run = profile_exactly(sandbox.call("top", "f", top), sandbox.names);
     ASSERT_EQ(run.record.caught.size(), 1U);
     EXPECT_THAT(run.record.caught[0].message, HasSubstr("re-entry"));
     EXPECT_EQ(run.stack_of(run.record.caught[0]), "top#2;try_call");
 }
 
 TEST(Failures, ShowTheLogsAndEventsThatCameBefore) {
-    const Profiled run = run_body(
+    const Recorded run = run_body(
         fmt::format("(drop (call $log_from_linear_memory {0} {1} {0} {0}))"
                     "(drop (call $contract_event (call $vec_push_back (call $vec_new) {2}) {1}))"
                     "(call $fail_with_error {3})",
@@ -164,11 +171,12 @@ TEST(Failures, ShowTheLogsAndEventsThatCameBefore) {
 }
 
 TEST(Failures, CtrlCLeavesAWholeProfile) {
-    for (const char* body : {"(loop (br 0)) unreachable", "(loop (drop (call $vec_new)) (br 0)) unreachable"}) {
+    for (const char* body :
+         {"(loop (br 0)) unreachable", "(loop (drop (call $vec_new)) (br 0)) unreachable"}) {
         const Sandbox sandbox = sandbox_running(body);
         const soroban::Case run = with_instructions(sandbox.call("top", "f"), 4'000'000'000);
         interrupt_requested = true;
-        const Profiled stopped = profile(run);
+        const Recorded stopped = profile(run);
         interrupt_requested = false;
         EXPECT_EQ(stopped.record.failure.value().kind, FailureKind::interrupted);
         EXPECT_LT(stopped.record.totals.cpu, 1'000'000'000U);

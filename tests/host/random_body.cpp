@@ -70,11 +70,14 @@ private:
 
     uint64_t local_of(ValueType type) {
         for (;;) {
-            if (const uint64_t index = below(m_locals.size()); m_locals[index] == type) return index;
+            if (const uint64_t index = below(m_locals.size()); m_locals[index] == type)
+                return index;
         }
     }
 
-    uint64_t global_of(ValueType type) { return below(ModuleShape::globals / 2) * 2 + (type == i64); }
+    uint64_t global_of(ValueType type) {
+        return below(ModuleShape::globals / 2) * 2 + (type == i64);
+    }
 
     /// So that a wrong value in any local shows in the result.
     void fold_locals() {
@@ -86,14 +89,23 @@ private:
     }
 
     void leaf(ValueType type) {
-        constexpr int64_t edges[] = {0,   1,         -1,        31,        32,        63,        64,
+        constexpr int64_t edges[] = {0,   1,         -1,        31,         32,        63,       64,
                                      255, INT32_MAX, INT32_MIN, UINT32_MAX, INT64_MAX, INT64_MIN};
         switch (below(8)) {
-            case 0: m_out.constant(type, edges[below(std::size(edges))]); break;
-            case 1: m_out.constant(type, static_cast<int64_t>(m_random())); break;
-            case 2: m_out.constant(type, static_cast<int64_t>(below(20))); break;
-            case 3: m_out.op(global_get, global_of(type)); break;
-            default: m_out.op(local_get, local_of(type));
+            case 0:
+                m_out.constant(type, edges[below(std::size(edges))]);
+                break;
+            case 1:
+                m_out.constant(type, static_cast<int64_t>(m_random()));
+                break;
+            case 2:
+                m_out.constant(type, static_cast<int64_t>(below(20)));
+                break;
+            case 3:
+                m_out.op(global_get, global_of(type));
+                break;
+            default:
+                m_out.op(local_get, local_of(type));
         }
     }
 
@@ -127,8 +139,10 @@ private:
         static const std::vector<Opcode> wide = plain_opcodes("I");
         if (depth >= max_nesting) return leaf(type);
         switch (below(24)) {
-            case 0: return structured(type, depth);
-            case 1: return call_for(type, depth);
+            case 0:
+                return structured(type, depth);
+            case 1:
+                return call_for(type, depth);
             case 2:
                 value(type, depth + 1);
                 m_out.op(local_tee, local_of(type));
@@ -141,8 +155,10 @@ private:
                 // An operand stays on the stack while a statement may change where it came from.
                 value(type, depth + 1);
                 return statement(depth + 1);
-            case 5: return type == i32 ? memory_pages() : host_round_trip(depth);
-            default: return one_in(3) ? leaf(type) : plain(type == i32 ? narrow : wide, depth);
+            case 5:
+                return type == i32 ? memory_pages() : host_round_trip(depth);
+            default:
+                return one_in(3) ? leaf(type) : plain(type == i32 ? narrow : wide, depth);
         }
     }
 
@@ -157,7 +173,9 @@ private:
 
     void host_round_trip(uint32_t depth) {
         if (one_in(4)) {
-            const auto u32_value = [](uint64_t number) { return static_cast<int64_t>(number << 32 | 4); };
+            const auto u32_value = [](uint64_t number) {
+                return static_cast<int64_t>(number << 32 | 4);
+            };
             m_out.constant(i64, u32_value(one_in(20) ? 65'000 : 0));
             m_out.constant(i64, u32_value(below(2'000))).op(call, bytes_from_memory);
             return;
@@ -253,15 +271,28 @@ private:
             return m_out;
         };
         switch (below(12)) {
-            case 0: m_out.op(data_drop, one_in(4) ? segment : 0); break;
-            case 1: m_out.op(elem_drop, one_in(4) ? segment : 0); break;
-            case 2: operands(3, 0, one_in(3) ? 8 : 1).op(table_init, segment).byte(0); break;
-            case 3: operands(3, 3, one_in(3) ? 8 : 1).op(table_copy, 0).byte(0); break;
+            case 0:
+                m_out.op(data_drop, one_in(4) ? segment : 0);
+                break;
+            case 1:
+                m_out.op(elem_drop, one_in(4) ? segment : 0);
+                break;
+            case 2:
+                operands(3, 0, one_in(3) ? 8 : 1).op(table_init, segment).byte(0);
+                break;
+            case 3:
+                operands(3, 3, one_in(3) ? 8 : 1).op(table_copy, 0).byte(0);
+                break;
             case 4:
-            case 5: operands(0x3f, 3, 3).op(memory_init, segment).byte(0); break;
+            case 5:
+                operands(0x3f, 3, 3).op(memory_init, segment).byte(0);
+                break;
             case 6:
-            case 7: operands(0x3f, -1, 0x3ff).op(memory_fill, 0); break;
-            default: operands(0x3f, 0x3f, 0x3ff).op(memory_copy, 0).byte(0);
+            case 7:
+                operands(0x3f, -1, 0x3ff).op(memory_fill, 0);
+                break;
+            default:
+                operands(0x3f, 0x3f, 0x3ff).op(memory_copy, 0).byte(0);
         }
     }
 

@@ -71,12 +71,16 @@ private:
         });
         section(imports_id, host_call_count, [](auto&, Assembler& out, uint32_t i) {
             const std::string_view name = std::array{"i_", "i0", "b3"}[i];
-            out.sized(as_bytes(name.substr(0, 1))).sized(as_bytes(name.substr(1))).byte(0).number(i);
+            out.sized(as_bytes(name.substr(0, 1)))
+                .sized(as_bytes(name.substr(1)))
+                .byte(0)
+                .number(i);
         });
         // The export comes last, and has the first function's type.
-        section(functions_id, m_functions - host_call_count + 1, [&](auto&, Assembler& out, uint32_t i) {
-            out.number(host_call_count + i % (m_functions - host_call_count));
-        });
+        section(functions_id, m_functions - host_call_count + 1,
+                [&](auto&, Assembler& out, uint32_t i) {
+                    out.number(host_call_count + i % (m_functions - host_call_count));
+                });
         // The host wants room in the table for every segment, passive ones too.
         section(tables_id, 1, [](auto&, Assembler& out, uint32_t) {
             out.byte(0x70).byte(0).number(ModuleShape::segments * ModuleShape::segment_length);
@@ -115,12 +119,15 @@ private:
 
     void body(Assembler& out, uint32_t index) {
         const uint32_t function = host_call_count + index;
-        out.sized(function < m_functions ? random_body(m_shape, function, m_random) : digest_body());
+        out.sized(function < m_functions ? random_body(m_shape, function, m_random)
+                                         : digest_body());
     }
 
     static Bytes digest_body() {
         Assembler out;
-        const auto mix = [&] { out.op(Opcode::i64_add).constant(ValueType::i64, 7).op(Opcode::i64_rotl); };
+        const auto mix = [&] {
+            out.op(Opcode::i64_add).constant(ValueType::i64, 7).op(Opcode::i64_rotl);
+        };
         out.number(0).op(Opcode::call, host_call_count);
         for (uint32_t i = 0; i < ModuleShape::globals; ++i) {
             out.op(Opcode::global_get, i);

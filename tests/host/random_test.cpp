@@ -22,9 +22,10 @@ soroban::Case under_random_limits(const soroban::Case& ample, std::mt19937_64& r
     soroban::Case run = with_instructions(ample, most);
     const uint64_t kind = random() % 10;
     if (kind < 5) return run;
-    const Profiled whole = profile(run);
+    const Recorded whole = profile(run);
     const record::Cost used = whole.outcome.totals;
-    if (kind == 5) return with_memory(run, used.memory - random() % (used.memory / (1 + random() % 30)));
+    if (kind == 5)
+        return with_memory(run, used.memory - random() % (used.memory / (1 + random() % 30)));
     if (kind == 6) return with_instructions(run, random() % used.cpu);
     uint64_t running = used.cpu;
     for (const record::Node& node : whole.record.nodes()) {
@@ -53,7 +54,7 @@ void add_executed(const record::Record& record, std::set<std::string_view>& exec
     }
 }
 
-std::string ending_of(const Profiled& profiled) {
+std::string ending_of(const Recorded& profiled) {
     if (!profiled.record.failure) return "ok";
     const record::Failure& failure = *profiled.record.failure;
     const record::Node& last = profiled.record.node(failure.stack.back().node);
@@ -61,12 +62,18 @@ std::string ending_of(const Profiled& profiled) {
                               : last.kind == record::NodeKind::host   ? "a host function"
                                                                       : "overhead";
     switch (failure.kind) {
-        case record::FailureKind::cpu_limit: return "cpu in " + place;
-        case record::FailureKind::memory_limit: return "memory in " + place;
-        case record::FailureKind::call_depth: return "depth";
-        case record::FailureKind::unreachable: return "unreachable";
-        case record::FailureKind::host_error: return "host error";
-        default: return failure.name;
+        case record::FailureKind::cpu_limit:
+            return "cpu in " + place;
+        case record::FailureKind::memory_limit:
+            return "memory in " + place;
+        case record::FailureKind::call_depth:
+            return "depth";
+        case record::FailureKind::unreachable:
+            return "unreachable";
+        case record::FailureKind::host_error:
+            return "host error";
+        default:
+            return failure.name;
     }
 }
 
@@ -84,13 +91,13 @@ TEST_P(RandomContracts, RunAsOnTheReferenceUnderRandomLimits) {
 
     std::set<std::string_view> executed;
     std::map<std::string, size_t> endings;
-    for (const Profiled& profiled : profile_exactly(cases)) {
+    for (const Recorded& profiled : profile_exactly(cases)) {
         add_executed(profiled.record, executed);
         ++endings[ending_of(profiled)];
     }
     for (const wasm::OpcodeInfo& opcode : wasm::opcode_table) {
-        EXPECT_EQ(executed.contains(opcode.text), opcode.feature == wasm::Feature::core ||
-                                                      opcode.text == "select")
+        EXPECT_EQ(executed.contains(opcode.text),
+                  opcode.feature == wasm::Feature::core || opcode.text == "select")
             << opcode.text;
     }
     EXPECT_GT(endings["ok"], count / 5);
@@ -116,7 +123,8 @@ TEST(DamagedContracts, AreRefusedExactlyWhenTheReferenceRefusesThem) {
         uploads.push_back(Sandbox(protocol_in_turn(i / 2)).upload(module));
     }
     size_t accepted = 0;
-    for (const Profiled& upload : profile_exactly(uploads)) accepted += upload.outcome.error.empty();
+    for (const Recorded& upload : profile_exactly(uploads))
+        accepted += upload.outcome.error.empty();
     EXPECT_GT(accepted, count / 10);
     EXPECT_LT(accepted, count * 9 / 10);
 }
@@ -156,7 +164,7 @@ TEST(ForbiddenContracts, AreRefusedWithTheReferencesErrorAndCost) {
             uploads.push_back(Sandbox(protocol).upload(module));
         }
     }
-    const std::vector<Profiled> refused = profile_exactly(uploads);
+    const std::vector<Recorded> refused = profile_exactly(uploads);
     for (size_t i = 0; i < refused.size(); ++i) {
         EXPECT_NE(refused[i].outcome.error, "") << bodies[i / 2];
     }

@@ -22,19 +22,22 @@ protected:
 
     [[nodiscard]] soroban::Case call() const { return sandbox.call("top", "f"); }
 
-    static const record::Resource& resource(const Profiled& run, std::string_view key) {
+    static const record::Resource& resource(const Recorded& run, std::string_view key) {
         const auto& resources = run.record.facts.resources;
-        return resources.at(std::ranges::find(resources, key, &record::Resource::key) - resources.begin());
+        return resources.at(std::ranges::find(resources, key, &record::Resource::key) -
+                            resources.begin());
     }
 
-    static uint64_t fee(const Profiled& run, std::string_view title) {
+    static uint64_t fee(const Recorded& run, std::string_view title) {
         const auto& parts = run.record.facts.fee;
-        return parts.at(std::ranges::find(parts, title, &record::FeePart::title) - parts.begin()).amount;
+        return parts.at(std::ranges::find(parts, title, &record::FeePart::title) - parts.begin())
+            .amount;
     }
 
     Bytes module = wat_contract(fmt::format(R"((func (export "f") (result i64)
         (drop (call $contract_event (call $vec_new) {1}))
-        (call $put_contract_data {0} {1} (i64.const 1))))", symbol_value("count"), u32_value(1)));
+        (call $put_contract_data {0} {1} (i64.const 1))))",
+                                            symbol_value("count"), u32_value(1)));
     Sandbox sandbox;
 };
 
@@ -43,7 +46,7 @@ uint64_t rounded_up(uint64_t amount, uint64_t unit) {
 }
 
 TEST_F(Resources, AreMeasuredAgainstMainnetsLimits) {
-    const Profiled run = profile_exactly(call());
+    const Recorded run = profile_exactly(call());
     EXPECT_EQ(run.outcome.verdict, Verdict::success);
     EXPECT_EQ(resource(run, "cpu").limit, 400'000'000U);
     EXPECT_EQ(resource(run, "cpu").padded, run.outcome.totals.cpu + 50'000);
@@ -57,7 +60,7 @@ TEST_F(Resources, AreMeasuredAgainstMainnetsLimits) {
 }
 
 TEST_F(Resources, HaveTheFeesOfThePublishedRates) {
-    const Profiled run = profile(call());
+    const Recorded run = profile(call());
     const uint64_t written = resource(run, "write_bytes").used;
     EXPECT_EQ(fee(run, "instructions"), rounded_up(run.outcome.totals.cpu * 7, 10'000));
     EXPECT_EQ(fee(run, "entries written"), 2'500U);
@@ -76,18 +79,21 @@ TEST_F(Resources, TooFewDeclaredBytesAreToldWithTheShortfall) {
     EXPECT_EQ(declaring(needed).outcome.verdict, Verdict::success);
     const soroban::Outcome refused = declaring(needed - 3).outcome;
     EXPECT_EQ(refused.verdict, Verdict::resource_limit_exceeded);
-    EXPECT_EQ(refused.rejection.value().message,
-              fmt::format("bytes written: needs {}, but the transaction declares {}, which is 3 too few",
-                          needed, needed - 3));
+    EXPECT_EQ(
+        refused.rejection.value().message,
+        fmt::format("bytes written: needs {}, but the transaction declares {}, which is 3 too few",
+                    needed, needed - 3));
 }
 
 TEST_F(Resources, TheRefundableFeeMustCoverRentAndEvents) {
-    const Profiled run = profile(call());
-    const int64_t needed = static_cast<int64_t>(fee(run, "rent") + fee(run, "events")) +
-                           soroban::host::declared_fee(soroban::read_transaction(call().transaction),
-                                                       sandbox.chain.config, soroban::default_protocol);
+    const Recorded run = profile(call());
+    const int64_t needed =
+        static_cast<int64_t>(fee(run, "rent") + fee(run, "events")) +
+        soroban::host::declared_fee(soroban::read_transaction(call().transaction),
+                                    sandbox.chain.config, soroban::default_protocol);
     const auto paying = [&](int64_t stroops) {
-        return profile(redeclared(call(), [&](DeclaredResources& it) { it.resource_fee = stroops; }));
+        return profile(
+            redeclared(call(), [&](DeclaredResources& it) { it.resource_fee = stroops; }));
     };
     EXPECT_EQ(paying(needed).outcome.verdict, Verdict::success);
     EXPECT_EQ(paying(needed - 1).outcome.verdict, Verdict::insufficient_refundable_fee);
@@ -95,15 +101,15 @@ TEST_F(Resources, TheRefundableFeeMustCoverRentAndEvents) {
 
 TEST_F(Resources, ArchivedCodeStopsTheCallUnlessItIsRestored) {
     const Bytes key = soroban::code_key(soroban::sha256(module));
-    const Profiled live = profile(call());
+    const Recorded live = profile(call());
     sandbox.chain.ledger.entries.at(key).live_until = 1;
-    const Profiled archived = profile_exactly(call());
+    const Recorded archived = profile_exactly(call());
     EXPECT_EQ(archived.outcome.verdict, Verdict::entry_archived);
     EXPECT_THAT(archived.record.failure.value().details,
                 ::testing::ElementsAre("archived: " + soroban::describe_key(key)));
 
     sandbox.writable.push_back(key);
-    const Profiled restored =
+    const Recorded restored =
         profile_exactly(redeclared(call(), [](DeclaredResources& it) { it.archived = {1}; }));
     EXPECT_EQ(restored.outcome.verdict, Verdict::success);
     EXPECT_EQ(resource(restored, "disk_read_entries").used, 1U);

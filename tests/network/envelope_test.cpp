@@ -6,8 +6,8 @@
 namespace costprof::testing {
 namespace {
 
-using soroban::decode_xdr;
 using soroban::DeclaredResources;
+using soroban::decode_xdr;
 using soroban::encode_xdr;
 
 class Envelope : public ReplayFixture {
@@ -41,7 +41,8 @@ TEST_F(Envelope, ASavedCaseKeepsItsLimitUnlessToldOtherwise) {
     EXPECT_EQ(limited.label, "[TRAP: BudgetExhausted]");
     EXPECT_EQ(limited.totals, local_totals);
     EXPECT_EQ(run({"replay", "case", "--max-instructions", "400000000", "--resimulate"}).status, 0);
-    EXPECT_GT(run({"replay", "case", "--max-instructions", "3000000"}).totals.cpu, local_totals.cpu);
+    EXPECT_GT(run({"replay", "case", "--max-instructions", "3000000"}).totals.cpu,
+              local_totals.cpu);
 }
 
 TEST_F(Envelope, EveryFormGivesTheSameRun) {
@@ -122,7 +123,8 @@ TEST_F(Envelope, DeclaredResourcesThatAreTooLowFailItUntilTheyAreFoundAfresh) {
         {[](auto& declared) { declared.write_bytes = 10; }, "write"},
         {[](auto& declared) { declared.disk_read_bytes = 10; }, "read"},
         {[](auto& declared) { declared.resource_fee = 1; }, "refundable"},
-        {[](auto& declared) { declared.read_write.erase(declared.read_write.begin()); }, "footprint"},
+        {[](auto& declared) { declared.read_write.erase(declared.read_write.begin()); },
+         "footprint"},
     };
     for (const auto& [lower, explanation] : cases) {
         envelope = generous;
@@ -144,8 +146,8 @@ TEST_F(Envelope, UploadsAndDeploymentsAreProfiled) {
     const Json deployment = {{"contract_id_preimage", {{"address", deployer}}},
                              {"executable", {{"wasm", token["hash"]}}},
                              {"constructor_args", Json::array()}};
-    for (const Json& function :
-         {Json{{"upload_contract_wasm", token["code"]}}, Json{{"create_contract_v2", deployment}}}) {
+    for (const Json& function : {Json{{"upload_contract_wasm", token["code"]}},
+                                 Json{{"create_contract_v2", deployment}}}) {
         edit_body([&](Json& body) {
             body["ext"] = "v0";
             invocation(body) = {{"host_function", function}, {"auth", Json::array()}};

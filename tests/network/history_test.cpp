@@ -64,8 +64,8 @@ TEST_F(History, AFeeBumpedFailureIsReproducedAndExplained) {
                        {"fee", "900"},
                        {"inner_tx", inner},
                        {"ext", "v0"}};
-    envelope = soroban::encode_xdr("TransactionEnvelope",
-                                   {{"tx_fee_bump", {{"tx", bump}, {"signatures", Json::array()}}}});
+    envelope = soroban::encode_xdr(
+        "TransactionEnvelope", {{"tx_fee_bump", {{"tx", bump}, {"signatures", Json::array()}}}});
     const Replayed replayed = replay(network->submit(envelope, overdrawn));
     expect_reproduced(replayed, 1);
     EXPECT_THAT(replayed.out, HasSubstr("TRAPPED, Error(Contract, #3)"));
@@ -128,9 +128,10 @@ TEST_F(History, ASavedReplyRunsOnALaterSnapshotInEitherEncoding) {
     folder.write("reply.json", Json{{"jsonrpc", "2.0"}, {"id", 1}, {"result", result}}.dump());
     expect_reproduced(run(offline), 0);
 
-    for (const auto& [name, type] : {std::pair<std::string, std::string>{"envelope", "TransactionEnvelope"},
-                                     {"result", "TransactionResult"},
-                                     {"resultMeta", "TransactionMeta"}}) {
+    for (const auto& [name, type] :
+         {std::pair<std::string, std::string>{"envelope", "TransactionEnvelope"},
+          {"result", "TransactionResult"},
+          {"resultMeta", "TransactionMeta"}}) {
         result[name + "Json"] =
             soroban::decode_xdr(type, *from_base64(result[name + "Xdr"].get<std::string>()));
         result.erase(name + "Xdr");
@@ -195,11 +196,14 @@ TEST_F(History, AnUpgradeSinceIsUndone) {
 TEST_F(History, ALocalFixRunsInPlaceOfTheDeployedCode) {
     const std::string broken = write_contract("broken", "unreachable");
     start({"--wasm", broken, "--fn", "run"});
-    declare([&](auto& declared) { declared.instructions = static_cast<uint32_t>(local_totals.cpu) + 50'000; });
+    declare([&](auto& declared) {
+        declared.instructions = static_cast<uint32_t>(local_totals.cpu) + 50'000;
+    });
     const std::string hash = network->submit(envelope, panicked);
     expect_reproduced(replay(hash, {"--wasm", contract + "=" + broken}), 1);
 
-    const Replayed fixed = replay(hash, {"--wasm", contract + "=" + write_contract("fixed", "i64.const 2")});
+    const Replayed fixed =
+        replay(hash, {"--wasm", contract + "=" + write_contract("fixed", "i64.const 2")});
     EXPECT_EQ(fixed.status, 0) << fixed.err;
     EXPECT_THAT(fixed.out, HasSubstr("fixed.wasm runs in place of"));
 

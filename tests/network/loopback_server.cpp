@@ -40,7 +40,8 @@ std::optional<HttpRequest> receive_request(int connection) {
 }
 
 void send_all(int connection, std::string_view text) {
-    for (ssize_t sent = 0; !text.empty() && sent >= 0; text.remove_prefix(std::max<ssize_t>(sent, 0))) {
+    for (ssize_t sent = 0; !text.empty() && sent >= 0;
+         text.remove_prefix(std::max<ssize_t>(sent, 0))) {
         sent = send(connection, text.data(), text.size(), MSG_NOSIGNAL);
     }
 }
@@ -90,10 +91,12 @@ void LoopbackServer::answer(int connection) {
             return;
         }
         const size_t size = reply.body.size();
-        send_all(connection,
-                 fmt::format("HTTP/1.1 {} Status\r\nConnection: close\r\nContent-Length: {}\r\n{}\r\n{}",
-                             reply.status, size, reply.headers,
-                             reply.body.substr(0, reply.manner == HttpAnswer::Manner::whole ? size : size / 2)));
+        send_all(
+            connection,
+            fmt::format(
+                "HTTP/1.1 {} Status\r\nConnection: close\r\nContent-Length: {}\r\n{}\r\n{}",
+                reply.status, size, reply.headers,
+                reply.body.substr(0, reply.manner == HttpAnswer::Manner::whole ? size : size / 2)));
     }
     close(connection);
 }

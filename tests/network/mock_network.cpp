@@ -19,7 +19,8 @@ std::string base64_of(std::string_view type, const Json& value) {
 
 Json ttl_entry(const Bytes& key, uint32_t live_until) {
     return {{"last_modified_ledger_seq", 0},
-            {"data", {{"ttl", {{"key_hash", to_hex(sha256(key))}, {"live_until_ledger_seq", live_until}}}}},
+            {"data",
+             {{"ttl", {{"key_hash", to_hex(sha256(key))}, {"live_until_ledger_seq", live_until}}}}},
             {"ext", "v0"}};
 }
 
@@ -36,7 +37,8 @@ Json node_diagnostic(const char* kind, const Json& topic, const Json& data) {
 Json node_diagnostics(const Outcome& outcome, const Json& error) {
     Json events = {
         node_diagnostic("core_metrics", {{"symbol", "cpu_insn"}}, {{"u64", outcome.totals.cpu}}),
-        node_diagnostic("core_metrics", {{"symbol", "mem_byte"}}, {{"u64", outcome.totals.memory}})};
+        node_diagnostic("core_metrics", {{"symbol", "mem_byte"}},
+                        {{"u64", outcome.totals.memory}})};
     if (!error.is_null()) {
         events.push_back(node_diagnostic("host_fn_failed", {{"error", error}}, "void"));
     }
@@ -50,7 +52,8 @@ Json operation_code(const Outcome& outcome) {
     if (!outcome.result) {
         return outcome.error.starts_with("Error(Budget") ? "resource_limit_exceeded" : "trapped";
     }
-    Json success = {{"return_value", decode_xdr("ScVal", *outcome.result)}, {"events", Json::array()}};
+    Json success = {{"return_value", decode_xdr("ScVal", *outcome.result)},
+                    {"events", Json::array()}};
     for (const Bytes& event : outcome.events) {
         success["events"].push_back(decode_xdr("ContractEvent", event));
     }
@@ -59,9 +62,10 @@ Json operation_code(const Outcome& outcome) {
 
 Json transaction_result(const Outcome& outcome, bool is_fee_bump) {
     const Json operation = {{"op_inner", {{"invoke_host_function", operation_code(outcome)}}}};
-    Json result = {{"fee_charged", 100},
-                   {"result", {{outcome.result ? "tx_success" : "tx_failed", Json::array({operation})}}},
-                   {"ext", "v0"}};
+    Json result = {
+        {"fee_charged", 100},
+        {"result", {{outcome.result ? "tx_success" : "tx_failed", Json::array({operation})}}},
+        {"ext", "v0"}};
     if (is_fee_bump) {
         result["result"] = {
             {outcome.result ? "tx_fee_bump_inner_success" : "tx_fee_bump_inner_failed",
@@ -79,8 +83,10 @@ Json transaction_meta(const Outcome& outcome, const Json& changes, const Json& d
                  {"events", Json::array()},
                  {"diagnostic_events", diagnostics}};
     if (outcome.result) {
-        meta["operations"].push_back({{"ext", "v0"}, {"changes", changes}, {"events", Json::array()}});
-        meta["soroban_meta"] = {{"ext", "v0"}, {"return_value", decode_xdr("ScVal", *outcome.result)}};
+        meta["operations"].push_back(
+            {{"ext", "v0"}, {"changes", changes}, {"events", Json::array()}});
+        meta["soroban_meta"] = {{"ext", "v0"},
+                                {"return_value", decode_xdr("ScVal", *outcome.result)}};
     }
     return {{"v4", meta}};
 }
@@ -103,18 +109,19 @@ std::string MockNetwork::submit(const Bytes& envelope, const Json& error) {
     last_outcome = run_reference(Case{envelope, ledger, config, sha256(seed)});
 
     const bool is_fee_bump = decode_xdr("TransactionEnvelope", envelope).contains("tx_fee_bump");
-    const Json diagnostics = keeps_diagnostics ? node_diagnostics(last_outcome, error) : Json::array();
+    const Json diagnostics =
+        keeps_diagnostics ? node_diagnostics(last_outcome, error) : Json::array();
     const Json meta = transaction_meta(last_outcome, apply_changes(), diagnostics);
     std::string hash = to_hex(transaction_hash(envelope, info.network_id));
-    transactions[hash] = {
-        {"status", last_outcome.result ? "SUCCESS" : "FAILED"},
-        {"ledger", info.sequence},
-        {"createdAt", std::to_string(info.timestamp)},
-        {"applicationOrder", 3},
-        {"feeBump", is_fee_bump},
-        {"envelopeXdr", to_base64(envelope)},
-        {"resultXdr", base64_of("TransactionResult", transaction_result(last_outcome, is_fee_bump))},
-        {"resultMetaXdr", base64_of("TransactionMeta", meta)}};
+    transactions[hash] = {{"status", last_outcome.result ? "SUCCESS" : "FAILED"},
+                          {"ledger", info.sequence},
+                          {"createdAt", std::to_string(info.timestamp)},
+                          {"applicationOrder", 3},
+                          {"feeBump", is_fee_bump},
+                          {"envelopeXdr", to_base64(envelope)},
+                          {"resultXdr", base64_of("TransactionResult",
+                                                  transaction_result(last_outcome, is_fee_bump))},
+                          {"resultMetaXdr", base64_of("TransactionMeta", meta)}};
     info.sequence += 10;
     info.timestamp += 50;
     return hash;
@@ -216,9 +223,11 @@ Json MockNetwork::result_of(const std::string& method, const Json& params) const
         return result;
     }
     if (method == "getLedgers" && serves_ledgers) {
-        const Json entry = {
-            {"hash", to_hex(Hash{})}, {"header", m_headers.at(params.at("startLedger"))}, {"ext", "v0"}};
-        return {{"ledgers", Json::array({{{"headerXdr", base64_of("LedgerHeaderHistoryEntry", entry)}}})}};
+        const Json entry = {{"hash", to_hex(Hash{})},
+                            {"header", m_headers.at(params.at("startLedger"))},
+                            {"ext", "v0"}};
+        return {{"ledgers",
+                 Json::array({{{"headerXdr", base64_of("LedgerHeaderHistoryEntry", entry)}}})}};
     }
     throw std::runtime_error("method not found");
 }

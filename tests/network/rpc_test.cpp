@@ -22,9 +22,10 @@ protected:
                 const Json key = {{"string", std::to_string(i) + std::string(bytes_each, 'k')}};
                 declared.read_only.insert(
                     declared.read_only.begin(),
-                    soroban::encode_xdr("LedgerKey",
-                                        {{"contract_data",
-                                          {{"contract", contract}, {"key", key}, {"durability", "temporary"}}}}));
+                    soroban::encode_xdr(
+                        "LedgerKey",
+                        {{"contract_data",
+                          {{"contract", contract}, {"key", key}, {"durability", "temporary"}}}}));
             }
         });
     }
@@ -36,10 +37,11 @@ protected:
     }
 
     void name_network(const std::string& passphrase) {
-        folder.write("stellar-config/network/staging.toml",
-                     fmt::format("rpc_url = \"{}\"\r\nrpc_headers = [[\"X-Key\", \"from-file\"]]\r\n"
-                                 "network_passphrase = \"{}\"\r\n",
-                                 network->url(), passphrase));
+        folder.write(
+            "stellar-config/network/staging.toml",
+            fmt::format("rpc_url = \"{}\"\r\nrpc_headers = [[\"X-Key\", \"from-file\"]]\r\n"
+                        "network_passphrase = \"{}\"\r\n",
+                        network->url(), passphrase));
     }
 };
 
@@ -74,7 +76,8 @@ TEST_F(Rpc, AnUnknownHashSaysWhatTheServerKeeps) {
 TEST_F(Rpc, ABusyServerAndACutConnectionAreTriedAgain) {
     network->faults["getNetwork"] = {{.status = 429, .headers = "Retry-After: 1\r\n"}};
     network->faults["getLatestLedger"] = {{.status = 500}};
-    network->faults["getLedgerEntries"] = {{.body = "{\"result\": {}}", .manner = Manner::cut_short}};
+    network->faults["getLedgerEntries"] = {
+        {.body = "{\"result\": {}}", .manner = Manner::cut_short}};
     const auto started = std::chrono::steady_clock::now();
     const Replayed replayed = replay_envelope();
     EXPECT_GE(std::chrono::steady_clock::now() - started, std::chrono::milliseconds(1500));
@@ -109,7 +112,8 @@ TEST_F(Rpc, AMalformedReplyIsTheServersFault) {
         {"", "is empty"},
         {"<html>Welcome</html>", "not valid JSON"},
         {"[]", "has no result"},
-        {R"({"error": {"code": -32603, "message": "out of \u001b[31m disk"}})", "refused getLedgerEntries"},
+        {R"({"error": {"code": -32603, "message": "out of \u001b[31m disk"}})",
+         "refused getLedgerEntries"},
         {R"({"result": {}})", "malformed"},
         {R"({"result": {"latestLedger": 5, "entries": [7]}})", "malformed"},
         {R"({"result": {"latestLedger": 5, "entries": [{"xdr": "AAAA", "lastModifiedLedgerSeq": 1}]}})",
@@ -155,19 +159,23 @@ TEST_F(Rpc, TheStellarClisNetworksAndVariablesNameTheServer) {
 }
 
 TEST_F(Rpc, AContractIsCalledByItsAliasAndOnlyReadsAreSent) {
-    folder.write("stellar-config/contract-ids/coin.json",
-                 Json{{"ids", {{soroban::default_network_passphrase, contract}, {"Another", "x"}}}}.dump());
-    const Replayed called = run({"--id", "coin", "--rpc-url", network->url(), "--fn", "total_supply"});
+    folder.write(
+        "stellar-config/contract-ids/coin.json",
+        Json{{"ids", {{soroban::default_network_passphrase, contract}, {"Another", "x"}}}}.dump());
+    const Replayed called =
+        run({"--id", "coin", "--rpc-url", network->url(), "--fn", "total_supply"});
     EXPECT_EQ(called.status, 0) << called.err;
     EXPECT_THAT(called.out, HasSubstr("500"));
     EXPECT_THAT(replay_envelope().out, HasSubstr("coin.transfer"));
     for (const HttpRequest& request : network->requests()) {
-        EXPECT_THAT(Json::parse(request.body)["method"].get<std::string>(), ::testing::StartsWith("get"));
+        EXPECT_THAT(Json::parse(request.body)["method"].get<std::string>(),
+                    ::testing::StartsWith("get"));
     }
 }
 
 TEST_F(Rpc, AnIdentitysAddressComesFromTheStellarCliAndNotFromItsFile) {
-    const std::string alice = soroban::decode_xdr("LedgerKey", key_with("account")).front()["account_id"];
+    const std::string alice =
+        soroban::decode_xdr("LedgerKey", key_with("account")).front()["account_id"];
     folder.write("stellar-config/identity/me.toml", "this would not parse");
     const auto fake_cli = folder.write("bin/stellar", "#!/bin/sh\necho " + alice + "\n");
     const auto ask_balance = [&] {

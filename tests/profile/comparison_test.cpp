@@ -41,13 +41,14 @@ TEST(Gate, ReadsPercentagesAmountsAndMetrics) {
     EXPECT_THAT(parse_gate("2%"), FieldsAre(Figure::cpu, 20'000, true, "2%"));
     EXPECT_THAT(parse_gate("memory = .25%"), FieldsAre(Figure::memory, 2500, true, ".25%"));
     EXPECT_THAT(parse_gate("fee=1_000"), FieldsAre(Figure::fee, 1000, false, "1_000"));
-    EXPECT_THAT(parse_gate("code_size=12,000"), FieldsAre(Figure::code_size, 12'000, false, "12,000"));
+    EXPECT_THAT(parse_gate("code_size=12,000"),
+                FieldsAre(Figure::code_size, 12'000, false, "12,000"));
     EXPECT_THAT(parse_gate("writes=0"), FieldsAre(Figure::writes, 0, false, "0"));
 }
 
 TEST(Gate, RefusesWhatItMightMisread) {
-    for (const char* text : {"", "%", ".%", "-2%", "1.5", "1,5", "1,5%", "2%%", "nan%", "1e3", "cpu=",
-                             "0.00001%", "99999999999999999999"}) {
+    for (const char* text : {"", "%", ".%", "-2%", "1.5", "1,5", "1,5%", "2%%", "nan%", "1e3",
+                             "cpu=", "0.00001%", "99999999999999999999"}) {
         EXPECT_THAT([&] { parse_gate(text); }, ThrowsMessage<InputError>(HasSubstr("as in '2%'")))
             << text;
     }
@@ -57,8 +58,9 @@ TEST(Gate, RefusesWhatItMightMisread) {
 
 TEST(Gate, AllowsExactlyItsAllowance) {
     EXPECT_THAT(violations(dearer_by(20'000), "2%"), IsEmpty());
-    EXPECT_THAT(violations(dearer_by(20'001), "2%"),
-                ElementsAre("cpu rose by 20,001, from 1,000,000 to 1,020,001; the gate allows 2%."));
+    EXPECT_THAT(
+        violations(dearer_by(20'001), "2%"),
+        ElementsAre("cpu rose by 20,001, from 1,000,000 to 1,020,001; the gate allows 2%."));
     EXPECT_THAT(violations(dearer_by(500), "500"), IsEmpty());
     EXPECT_THAT(violations(dearer_by(501), "500"), ElementsAre(HasSubstr("rose by 501")));
     EXPECT_TRUE(parse_gate("50%").is_exceeded(0, 1));
@@ -89,7 +91,8 @@ TEST(Comparison, FlagsWhatMakesFiguresIncomparable) {
     const auto caveats = [](auto change) {
         Profile next = samples::swap();
         change(next.facts);
-        return compare_call("swap", samples::swap(), next, std::vector{parse_gate("fee=1%")}).caveats;
+        return compare_call("swap", samples::swap(), next, std::vector{parse_gate("fee=1%")})
+            .caveats;
     };
     EXPECT_THAT(caveats([](Facts&) {}), IsEmpty());
     EXPECT_THAT(caveats([](Facts& facts) { facts.platform = Platform::icp; }),
@@ -107,12 +110,14 @@ TEST(Comparison, FlagsWhatMakesFiguresIncomparable) {
 TEST(Comparison, PairsFoldersByNameAndFailsOnAMissingCall) {
     testing::TempDir folder;
     const std::string saved = to_json(samples::swap());
-    for (const char* file : {"base/kept.json", "base/lost.json", "new/kept.json", "new/added.json"}) {
+    for (const char* file :
+         {"base/kept.json", "base/lost.json", "new/kept.json", "new/added.json"}) {
         folder.write(file, saved);
     }
     folder.write("new/kept.speedscope.json", "{}");
     folder.write("new/kept.svg", "<svg/>");
-    const Comparison comparison = compare(folder / "base", folder / "new", std::vector{parse_gate("2%")});
+    const Comparison comparison =
+        compare(folder / "base", folder / "new", std::vector{parse_gate("2%")});
     ASSERT_EQ(comparison.calls.size(), 3);
     EXPECT_EQ(comparison.calls[0].name, "added");
     EXPECT_THAT(comparison.calls[0].violations, IsEmpty());
@@ -149,7 +154,8 @@ TEST(Difference, ALineThatMovedAndGotDearerIsOneChange) {
     Profile next = dearer_by(7);
     insert_comments(next, 7, "    let reserve");
     EXPECT_THAT(line_changes(samples::swap(), next, Metric::cpu),
-                ElementsAre(FieldsAre("src/pool.rs:9", "let reserve = load(env) + amount;", 50'000, 50'007)));
+                ElementsAre(FieldsAre("src/pool.rs:9", "let reserve = load(env) + amount;", 50'000,
+                                      50'007)));
     EXPECT_THAT(function_changes(samples::swap(), next, Metric::cpu),
                 ElementsAre(FieldsAre("[pool] update_reserves", "", 60'000, 60'007)));
     EXPECT_THAT(function_changes(samples::swap(), next, Metric::memory), IsEmpty());
@@ -157,7 +163,8 @@ TEST(Difference, ALineThatMovedAndGotDearerIsOneChange) {
 
 TEST(Difference, TellsNewCodeFromCodeThatWentAway) {
     Profile larger = samples::swap();
-    samples::add(larger, root_stack, {FrameKind::function, "pool", "audit"}, {.at = {1, 11}, .self = {5}});
+    samples::add(larger, root_stack, {FrameKind::function, "pool", "audit"},
+                 {.at = {1, 11}, .self = {5}});
     EXPECT_THAT(function_changes(samples::swap(), larger, Metric::cpu),
                 ElementsAre(FieldsAre("[pool] audit", "", std::nullopt, 5)));
     EXPECT_THAT(line_changes(larger, samples::swap(), Metric::cpu),

@@ -25,26 +25,28 @@ CpuTable cpu_table(const auto& rows, auto name_of) {
 }
 
 CpuTable function_table(const Profile& profile) {
-    return cpu_table(by_function(profile),
-                     [&](const FunctionCost& row) { return short_name(profile.frames[row.frame]); });
+    return cpu_table(by_function(profile), [&](const FunctionCost& row) {
+        return short_name(profile.frames[row.frame]);
+    });
 }
 
 TEST(Queries, ALineCountsItsHostCallsButNotTheContractsThatItCalls) {
     const Profile profile = samples::swap();
-    EXPECT_THAT(
-        cpu_table(by_line(profile), [&](const LineCost& row) { return location_text(profile, row.at); }),
-        ElementsAre(Pair("src/pool.rs:2", Pair(30'000, 230'000)), Pair("src/pool.rs:3", Pair(0, 300'000)),
-                    Pair("src/pool.rs:7", Pair(50'000, 50'000)),
-                    Pair("src/pool.rs:9", Pair(250'000, 250'000)),
-                    Pair("src/router.rs:2", Pair(50'000, 50'000)),
-                    Pair("src/router.rs:3", Pair(320'000, 850'000))));
+    EXPECT_THAT(cpu_table(by_line(profile),
+                          [&](const LineCost& row) { return location_text(profile, row.at); }),
+                ElementsAre(Pair("src/pool.rs:2", Pair(30'000, 230'000)),
+                            Pair("src/pool.rs:3", Pair(0, 300'000)),
+                            Pair("src/pool.rs:7", Pair(50'000, 50'000)),
+                            Pair("src/pool.rs:9", Pair(250'000, 250'000)),
+                            Pair("src/router.rs:2", Pair(50'000, 50'000)),
+                            Pair("src/router.rs:3", Pair(320'000, 850'000))));
 }
 
 TEST(Queries, AContractCountsItsHostCallsAndItsInstantiation) {
-    EXPECT_THAT(cpu_table(by_contract(samples::swap()), [](const ContractCost& row) { return row.name; }),
-                ElementsAre(Pair("", Pair(100'000, 1'000'000)), Pair("USDC", Pair(200'000, 200'000)),
-                            Pair("pool", Pair(630'000, 830'000)),
-                            Pair("router", Pair(70'000, 900'000))));
+    EXPECT_THAT(
+        cpu_table(by_contract(samples::swap()), [](const ContractCost& row) { return row.name; }),
+        ElementsAre(Pair("", Pair(100'000, 1'000'000)), Pair("USDC", Pair(200'000, 200'000)),
+                    Pair("pool", Pair(630'000, 830'000)), Pair("router", Pair(70'000, 900'000))));
 }
 
 TEST(Queries, ARunawayLoopIsItsFunctionsOwnCost) {
@@ -69,7 +71,8 @@ TEST(Queries, TotalsUnderRecursionEqualThoseOfWalkingEachStack) {
         for (unsigned count = 1; count < 60; ++count) {
             const uint64_t cost = random() % 100;
             const Frame frame{FrameKind::function, "c", std::to_string(random() % 5)};
-            StackId id = samples::add(profile, static_cast<StackId>(random() % count), frame, {.self = {cost}});
+            StackId id = samples::add(profile, static_cast<StackId>(random() % count), frame,
+                                      {.self = {cost}});
             expected[short_name(frame)].first += cost;
             std::set<std::string> on_stack{"root"};
             for (; id != root_stack; id = profile.stacks[id].parent) {

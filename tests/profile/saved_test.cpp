@@ -123,8 +123,8 @@ TEST(SavedProfile, ThatContradictsItselfIsRefused) {
     EXPECT_THAT(refusal_with("/stacks/2/frame", 99), HasSubstr("has no frame"));
     EXPECT_THAT(refusal_with("/stacks/2/cpu", UINT64_MAX), HasSubstr("impossible cost"));
     EXPECT_THAT(refusal_with("/totals/cpu", 999'999), HasSubstr("do not sum"));
-    for (const std::string holder : {"/stacks/2", "/frames/2", "/storage/0", "/trace/0", "/backtrace/0",
-                                     "/outcome/runaway", "/outcome/candidates/0"}) {
+    for (const std::string holder : {"/stacks/2", "/frames/2", "/storage/0", "/trace/0",
+                                     "/backtrace/0", "/outcome/runaway", "/outcome/candidates/0"}) {
         EXPECT_THAT(refusal_with(holder + "/file_index", 3), HasSubstr("does not list")) << holder;
     }
     EXPECT_THAT(refusal_with("/outcome/culprit", 3), HasSubstr("does not list"));

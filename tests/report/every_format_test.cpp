@@ -37,7 +37,8 @@ std::map<std::string, std::string> every_text_output(const profile::Profile& pro
 
 size_t occurrences(std::string_view text, std::string_view part) {
     size_t count = 0;
-    for (size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;
+    for (size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1))
+        ++count;
     return count;
 }
 
@@ -58,7 +59,8 @@ TEST(EveryFormat, GetsNoMarkupFromAProfile) {
         }
     }
     for (const char* separator : {";", "\n"}) {
-        EXPECT_EQ(occurrences(hostile.at("folded"), separator), occurrences(harmless.at("folded"), separator));
+        EXPECT_EQ(occurrences(hostile.at("folded"), separator),
+                  occurrences(harmless.at("folded"), separator));
     }
 }
 
@@ -72,7 +74,8 @@ TEST(EveryFormat, IsTheSameFromTheSavedProfile) {
     const profile::Profile original = samples::everything();
     const profile::Profile saved = profile::from_json(profile::to_json(original), "saved");
     EXPECT_TRUE(every_text_output(saved) == every_text_output(original));
-    EXPECT_EQ(render(saved, Format::pprof, Metric::cpu), render(original, Format::pprof, Metric::cpu));
+    EXPECT_EQ(render(saved, Format::pprof, Metric::cpu),
+              render(original, Format::pprof, Metric::cpu));
 }
 
 TEST(EveryFormat, CopesWithAProfileThatCostNothing) {

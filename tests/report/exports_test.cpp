@@ -34,7 +34,8 @@ std::string gunzipped(std::string packed) {
 /// The strings, messages or packed lists under one field number.
 std::vector<std::string> repeated_field(const std::string& message, uint32_t number) {
     std::vector<std::string> values;
-    for (protozero::pbf_reader reader(message); reader.next(number);) values.push_back(reader.get_bytes());
+    for (protozero::pbf_reader reader(message); reader.next(number);)
+        values.push_back(reader.get_bytes());
     return values;
 }
 
@@ -71,7 +72,8 @@ std::map<std::string, std::map<std::string, uint64_t>> read_pprof(const std::str
     std::map<std::string, std::map<std::string, uint64_t>> values;
     for (const std::string& sample : repeated_field(message, 2)) {
         std::string stack;
-        for (const uint64_t location : packed_field(sample, 1)) stack += locations.at(location) + ";";
+        for (const uint64_t location : packed_field(sample, 1))
+            stack += locations.at(location) + ";";
         for (size_t type = 0; type < types.size(); ++type) {
             const uint64_t value = packed_field(sample, 2).at(type);
             if (value != 0) values[strings.at(number_field(types[type], 1))][stack] += value;
@@ -85,14 +87,16 @@ TEST(Folded, HasALineForEachStackAndForTheLabel) {
     const std::string pool = router + ";[pool] swap (src/pool.rs:1)";
     const std::string reserves = pool + ";[pool] update_reserves (src/pool.rs:6)";
     EXPECT_EQ(render(samples::panicked(), Format::folded, Metric::memory),
-              "root;[host] transaction 1000\n" + router + ";[host] get_contract_data 500\n" + router +
-                  ";[host] instantiate pool 3000\n" + pool + ";[USDC] transfer 300\n" + reserves +
-                  ";[PANIC: Overflow] 0\n" + reserves + ";[host] put_contract_data 200\n");
+              "root;[host] transaction 1000\n" + router + ";[host] get_contract_data 500\n" +
+                  router + ";[host] instantiate pool 3000\n" + pool + ";[USDC] transfer 300\n" +
+                  reserves + ";[PANIC: Overflow] 0\n" + reserves +
+                  ";[host] put_contract_data 200\n");
 }
 
 TEST(Folded, KeepsANameOneFrameAndOneCount) {
     profile::Profile profile = samples::empty();
-    samples::add(profile, 0, {profile::FrameKind::function, "c", "<[u8; 32]>::eq\nfunc 7"}, {.self = {5}});
+    samples::add(profile, 0, {profile::FrameKind::function, "c", "<[u8; 32]>::eq\nfunc 7"},
+                 {.self = {5}});
     EXPECT_EQ(render(profile, Format::folded, Metric::cpu), "root;[c] <[u8, 32]>::eq\\nfunc_7 5\n");
 }
 
@@ -107,7 +111,8 @@ TEST(Pprof, HasTheTotalsAndTheLines) {
     EXPECT_EQ(total_of("memory"), 5000);
     EXPECT_EQ(total_of("hostcalls"), 3);
     EXPECT_EQ(total_of("unexecuted"), 20'000);
-    EXPECT_EQ(values.at("cpu").at("[host] get_contract_data :0;[router] swap_exact src/router.rs:2;root :0;"),
+    EXPECT_EQ(values.at("cpu").at(
+                  "[host] get_contract_data :0;[router] swap_exact src/router.rs:2;root :0;"),
               40'000);
     EXPECT_THAT(values.at("failures"),
                 ElementsAre(::testing::Key(::testing::StartsWith(
@@ -115,7 +120,8 @@ TEST(Pprof, HasTheTotalsAndTheLines) {
 }
 
 TEST(Speedscope, HasAProfileForEachMetricAndOneForTheFailure) {
-    const auto file = nlohmann::json::parse(render(samples::panicked(), Format::speedscope, Metric::memory));
+    const auto file =
+        nlohmann::json::parse(render(samples::panicked(), Format::speedscope, Metric::memory));
     const nlohmann::json& frames = file.at("shared").at("frames");
     EXPECT_EQ(file.at("activeProfileIndex"), 1);
     EXPECT_THAT(frames, Contains(nlohmann::json({{"name", "[pool] swap (src/pool.rs:1)"},

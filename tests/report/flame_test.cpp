@@ -20,13 +20,15 @@ Layout layout_of(const profile::Profile& profile, Metric metric = Metric::cpu) {
 }
 
 Box box_named(const Layout& layout, std::string_view name) {
-    const auto box = std::ranges::find_if(
-        layout.boxes, [&](const Box& each) { return each.caption.find(name) != std::string::npos; });
+    const auto box = std::ranges::find_if(layout.boxes, [&](const Box& each) {
+        return each.caption.find(name) != std::string::npos;
+    });
     if (box == layout.boxes.end()) throw std::runtime_error("no box shows " + std::string(name));
     return *box;
 }
 
-std::string compared(const profile::Profile& base, const profile::Profile& next, ComparisonFormat format) {
+std::string compared(const profile::Profile& base, const profile::Profile& next,
+                     ComparisonFormat format) {
     const std::vector gates{profile::parse_gate("2%")};
     return render_comparison({gates, {profile::compare_call("swap", base, next, gates)}}, format,
                              Metric::cpu, {});
@@ -56,9 +58,8 @@ TEST(Flame, AFailureThatCostNothingCanStillBeRead) {
     const auto label = samples::add(profile, cheap, {FrameKind::label, "", "[PANIC: Assert]"}, {});
     profile.failure = {.label = "[PANIC: Assert]", .stack = label};
     const Layout layout = layout_of(profile);
-    const auto box = std::ranges::find(layout.boxes, true, [](const Box& each) {
-        return each.is_failing && each.row == 1;
-    });
+    const auto box = std::ranges::find(
+        layout.boxes, true, [](const Box& each) { return each.is_failing && each.row == 1; });
     ASSERT_NE(box, layout.boxes.end());
     EXPECT_THAT(box->width, DoubleNear(4, 1e-6));
     EXPECT_LE(box->x + box->width, 1000);
@@ -71,7 +72,8 @@ TEST(Flame, AFailureThatCostNothingCanStillBeRead) {
 TEST(Flame, ANarrowFailingFrameIsNamedBesideItself) {
     profile::Profile profile = samples::panicked();
     const auto cheap = samples::add(profile, 11, {FrameKind::function, "pool", "check"}, {});
-    profile.failure->stack = samples::add(profile, cheap, {FrameKind::label, "", "[PANIC: Assert]"}, {});
+    profile.failure->stack =
+        samples::add(profile, cheap, {FrameKind::label, "", "[PANIC: Assert]"}, {});
     const Box box = box_named(layout_of(profile), "[pool] check");
     EXPECT_TRUE(box.is_caption_outside);
     EXPECT_GT(box.caption_x, box.x + box.width);
@@ -81,7 +83,8 @@ TEST(Flame, LabelsCoverNeitherFramesNorEachOther) {
     const Layout layout = layout_of(samples::everything());
     ASSERT_EQ(layout.pills.size(), 2);
     const auto covers = [](const Pill& pill, const auto& other) {
-        return other.row >= pill.row && other.x < pill.x + pill.width && pill.x < other.x + other.width;
+        return other.row >= pill.row && other.x < pill.x + pill.width &&
+               pill.x < other.x + other.width;
     };
     EXPECT_FALSE(covers(layout.pills[1], layout.pills[0]));
     for (const Box& box : layout.boxes) {
@@ -99,7 +102,8 @@ TEST(Flame, FramesTooNarrowToDrawKeepTheirWidthTogether) {
 TEST(Flame, TheRunawayLoopShowsItsLineIterationsAndShare) {
     const Box loop = box_named(layout_of(samples::runaway()), "[LOOP] (src/pool.rs:8)");
     EXPECT_EQ(loop.figure, "1,234,567 iterations · 99.0%");
-    EXPECT_THAT(render(samples::runaway(), Format::svg, Metric::cpu), HasSubstr("class=\"box loop failing\""));
+    EXPECT_THAT(render(samples::runaway(), Format::svg, Metric::cpu),
+                HasSubstr("class=\"box loop failing\""));
 }
 
 TEST(Compared, AsAFlamegraphIsRedForDearerAndBlueForCheaper) {
@@ -111,20 +115,23 @@ TEST(Compared, AsAFlamegraphIsRedForDearerAndBlueForCheaper) {
 }
 
 TEST(Compared, AsTextGivesTheVerdictThenTotalsFunctionsAndLines) {
-    EXPECT_THAT(compared(samples::swap(), reworked_swap(), ComparisonFormat::text),
-                AllOf(::testing::StartsWith("Gate failed: cpu may rise by 2%.\n- swap: cpu rose by"),
-                      ContainsRegex("1,000,000 +1,100,000 +.100,000 +.10.0%  cpu"),
-                      ContainsRegex("60,000 +160,000 +.100,000 +.166.7%  .pool. update_reserves"),
-                      ContainsRegex(".200.0%  src/pool.rs:7  let reserve ="), Not(HasSubstr("USDC"))));
+    EXPECT_THAT(
+        compared(samples::swap(), reworked_swap(), ComparisonFormat::text),
+        AllOf(::testing::StartsWith("Gate failed: cpu may rise by 2%.\n- swap: cpu rose by"),
+              ContainsRegex("1,000,000 +1,100,000 +.100,000 +.10.0%  cpu"),
+              ContainsRegex("60,000 +160,000 +.100,000 +.166.7%  .pool. update_reserves"),
+              ContainsRegex(".200.0%  src/pool.rs:7  let reserve ="), Not(HasSubstr("USDC"))));
     EXPECT_EQ(compared(samples::swap(), samples::swap(), ComparisonFormat::text),
               "Gate passed: cpu may rise by 2%.\n\nswap\n  No change in the totals.\n");
 }
 
 TEST(Compared, AsMarkdownKeepsEachNameInItsCell) {
-    EXPECT_THAT(compared(samples::swap(), reworked_swap(), ComparisonFormat::markdown),
-                AllOf(HasSubstr("| Base | New | Change | % | Function |\n| ---: | ---: | ---: | ---: | --- |\n"),
-                      HasSubstr("| 40,000 |  | -40,000 | gone | `[host] get_contract_data` |\n"),
-                      HasSubstr("| **new** | <code>[host] a&#124;b</code> |\n")));
+    EXPECT_THAT(
+        compared(samples::swap(), reworked_swap(), ComparisonFormat::markdown),
+        AllOf(HasSubstr(
+                  "| Base | New | Change | % | Function |\n| ---: | ---: | ---: | ---: | --- |\n"),
+              HasSubstr("| 40,000 |  | -40,000 | gone | `[host] get_contract_data` |\n"),
+              HasSubstr("| **new** | <code>[host] a&#124;b</code> |\n")));
 }
 
 }  // namespace

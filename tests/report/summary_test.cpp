@@ -23,8 +23,9 @@ TEST(Summary, OfASuccess) {
 }
 
 TEST(Summary, OfAFailureQuotesTheLineAndEndsWithTheLabel) {
-    EXPECT_THAT(plain_summary(samples::panicked()),
-                AllOf(StartsWith(R"(router.swap_exact failed: [PANIC: Overflow]
+    EXPECT_THAT(
+        plain_summary(samples::panicked()),
+        AllOf(StartsWith(R"(router.swap_exact failed: [PANIC: Overflow]
 attempt to add with overflow
 The caller sees Error(WasmVm, InvalidAction)
  --> src/pool.rs:7:19
@@ -37,7 +38,7 @@ Backtrace, innermost first
   1  [pool] swap             src/pool.rs:3:5
   2  [router] swap_exact     src/router.rs:3:34
 )"),
-                      EndsWith("\n[PANIC: Overflow] in [pool] update_reserves at src/pool.rs:7:19\n")));
+              EndsWith("\n[PANIC: Overflow] in [pool] update_reserves at src/pool.rs:7:19\n")));
 }
 
 TEST(Summary, KeepsTheCaretUnderItsWordPastTabsAndAccents) {
@@ -59,9 +60,10 @@ TEST(Summary, QuotesNothingThatItDoesNotHave) {
 }
 
 TEST(Summary, OwnsUpToDoubt) {
-    EXPECT_THAT(plain_summary(samples::everything()),
-                AllOf(HasSubstr("Inferred, not certain: the optimiser fused two checks"),
-                      HasSubstr("It may also be:\n --> src/pool.rs:3:5"), EndsWith("(inferred)\n")));
+    EXPECT_THAT(
+        plain_summary(samples::everything()),
+        AllOf(HasSubstr("Inferred, not certain: the optimiser fused two checks"),
+              HasSubstr("It may also be:\n --> src/pool.rs:3:5"), EndsWith("(inferred)\n")));
 }
 
 TEST(Summary, LeavesOutTheMiddleOfAVeryDeepBacktrace) {
@@ -73,12 +75,14 @@ TEST(Summary, LeavesOutTheMiddleOfAVeryDeepBacktrace) {
 
 TEST(Summary, NamesTheRunawayLoopAndWhatToTry) {
     Profile profile = samples::runaway();
-    EXPECT_THAT(plain_summary(profile),
-                AllOf(HasSubstr("1,234,567 iterations in [pool] update_reserves used 99.0% of the CPU"),
-                      HasSubstr("8 |     while reserve != 0 {"), HasSubstr("--find-cost"),
-                      HasSubstr("may still fit: try --max-instructions 400000000")));
+    EXPECT_THAT(
+        plain_summary(profile),
+        AllOf(HasSubstr("1,234,567 iterations in [pool] update_reserves used 99.0% of the CPU"),
+              HasSubstr("8 |     while reserve != 0 {"), HasSubstr("--find-cost"),
+              HasSubstr("may still fit: try --max-instructions 400000000")));
     profile.facts.default_ceiling = false;
-    EXPECT_THAT(summary(profile, Metric::cpu, {.suggest_find_cost = false}), Not(HasSubstr("What to try")));
+    EXPECT_THAT(summary(profile, Metric::cpu, {.suggest_find_cost = false}),
+                Not(HasSubstr("What to try")));
 }
 
 TEST(Summary, SaysWhatHigherLimitsShowed) {
@@ -90,7 +94,8 @@ TEST(Summary, SaysWhatHigherLimitsShowed) {
     EXPECT_THAT(found({{150'000'000, 9}, {}, true}),
                 AllOf(HasSubstr("needs 150,000,000 instructions"),
                       HasSubstr("only the default ceiling stopped it")));
-    EXPECT_THAT(found({{400'000'001, 9}, {}, true}), HasSubstr("1 instructions over the network's limit"));
+    EXPECT_THAT(found({{400'000'001, 9}, {}, true}),
+                HasSubstr("1 instructions over the network's limit"));
     EXPECT_THAT(found({{9, 41'943'050}, {}, true}),
                 AllOf(HasSubstr("10 bytes over"), Not(HasSubstr("fits"))));
     EXPECT_THAT(found({{9, 9}, {}, false}), HasSubstr("had not finished"));
@@ -105,9 +110,10 @@ TEST(Summary, WarnsOfALimitThatIsExceededOrThatPaddingWouldExceed) {
     EXPECT_THAT(plain_summary(profile), Not(HasSubstr("Warning")));
     profile.facts.resources[0].limit -= 1;
     profile.facts.resources[2].used += 1;
-    EXPECT_THAT(plain_summary(profile),
-                AllOf(HasSubstr("CPU instructions: within the limit, but simulation pads it to 1,050,000"),
-                      HasSubstr("Entries written: 1 over the network's limit")));
+    EXPECT_THAT(
+        plain_summary(profile),
+        AllOf(HasSubstr("CPU instructions: within the limit, but simulation pads it to 1,050,000"),
+              HasSubstr("Entries written: 1 over the network's limit")));
 }
 
 TEST(Summary, PutsTheNetworksOutcomeFirstAndSaysIfItWasReproduced) {
@@ -116,14 +122,16 @@ TEST(Summary, PutsTheNetworksOutcomeFirstAndSaysIfItWasReproduced) {
                 AllOf(StartsWith("On the network\n  Recorded outcome: InvokeHostFunctionTrapped"),
                       HasSubstr("Reproduced"), ContainsRegex("1,000,004 +1,000,000 +-4")));
     profile.facts.network->reproduced = false;
-    EXPECT_THAT(plain_summary(profile), HasSubstr("explains the replay, not the network's outcome"));
+    EXPECT_THAT(plain_summary(profile),
+                HasSubstr("explains the replay, not the network's outcome"));
 }
 
 TEST(Summary, PrintsTheReplicasTextUntouchedAndBeforeOurBacktrace) {
-    EXPECT_THAT(plain_summary(samples::everything()),
-                AllOf(HasSubstr("as the caller gets it\nCanister trapped\n"),
-                      HasSubstr("\n[TRAP]: overflow\nCanister Backtrace:\npool::swap\n\nBacktrace,"),
-                      HasSubstr("Page charges (an estimate, not in the total): 3,000")));
+    EXPECT_THAT(
+        plain_summary(samples::everything()),
+        AllOf(HasSubstr("as the caller gets it\nCanister trapped\n"),
+              HasSubstr("\n[TRAP]: overflow\nCanister Backtrace:\npool::swap\n\nBacktrace,"),
+              HasSubstr("Page charges (an estimate, not in the total): 3,000")));
 }
 
 TEST(Summary, ListsCaughtFailuresLogsAndNotes) {
@@ -134,8 +142,9 @@ TEST(Summary, ListsCaughtFailuresLogsAndNotes) {
 }
 
 TEST(Summary, RanksByTheChosenMetric) {
-    EXPECT_THAT(summary(samples::swap(), Metric::hostcalls, {}),
-                ContainsRegex("functions by host calls\n[^\n]*\n +2 +66.7% +2 +2  .host. put_contract"));
+    EXPECT_THAT(
+        summary(samples::swap(), Metric::hostcalls, {}),
+        ContainsRegex("functions by host calls\n[^\n]*\n +2 +66.7% +2 +2  .host. put_contract"));
 }
 
 TEST(Summary, HasColourOnlyWhenAsked) {

@@ -21,13 +21,16 @@ struct Profiled {
     [[nodiscard]] std::vector<std::string> path_to(profile::StackId id) const {
         std::vector<std::string> names;
         for (; id != profile::root_stack; id = profile.stacks[id].parent) {
-            names.insert(names.begin(), frame_name(profile, profile.frames[profile.stacks[id].frame]));
+            names.insert(names.begin(),
+                         frame_name(profile, profile.frames[profile.stacks[id].frame]));
         }
         return names;
     }
 
     /// "src/pool.rs:88".
-    [[nodiscard]] std::string text(profile::Location at) const { return location_text(profile, at); }
+    [[nodiscard]] std::string text(profile::Location at) const {
+        return location_text(profile, at);
+    }
 };
 
 /// Runs in an empty folder. Loading checks that the profile's costs sum to its totals.

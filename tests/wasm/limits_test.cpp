@@ -88,7 +88,8 @@ TEST(Limits, ACountThatTheFileCannotHoldIsRefusedBeforeAnyAllocation) {
 
 void write_gzip(const std::filesystem::path& path, const Bytes& piece, size_t times) {
     gzFile file = gzopen(path.c_str(), "wb1");
-    for (size_t i = 0; i < times; ++i) gzwrite(file, piece.data(), static_cast<unsigned>(piece.size()));
+    for (size_t i = 0; i < times; ++i)
+        gzwrite(file, piece.data(), static_cast<unsigned>(piece.size()));
     ASSERT_EQ(gzclose(file), Z_OK);
 }
 

@@ -125,7 +125,8 @@ TEST_F(Arguments, ABrokenStrkeyIsNeverTakenForAName) {
     EXPECT_EQ(value({"address"}, good)["address"], good);
     EXPECT_THAT(refused({"address"}, good.substr(0, 55)), HasSubstr("not a valid G, C or M"));
     const std::string secret = "S" + good.substr(1);
-    EXPECT_THAT(refused({"address"}, secret), AllOf(HasSubstr("not a valid"), Not(HasSubstr(secret))));
+    EXPECT_THAT(refused({"address"}, secret),
+                AllOf(HasSubstr("not a valid"), Not(HasSubstr(secret))));
 
     Bytes muxed{0, 0, 1, 0};
     muxed.resize(44, 7);
@@ -136,7 +137,8 @@ TEST_F(Arguments, ABrokenStrkeyIsNeverTakenForAName) {
 
 TEST_F(Arguments, MapsAreSortedByValueNotByText) {
     const SpecType map{"map", {{"i32"}, {"bool"}}};
-    EXPECT_EQ(shown(map, R"({"10": true, "9": false, "-1": true})"), "{-1: true, 9: false, 10: true}");
+    EXPECT_EQ(shown(map, R"({"10": true, "9": false, "-1": true})"),
+              "{-1: true, 9: false, 10: true}");
     EXPECT_THAT(refused(map, R"({"10": true, "1_0": false})"), HasSubstr("each key once"));
 }
 
@@ -144,7 +146,8 @@ TEST_F(Arguments, StructsTakeExactlyTheirFields) {
     const SpecType order = named_type("Order");
     EXPECT_EQ(shown(order, R"({"to": "bob", "amount": 5})"), "{amount: 5, due: (), to: bob}");
     EXPECT_THAT(refused(order, R"({"to": "bob"})"), HasSubstr("its field amount: i128"));
-    EXPECT_THAT(refused(order, R"({"to": "bob", "amuont": 5})"), HasSubstr("did you mean 'amount'"));
+    EXPECT_THAT(refused(order, R"({"to": "bob", "amuont": 5})"),
+                HasSubstr("did you mean 'amount'"));
     EXPECT_THAT(refused({"vec", {order}}, R"([{"to": "bob", "amount": "x"}])"),
                 HasSubstr("x[0].amount: \"x\" is not a valid i128"));
     EXPECT_EQ(shown(named_type("Pair"), "[1, true]"), "[1, true]");
@@ -181,13 +184,15 @@ TEST_F(Arguments, FlagsAreReadAsTheStellarCliReadsThem) {
     };
     EXPECT_EQ(bound({"--is-urgent", "--min-out", "-5"}), "[true, -5, ()]");
     EXPECT_EQ(bound({"--memo=a=b", "--min_out=5"}), "[false, 5, \"a=b\"]");
-    EXPECT_EQ(bound({"--min_out", "5", "--is_urgent", "false", "--memo", "null"}), "[false, 5, ()]");
+    EXPECT_EQ(bound({"--min_out", "5", "--is_urgent", "false", "--memo", "null"}),
+              "[false, 5, ()]");
 
     const auto error = [&](const std::vector<std::string>& words) {
         return testing::error_of([&] { bound(words); });
     };
-    EXPECT_EQ(error({}),
-              "missing argument 'min_out'\n  f(is_urgent: bool, min_out: i32, memo: Option<String>)");
+    EXPECT_EQ(
+        error({}),
+        "missing argument 'min_out'\n  f(is_urgent: bool, min_out: i32, memo: Option<String>)");
     EXPECT_THAT(error({"--min-ot", "1"}), HasSubstr("did you mean 'min_out'"));
     EXPECT_THAT(error({"--min_out"}), HasSubstr("needs a value"));
     EXPECT_THAT(error({"--min_out", "1", "--min-out", "2"}), HasSubstr("given twice"));
@@ -203,12 +208,14 @@ TEST_F(Arguments, AFileHoldsJsonOrRawBytes) {
 }
 
 TEST_F(Arguments, OnlyRequiredArgumentsAreFilledInFromNames) {
-    const Json values = bind({{"pool", "", {"address"}}, {"pool_wasm_hash", "", fixed_bytes(32)}}, {});
+    const Json values =
+        bind({{"pool", "", {"address"}}, {"pool_wasm_hash", "", fixed_bytes(32)}}, {});
     EXPECT_EQ(values[0]["address"], contract_address({1}));
     EXPECT_EQ(values[1]["bytes"], std::string(64, 'a'));
     EXPECT_THAT(filled, ElementsAre("pool", "pool_wasm_hash"));
     EXPECT_EQ(bind({{"pool", "", {"option", {{"address"}}}}}, {})[0], "void");
-    EXPECT_THAT(testing::error_of([&] { bind({{"pool", "", {"u32"}}}, {}); }), HasSubstr("missing"));
+    EXPECT_THAT(testing::error_of([&] { bind({{"pool", "", {"u32"}}}, {}); }),
+                HasSubstr("missing"));
 }
 
 TEST_F(Arguments, ASavedResultMustFitTheType) {

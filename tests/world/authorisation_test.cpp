@@ -16,7 +16,8 @@ protected:
 
     /// A custom account that checks one signature against the key it was made with.
     void load_wallet(const std::string& public_key) {
-        load({"token", contract("wallet", R"(
+        load({"token",
+              contract("wallet", R"(
             (import "l" "_" (func $put (param i64 i64 i64) (result i64)))
             (import "l" "1" (func $get (param i64 i64) (result i64)))
             (import "c" "0" (func $verify (param i64 i64 i64) (result i64)))
@@ -26,8 +27,8 @@ protected:
                 (result i64)
                 (call $verify (call $get (i64.const 2) (i64.const 1))
                     (local.get $payload) (local.get $signature))))",
-                                {{"__constructor", {"key:bytes32"}},
-                                 {"__check_auth", {"payload:bytes32", "signature:bytes64", "c:vec"}}})});
+                       {{"__constructor", {"key:bytes32"}},
+                        {"__check_auth", {"payload:bytes32", "signature:bytes64", "c:vec"}}})});
         flags.modules.init = {R"(wallet={"key": ")" + public_key + "\"}"};
     }
 

@@ -55,9 +55,8 @@ TEST_F(Calling, TheContractSeesTheLedgerThatOptionsDescribe) {
     EXPECT_EQ(play("random").outcome(), random);
 
     flags.options.ledger_time = 12;
-    flags.options.soroban = {.ledger_sequence = 34,
-                             .network_passphrase = "abc",
-                             .prng_seed = std::string(64, '1')};
+    flags.options.soroban = {
+        .ledger_sequence = 34, .network_passphrase = "abc", .prng_seed = std::string(64, '1')};
     EXPECT_EQ(play("time").outcome(), "12");
     EXPECT_EQ(play("sequence").outcome(), "34");
     EXPECT_THAT(play("network").outcome(), StartsWith("0xba7816bf"));
@@ -110,8 +109,9 @@ TEST_F(Calling, WhatSorobanForbidsIsRefused) {
         load({contract("bad", text, {})});
         return refusal("f");
     };
-    EXPECT_THAT(refusal_of("(func (drop (f32.const 1)))"),
-                AllOf(HasSubstr("bad.wasm"), HasSubstr("Soroban forbids"), HasSubstr("wasm32v1-none")));
+    EXPECT_THAT(
+        refusal_of("(func (drop (f32.const 1)))"),
+        AllOf(HasSubstr("bad.wasm"), HasSubstr("Soroban forbids"), HasSubstr("wasm32v1-none")));
     EXPECT_THAT(refusal_of("(func (result i64 i64) (i64.const 1) (i64.const 1))"),
                 HasSubstr("Soroban forbids"));
     EXPECT_THAT(refusal_of("(func $f) (start $f)"), HasSubstr("start function"));

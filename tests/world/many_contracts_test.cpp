@@ -53,7 +53,8 @@ TEST_F(ManyContracts, AFolderWorksWhateverElseItHolds) {
 TEST_F(ManyContracts, AFunctionThatSeveralHaveMustBeQualified) {
     copy_examples({"token"});
     copy_file(example("token"), folder / "coin.wasm");
-    EXPECT_THAT(refusal("total_supply"), HasSubstr("coin, token; name one, as in coin.total_supply"));
+    EXPECT_THAT(refusal("total_supply"),
+                HasSubstr("coin, token; name one, as in coin.total_supply"));
     EXPECT_THAT(refusal("total_suply"), HasSubstr("did you mean 'total_supply'"));
     flags.before = {"coin.mint --to alice --amount 3"};
     EXPECT_EQ(play("coin.total_supply").outcome(), "3");

@@ -63,7 +63,8 @@ protected:
 
 TEST_F(RealFailure, APanicOrAnErrorAfterAuthorising) {
     load({"failures"});
-    EXPECT_EQ(kind_of(play("authorised --user alice --amount 0 --parts 1")), FailureKind::unreachable);
+    EXPECT_EQ(kind_of(play("authorised --user alice --amount 0 --parts 1")),
+              FailureKind::unreachable);
     EXPECT_EQ(play("withdraw --user alice --amount 5").outcome(), "Error(Contract, #3)");
     flags.options.soroban.source = "alice";
     EXPECT_EQ(play("withdraw --user alice --amount 5").outcome(), "Error(Contract, #3)");
@@ -76,7 +77,8 @@ TEST_F(RealFailure, ASwapThatOverdrawsEitherKindOfToken) {
         R"(--pools ["pool"] --token-in )";
     EXPECT_EQ(play(swap + "token").outcome(), "Error(Contract, #3)");
     EXPECT_EQ(play(swap + "USDC").outcome(), "Error(Contract, #10)");
-    EXPECT_EQ(play("USDC.transfer --from alice --to bob --amount 6").outcome(), "Error(Contract, #10)");
+    EXPECT_EQ(play("USDC.transfer --from alice --to bob --amount 6").outcome(),
+              "Error(Contract, #10)");
 }
 
 TEST_F(RealFailure, TheAssetContractOverdrawsOnEntriesThatWereReadBefore) {
@@ -88,8 +90,8 @@ TEST_F(RealFailure, TheAssetContractOverdrawsOnEntriesThatWereReadBefore) {
 
 TEST_F(RealFailure, AFailureThatIsCaught) {
     open_market();
-    for (const auto& [token, error] : {std::pair{"USDC", "Error(Contract, #10)"},
-                                       std::pair{"token", "Error(Contract, #3)"}}) {
+    for (const auto& [token, error] :
+         {std::pair{"USDC", "Error(Contract, #10)"}, std::pair{"token", "Error(Contract, #3)"}}) {
         const Played played = play(fmt::format("proxy.attempt --to {} {}", token, transfer_of(6)));
         EXPECT_EQ(played.outcome(), "()");
         EXPECT_EQ(played.record.caught.at(0).error, error);
@@ -138,7 +140,8 @@ TEST_F(RealFailure, FindingTheCostOfARunawayEnds) {
     load({"failures"});
     flags.options.max_memory = 2'000'000;
     finds_cost = true;
-    const auto found = play("double_bytes").found_cost.value_or(record::FoundCost{.finished = true});
+    const auto found =
+        play("double_bytes").found_cost.value_or(record::FoundCost{.finished = true});
     EXPECT_FALSE(found.finished);
     EXPECT_EQ(found.limits.memory, 419'430'400);
 }

@@ -21,12 +21,14 @@ protected:
         Json entries{entry({{"contract_code", {{"ext", "v0"}, {"hash", no_code}, {"code", ""}}}}),
                      data(token, balance, {{"i128", "50"}})};
         for (const std::string& id : contracts) {
-            entries.push_back(data(id, "ledger_key_contract_instance", {{"contract_instance", native}}));
+            entries.push_back(
+                data(id, "ledger_key_contract_instance", {{"contract_instance", native}}));
         }
         const Json call{{"contract_address", token},
                         {"function_name", "mint"},
                         {"args", {{{"address", user}}, {{"i128", "50"}}}}};
-        const Json invocation{{"function", {{"contract_fn", call}}}, {"sub_invocations", Json::array()}};
+        const Json invocation{{"function", {{"contract_fn", call}}},
+                              {"sub_invocations", Json::array()}};
         const Json authorised = Json::array({Json::array({Json::array({user, invocation})})});
         const Json ledger{{"protocol_version", 23},   {"sequence_number", 0},
                           {"timestamp", 0},           {"network_id", std::string(64, '0')},
@@ -72,7 +74,8 @@ TEST_F(StandIns, AModuleWithoutAnIdFindsItsContractByTheRecordedCalls) {
     const Played played = play("balance --id " + user);
     EXPECT_EQ(played.outcome(), "50");
     EXPECT_THAT(played.notes(), HasSubstr("token stands in for the snapshot's contract " + token));
-    EXPECT_THAT(warnings, AllOf(HasSubstr("no code for 1 contract"), HasSubstr(other + "=CONTRACT1")));
+    EXPECT_THAT(warnings,
+                AllOf(HasSubstr("no code for 1 contract"), HasSubstr(other + "=CONTRACT1")));
 }
 
 TEST_F(StandIns, NothingIsGuessedBetweenTwoContracts) {

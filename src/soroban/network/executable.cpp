@@ -14,7 +14,8 @@ Json::json_pointer executable_in_entry() {
 
 std::optional<Hash> executable_of(const Ledger& ledger, const Bytes& key) {
     const auto found = ledger.entries.find(key);
-    if (found == ledger.entries.end() || !found->second.xdr || key_kind(key) != KeyKind::persistent_data) {
+    if (found == ledger.entries.end() || !found->second.xdr ||
+        key_kind(key) != KeyKind::persistent_data) {
         return std::nullopt;
     }
     const Json entry = decode_xdr("LedgerEntry", *found->second.xdr);

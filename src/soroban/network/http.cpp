@@ -85,7 +85,8 @@ bool is_loopback(const std::string& url) {
 
 struct HttpClient::Session {
     CurlFunctions curl;
-    std::unique_ptr<curl_slist, decltype(curl.slist_free_all)> headers{nullptr, curl.slist_free_all};
+    std::unique_ptr<curl_slist, decltype(curl.slist_free_all)> headers{nullptr,
+                                                                       curl.slist_free_all};
     std::unique_ptr<CURL, decltype(curl.easy_cleanup)> handle{curl.easy_init(), curl.easy_cleanup};
 
     template <typename Value>
@@ -112,7 +113,8 @@ HttpClient::HttpClient(const std::string& url, const std::vector<std::string>& h
     session.set(CURLOPT_USERAGENT, "soroban-cost-profiler");
     session.set(CURLOPT_ACCEPT_ENCODING, "");
     // Zero would mean no time-out at all.
-    session.set(CURLOPT_TIMEOUT_MS, static_cast<long>(std::clamp(timeout_seconds * 1000, 1.0, 1e9)));
+    session.set(CURLOPT_TIMEOUT_MS,
+                static_cast<long>(std::clamp(timeout_seconds * 1000, 1.0, 1e9)));
     session.set(CURLOPT_NOSIGNAL, 1L);
     session.set(CURLOPT_WRITEFUNCTION, append_to_reply);
     session.set(CURLOPT_XFERINFOFUNCTION, abort_if_interrupted);

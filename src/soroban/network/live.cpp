@@ -57,9 +57,10 @@ LiveState open_network(const scenario::Options& options, const record::Sink& sin
 LiveState read_live_state(const std::shared_ptr<RpcNode>& node, const scenario::Options& options,
                           const record::Sink& sink) {
     const std::filesystem::path& settings = options.soroban.network_config;
-    LiveState state{.info = node->latest_ledger(),
-                    .config = settings.empty() ? node->settings(sink) : load_network_config(settings),
-                    .passphrase = node->passphrase()};
+    LiveState state{
+        .info = node->latest_ledger(),
+        .config = settings.empty() ? node->settings(sink) : load_network_config(settings),
+        .passphrase = node->passphrase()};
     fill_missing_lifetimes(state.info, state.config);
     // Shared, so that copies of the source remember together.
     state.source = [entries = std::make_shared<OnDemandEntries>(node, state.info.sequence, sink)](

@@ -39,7 +39,8 @@ void swap_code_key(DeclaredResources& resources, const Ledger& ledger, const Byt
     if (std::ranges::count(footprint, new_code) != 0) {
         return;
     }
-    if (std::ranges::count(footprint, old_code) == 0 || is_code_in_use(ledger, footprint, old_code)) {
+    if (std::ranges::count(footprint, old_code) == 0 ||
+        is_code_in_use(ledger, footprint, old_code)) {
         resources.read_only.push_back(new_code);
         return;
     }
@@ -49,7 +50,8 @@ void swap_code_key(DeclaredResources& resources, const Ledger& ledger, const Byt
 
 }  // namespace
 
-std::vector<ReplacingModule> load_replacing_modules(const Replay& request, const ReplayScene& scene) {
+std::vector<ReplacingModule> load_replacing_modules(const Replay& request,
+                                                    const ReplayScene& scene) {
     std::vector<ReplacingModule> modules;
     modules.reserve(request.modules.size());
     for (const scenario::ModuleFile& file : request.modules) {
@@ -74,7 +76,8 @@ void replace_code(ReplayScene& scene, const ReplacingModule& replacing, bool res
     if (scene.transaction.simulated && !resimulates &&
         std::ranges::count(resources.footprint(), instance) == 0) {
         throw InputError(
-            "{} is not in the transaction's footprint; check the id, or add --resimulate", contract);
+            "{} is not in the transaction's footprint; check the id, or add --resimulate",
+            contract);
     }
     const auto deployed = find_executable(scene.chain, contract);
     if (!deployed || deployed->is_asset) {

@@ -19,7 +19,8 @@ struct ReplacingModule {
 };
 
 /// An id may be an alias. A module without one is for the contract that the transaction calls.
-std::vector<ReplacingModule> load_replacing_modules(const Replay& request, const ReplayScene& scene);
+std::vector<ReplacingModule> load_replacing_modules(const Replay& request,
+                                                    const ReplayScene& scene);
 
 uint32_t protocol_needed(const std::vector<ReplacingModule>& modules);
 

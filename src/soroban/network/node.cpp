@@ -82,28 +82,28 @@ RpcNode::RpcNode(const Endpoint& endpoint, double timeout_seconds)
 
 LedgerInfo RpcNode::latest_ledger() {
     return ask("getLatestLedger", {}, [&](const Json& result) {
-        return LedgerInfo{.protocol = json_uint32(result.at("protocolVersion")),
-                          .sequence = json_uint32(result.at("sequence")),
-                          .timestamp = json_uint64(result.value("closeTime", Json(std::time(nullptr)))),
-                          .network_id = sha256(as_bytes(m_passphrase)),
-                          .base_reserve = base_reserve_of(result)};
+        return LedgerInfo{
+            .protocol = json_uint32(result.at("protocolVersion")),
+            .sequence = json_uint32(result.at("sequence")),
+            .timestamp = json_uint64(result.value("closeTime", Json(std::time(nullptr)))),
+            .network_id = sha256(as_bytes(m_passphrase)),
+            .base_reserve = base_reserve_of(result)};
     });
 }
 
 std::optional<PastLedger> RpcNode::past_ledger(uint32_t sequence) {
     try {
-        const Json result =
-            m_rpc.call("getLedgers", {{"startLedger", sequence}, {"pagination", {{"limit", 1}}}}, 1);
+        const Json result = m_rpc.call(
+            "getLedgers", {{"startLedger", sequence}, {"pagination", {{"limit", 1}}}}, 1);
         const Json header =
             reply_xdr(result.at("ledgers").at(0), "header", "LedgerHeaderHistoryEntry")["header"];
         if (header["ledger_seq"] != sequence) {
             return std::nullopt;
         }
-        return PastLedger{
-            .protocol = json_uint32(header["ledger_version"]),
-            .base_reserve = json_uint32(header["base_reserve"]),
-            .transaction_set_hash =
-                parse_hash(header["scp_value"]["tx_set_hash"].get<std::string>(), "a hash")};
+        return PastLedger{.protocol = json_uint32(header["ledger_version"]),
+                          .base_reserve = json_uint32(header["base_reserve"]),
+                          .transaction_set_hash = parse_hash(
+                              header["scp_value"]["tx_set_hash"].get<std::string>(), "a hash")};
     } catch (const std::exception&) {
         return std::nullopt;  // many providers keep this method for paying users
     }
@@ -112,7 +112,8 @@ std::optional<PastLedger> RpcNode::past_ledger(uint32_t sequence) {
 NetworkConfig RpcNode::settings(const record::Sink& sink) {
     std::vector<Bytes> keys;
     for (const std::string& name : setting_names()) {
-        keys.push_back(encode_xdr("LedgerKey", {{"config_setting", {{"config_setting_id", name}}}}));
+        keys.push_back(
+            encode_xdr("LedgerKey", {{"config_setting", {{"config_setting_id", name}}}}));
     }
     NetworkConfig config;
     std::vector<std::string> missing = setting_names();

@@ -82,7 +82,8 @@ private:
         } else if (is_marked_for_restoring(m_resources, key) && m_receipt.code != "success") {
             // A failure restores nothing, so whatever wrote it later restored it.
             entry.live_until = is_written_after(key, m_receipt.ledger) ? 0 : entry.live_until;
-        } else if (is_archived(key, entry, m_receipt.ledger) && m_receipt.code != "entry_archived") {
+        } else if (is_archived(key, entry, m_receipt.ledger) &&
+                   m_receipt.code != "entry_archived") {
             entry.live_until = m_receipt.ledger;
             m_archived_since.push_back(key);
         }
@@ -145,8 +146,8 @@ std::vector<std::string> absent_entries(const Ledger& ledger, const DeclaredReso
         }
     }
     std::vector<std::string> warnings;
-    warn_of_keys(warnings, "these entries of the footprint are missing, so the call finds none:",
-                 missing);
+    warn_of_keys(warnings,
+                 "these entries of the footprint are missing, so the call finds none:", missing);
     warn_of_keys(warnings, "these entries of the footprint are archived:", archived);
     return warnings;
 }

@@ -8,7 +8,8 @@ namespace costprof::soroban {
 namespace {
 
 void read_operation_result(Receipt& receipt, const Json& operation) {
-    if (!operation.contains("op_inner") || !operation["op_inner"].contains("invoke_host_function")) {
+    if (!operation.contains("op_inner") ||
+        !operation["op_inner"].contains("invoke_host_function")) {
         receipt.code = union_arm(operation);
         return;
     }
@@ -25,8 +26,9 @@ void note_entry_before(Receipt& receipt, const std::string& change_kind, const J
     if (!entry["data"].contains("ttl")) {
         receipt.entries_before.emplace(
             json_entry_key(entry),
-            change_kind == "created" ? nullptr
-                                     : std::make_shared<const Bytes>(encode_xdr("LedgerEntry", entry)));
+            change_kind == "created"
+                ? nullptr
+                : std::make_shared<const Bytes>(encode_xdr("LedgerEntry", entry)));
     } else if (change_kind != "created") {
         const Json& ttl = entry["data"]["ttl"];
         receipt.lifetimes_before.emplace(
@@ -67,7 +69,8 @@ std::string diagnostic_message(const Json& data) {
     std::string message;
     for (const Json& item : items) {
         message += message.empty() ? "" : " ";
-        message += item.contains("string") ? item["string"].get<std::string>() : show_json_value(item);
+        message +=
+            item.contains("string") ? item["string"].get<std::string>() : show_json_value(item);
     }
     return message;
 }

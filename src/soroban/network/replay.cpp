@@ -135,17 +135,18 @@ private:
 
     void compare_with_network(const Receipt& network, const Receipt& ours) {
         const auto difference = divergence(network, ours);
-        facts().network = {
-            .hash = to_hex(transaction_hash(m_scene.envelope, m_scene.chain.ledger.info.network_id)),
-            .ledger = network.ledger,
-            .outcome = describe_receipt(network),
-            .reproduced = !difference,
-            .metrics = network.metrics};
+        facts().network = {.hash = to_hex(transaction_hash(m_scene.envelope,
+                                                           m_scene.chain.ledger.info.network_id)),
+                           .ledger = network.ledger,
+                           .outcome = describe_receipt(network),
+                           .reproduced = !difference,
+                           .metrics = network.metrics};
         if (difference && is_altered()) {
             facts().notes.push_back("with your changes it ends otherwise: " + *difference);
         } else if (difference) {
-            facts().warnings.push_back(fmt::format(
-                "not reproduced: {}. The profile describes this run, not the network's", *difference));
+            facts().warnings.push_back(
+                fmt::format("not reproduced: {}. The profile describes this run, not the network's",
+                            *difference));
         } else if (network.code != "success" && !network.has_diagnostics) {
             facts().notes.emplace_back(
                 "the server keeps no diagnostic events, so only the kind of failure could be "
@@ -177,7 +178,8 @@ private:
         } else if (m_scene.has_other_code && (outcome.verdict != Verdict::trapped ||
                                               outcome.error == "Error(Storage, ExceededLimit)")) {
             facts().notes.emplace_back(
-                "the resources were declared for the deployed code; --resimulate finds them afresh");
+                "the resources were declared for the deployed code; --resimulate finds them "
+                "afresh");
         }
     }
 

@@ -17,8 +17,8 @@ constexpr uint32_t last_protocol_of_old_metadata = 22;
 
 std::optional<Hash> as_transaction_hash(const std::string& text) {
     std::error_code ignored;
-    const bool is_hex = !text.empty() && text.find_first_not_of("0123456789abcdefABCDEF") ==
-                                             std::string::npos;
+    const bool is_hex =
+        !text.empty() && text.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
     if (!is_hex || std::filesystem::exists(text, ignored)) {
         return std::nullopt;
     }
@@ -147,9 +147,10 @@ private:
         ledger().info.protocol = nearest;
         const auto notice = apply_options(m_scene.chain, m_options, protocol_needed(modules));
         if (own != nearest) {
-            warn({fmt::format("the transaction is of protocol {}, which is not linked; it runs on "
-                              "protocol {}, so its figures may differ from the network's",
-                              own, ledger().info.protocol)});
+            warn(
+                {fmt::format("the transaction is of protocol {}, which is not linked; it runs on "
+                             "protocol {}, so its figures may differ from the network's",
+                             own, ledger().info.protocol)});
         } else if (notice) {
             warn({*notice});
         }

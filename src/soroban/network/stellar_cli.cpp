@@ -62,7 +62,8 @@ std::vector<std::string> stellar_config_names(const scenario::RpcOptions& option
                                               const char* folder) {
     std::vector<std::string> names;
     std::error_code ignored;
-    for (const auto& file : fs::directory_iterator(stellar_config_folder(options) / folder, ignored)) {
+    for (const auto& file :
+         fs::directory_iterator(stellar_config_folder(options) / folder, ignored)) {
         names.push_back(file.path().stem().string());
     }
     std::ranges::sort(names);
@@ -206,8 +207,9 @@ std::optional<std::string> find_cli_address(const std::string& name, const Hash&
     if (name.starts_with('-') || !stellar_config_file(options, "identity", name + ".toml")) {
         return std::nullopt;
     }
-    const Finished asked = run_command({.words = {"stellar", "keys", "address", name, "--config-dir",
-                                                  stellar_config_folder(options).string()}});
+    const Finished asked =
+        run_command({.words = {"stellar", "keys", "address", name, "--config-dir",
+                               stellar_config_folder(options).string()}});
     std::string address(trim(asked.out));
     if (asked.status != 0 || !parse_address(address)) {
         throw InputError(
