@@ -40,7 +40,8 @@ fn tell(observer: &Observer, host: &Host, event: &TraceEvent) -> bool {
         TraceEvent::EnvRet(function, result) => {
             (observer.leave)(observer.this, result.is_err());
             if let ("try_call", Ok(value)) = (*function, result) {
-                return format!("{value:?}").starts_with("Error(") && (observer.caught)(observer.this);
+                return format!("{value:?}").starts_with("Error(")
+                    && (observer.caught)(observer.this);
             }
         }
         TraceEvent::Begin => {}

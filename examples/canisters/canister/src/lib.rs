@@ -51,4 +51,5 @@ fn stable_byte(offset: u64) -> u8 {
 
 /// The interface as metadata, where dfx would put it.
 #[link_section = "icp:public candid:service"]
-pub static INTERFACE: [u8; include_bytes!("../canister.did").len()] = *include_bytes!("../canister.did");
+pub static INTERFACE: [u8; include_bytes!("../canister.did").len()] =
+    *include_bytes!("../canister.did");

@@ -58,4 +58,5 @@ fn check_count(count: u64, at_most: u64) {
 
 /// The interface as metadata, where dfx would put it.
 #[link_section = "icp:public candid:service"]
-pub static INTERFACE: [u8; include_bytes!("../counter.did").len()] = *include_bytes!("../counter.did");
+pub static INTERFACE: [u8; include_bytes!("../counter.did").len()] =
+    *include_bytes!("../counter.did");

@@ -70,4 +70,5 @@ fn index(count: u32) -> u64 {
 
 /// The interface as metadata, where dfx would put it.
 #[link_section = "icp:public candid:service"]
-pub static INTERFACE: [u8; include_bytes!("../workload.did").len()] = *include_bytes!("../workload.did");
+pub static INTERFACE: [u8; include_bytes!("../workload.did").len()] =
+    *include_bytes!("../workload.did");
