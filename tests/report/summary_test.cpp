@@ -19,7 +19,59 @@ std::string plain_summary(const Profile& profile) {
 }
 
 TEST(Summary, OfASuccess) {
-    EXPECT_EQ(plain_summary(samples::swap()), R"(@SUCCESS@)");
+    EXPECT_EQ(plain_summary(samples::swap()), R"(router.swap_exact succeeded
+Result: 997
+
+Logs and events
+  event  [USDC]  [transfer, alice, pool] 1000
+
+Totals against limits (Soroban, protocol 29)
+  Resource               Used        Limit  Share
+  CPU instructions  1,000,000  400,000,000   0.3%
+  Memory bytes          5,000   41,943,040  <0.1%
+  Entries written           3          200   1.5%
+  Code bytes            9,000      131,072   6.9%
+
+Fee: 8,200 stroops
+  Part          Amount  Share
+  Writes         7,500  91.5%
+  Instructions     700   8.5%
+
+Contracts by CPU
+     Self  Share    Total  Contract             Symbols
+  630,000  63.0%  830,000  pool                 DWARF, from pool.wasm
+  200,000  20.0%  200,000  USDC                 built in
+  100,000  10.0%  100,000  (outside contracts)
+   70,000   7.0%  900,000  router               DWARF, from router.wasm
+
+Dearest functions by CPU
+     Self  Share    Total    Calls  Function
+  300,000  30.0%  300,000        1  [host] instantiate pool
+  240,000  24.0%  240,000        2  [host] put_contract_data
+  200,000  20.0%  200,000        1  [USDC] transfer
+  100,000  10.0%  100,000           [host] transaction
+   60,000   6.0%  300,000  inlined  [pool] update_reserves (src/pool.rs:6)
+   40,000   4.0%   40,000        1  [host] get_contract_data
+   30,000   3.0%  900,000        1  [router] swap_exact (src/router.rs:1)
+   30,000   3.0%  530,000        1  [pool] swap (src/pool.rs:1)
+
+Dearest lines by CPU, with their host calls
+     Self  Share    Total  Runs  Line             Source
+  320,000  32.0%  850,000     1  src/router.rs:3  PoolClient::new(&env, &pool).swap(&amount)
+  250,000  25.0%  250,000     2  src/pool.rs:9    env.storage().instance().set(&Key::Reserve, &reserve);
+   50,000   5.0%   50,000     1  src/router.rs:2  let pool = env.storage().instance().get(&Key::Pool);
+   50,000   5.0%   50,000     1  src/pool.rs:7    let reserve = load(env) + amount;
+   30,000   3.0%  230,000     1  src/pool.rs:2    token.transfer(&from, &pool, &amount);
+
+Billed but not executed
+  20,000 instructions (2.0% of the CPU) paid for code that was skipped.
+  Billed  Function
+  20,000  [pool] update_reserves (src/pool.rs:6)
+  Billed  Line           Source
+  20,000  src/pool.rs:7  let reserve = load(env) + amount;
+  A function's or loop's body is billed whole on entry, skipped branches included.
+  Move a rare branch into a #[cold] #[inline(never)] function, or out of the loop.
+)");
 }
 
 TEST(Summary, OfAFailureQuotesTheLineAndEndsWithTheLabel) {

@@ -86,6 +86,26 @@ TEST(Limits, ACountThatTheFileCannotHoldIsRefusedBeforeAnyAllocation) {
     }
 }
 
+// The specification has these six only as text that the assembler refuses.
+TEST(Limits, A32BitMemoryOrTableCannotHaveASizeOf33Bits) {
+    const auto with_sizes = [](bool is_table, const std::vector<uint64_t>& sizes) {
+        Bytes content = is_table ? Bytes{1, 0x70} : Bytes{1};
+        append_number(content, sizes.size() - 1);
+        for (const uint64_t size : sizes) append_number(content, size);
+        Bytes module = module_header();
+        module.push_back(is_table ? 4 : 5);
+        append(module, sized(content));
+        return module;
+    };
+    constexpr uint64_t huge = uint64_t{1} << 32;
+    for (const bool is_table : {false, true}) {
+        EXPECT_EQ(refusal_of(with_sizes(is_table, {0, 1})), "no error");
+        EXPECT_NE(refusal_of(with_sizes(is_table, {huge})), "no error");
+        EXPECT_NE(refusal_of(with_sizes(is_table, {huge, huge})), "no error");
+        EXPECT_NE(refusal_of(with_sizes(is_table, {0, huge})), "no error");
+    }
+}
+
 void write_gzip(const std::filesystem::path& path, const Bytes& piece, size_t times) {
     gzFile file = gzopen(path.c_str(), "wb1");
     for (size_t i = 0; i < times; ++i)
