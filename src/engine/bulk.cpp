@@ -123,7 +123,7 @@ private:
         if (more == 0) return give(pages);
 
         const Limiter& limiter = m_instance.limiters().memory;
-        const uint64_t desired = bytes_in(std::min(pages + more, addressable));
+        const uint64_t desired = bytes_in(pages + more);
         const Growth answer =
             limiter ? limiter(bytes_in(pages), desired, bytes_in(memory().max_pages()))
                     : Growth::allow;

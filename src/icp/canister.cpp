@@ -31,6 +31,7 @@ PageUse Canister::page_use() const {
         const engine::TouchedPages touched = memory->touched();
         use.accessed += touched.accessed;
         use.written += touched.written;
+        use.changed_heap_blocks = memory->changed_blocks(block_size);
     }
     return use;
 }

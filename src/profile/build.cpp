@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "profile/build_failure.hpp"
 #include "profile/build_stacks.hpp"
@@ -35,15 +37,23 @@ void add_failures_and_stacks(diagnose::Run& run, FrameTable& frames, Profile& pr
 
 void add_storage(diagnose::Run& run, FrameTable& frames, Profile& profile) {
     constexpr auto kinds = std::to_array({"read", "write", "remove", "extend"});
+    // A `get` asks twice, through two host functions, and a line can be reached by many paths.
+    std::map<std::tuple<size_t, record::ContractId, std::string, Location>, size_t> rows;
     for (const record::StorageAccess& access : run.record().storage) {
         // A built-in contract has no lines; its accesses go to the line that called it.
         const record::Node* native = &run.node(access.node);
         while (native->parent != record::root_node && !run.is_wasm(native->parent)) {
             native = &run.node(native->parent);
         }
-        profile.storage.push_back(
-            {kinds[static_cast<size_t>(access.kind)], frames.contract_name(access.contract),
-             access.key, frames.own_line(native->parent, native->call_site), access.times});
+        const auto kind = static_cast<size_t>(access.kind);
+        const Location at = frames.own_line(native->parent, native->call_site);
+        const auto [row, is_new] =
+            rows.try_emplace({kind, access.contract, access.key, at}, profile.storage.size());
+        if (is_new) {
+            profile.storage.push_back(
+                {kinds[kind], frames.contract_name(access.contract), access.key, at, 0});
+        }
+        profile.storage[row->second].times += access.times;
     }
 }
 
@@ -77,7 +87,7 @@ void add_contracts(diagnose::Run& run, Profile& profile) {
             const symbols::ModuleSymbols& module = run.contract_symbols(id);
             info.code_hash = record.codes[contract.code].hash;
             info.symbols = details[static_cast<size_t>(module.detail())];
-            info.symbols_from = module.match().file.string();
+            info.symbols_from = module.match().file.lexically_normal().string();
             if (module.detail() != symbols::Detail::dwarf) without_lines.insert(contract.name);
         }
         profile.contracts.push_back(std::move(info));

@@ -13,6 +13,30 @@ bool lacks_line(const std::vector<Step>& steps) {
     return !steps.empty() && steps.back().at.line == 0;
 }
 
+/// How often each line ran: the most times that any stretch of its instructions was entered. So a
+/// loop inside the library code that was inlined at a line does not count as running it again.
+class LineRuns {
+public:
+    /// Instructions are given last first.
+    void precede(StackId line, uint64_t executions) {
+        if (line != m_line) close_stretch();
+        m_line = line;
+        m_entered = executions;
+    }
+
+    const std::unordered_map<StackId, uint64_t>& finish() {
+        close_stretch();
+        return m_runs;
+    }
+
+private:
+    void close_stretch() { m_runs[m_line] = std::max(m_runs[m_line], m_entered); }
+
+    std::unordered_map<StackId, uint64_t> m_runs;
+    StackId m_line = root_stack;
+    uint64_t m_entered = 0;
+};
+
 }  // namespace
 
 size_t StackTable::KeyHash::operator()(const Key& key) const {
@@ -108,7 +132,7 @@ void StackTable::add_function(NodeId id) {
     if (!entry.empty() && !entry.front().replaces(caller.last)) m_stacks[own].calls += node.calls;
     m_stacks[own].self += node.charged;
 
-    std::unordered_map<StackId, uint64_t> executions;
+    LineRuns runs;
     const std::vector<InstructionCost> costs = m_run.record().instruction_costs(id);
     // Backwards, since an instruction with no line mostly fetches an operand for the next one.
     std::optional<std::pair<uint64_t, std::vector<Step>>> next;
@@ -123,11 +147,11 @@ void StackTable::add_function(NodeId id) {
         const StackId stack = descend(caller, steps).stack;
         m_stacks[stack].self.cpu += cost->billed;
         m_stacks[stack].unexecuted += cost->unexecuted;
-        if (steps.empty()) continue;
-        executions[stack] = std::max(executions[stack], cost->executions);
-        if (!lacks_line(steps)) next.emplace(cost->executions, std::move(steps));
+        if (steps.empty() || lacks_line(steps)) continue;
+        runs.precede(stack, cost->executions);
+        next.emplace(cost->executions, std::move(steps));
     }
-    for (const auto& [stack, count] : executions) m_stacks[stack].executions += count;
+    for (const auto& [stack, count] : runs.finish()) m_stacks[stack].executions += count;
 }
 
 StackId StackTable::add_label(const diagnose::Stack& stack, const Frame& label) {

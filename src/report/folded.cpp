@@ -1,5 +1,7 @@
 // Folded stacks: "root;[pool] swap (src/pool.rs:88) 1200", as inferno and flamegraph.pl read them.
 
+#include <map>
+
 #include "profile/call_tree.hpp"
 #include "profile/names.hpp"
 #include "report/formats.hpp"
@@ -27,19 +29,21 @@ std::string render_folded(const profile::Profile& profile, Metric metric) {
     names.reserve(profile.frames.size());
     for (const profile::Frame& frame : profile.frames) names.push_back(folded_name(profile, frame));
 
-    std::vector<std::string> lines;
+    // Frames of different contracts can have one name, as `[host] save instance storage` has.
+    std::map<std::string, uint64_t> amounts;
     const auto wanted = [&](uint32_t id) {
         const profile::CallTree::Node& node = tree.nodes[id];
         return node.self[metric] != 0 || profile::is_label(profile.frames[node.frame].kind);
     };
     for_each_path(tree.nodes, wanted, [&](uint32_t id, const std::vector<uint32_t>& path) {
-        std::string& line = lines.emplace_back();
+        std::string line;
         for (const uint32_t step : path) line.append(names[tree.nodes[step].frame]) += ';';
         line.back() = ' ';
-        line.append(std::to_string(tree.nodes[id].self[metric])) += '\n';
+        amounts[std::move(line)] += tree.nodes[id].self[metric];
     });
-    std::ranges::sort(lines);
-    return join(lines, "");
+    std::string text;
+    for (const auto& [line, amount] : amounts) text.append(line) += std::to_string(amount) + '\n';
+    return text;
 }
 
 }  // namespace costprof::report

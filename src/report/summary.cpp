@@ -24,6 +24,9 @@ std::string summary(const profile::Profile& profile, Metric metric, const TextSt
     constexpr double notable_waste = 0.01;
     // Unless the budget ran out, whoever reads of a failure has little use for costs.
     const size_t ranked = profile.failure && profile.failure->limit.empty() ? 3 : 8;
+    if (profile.failure && profile.failure->limit == "memory" && metric == Metric::cpu) {
+        metric = Metric::memory;
+    }
     Document document = verdict_sections(profile, style);
     document.insert(document.end(), {
                                         caught_section(profile, listed),

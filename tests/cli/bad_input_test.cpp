@@ -13,14 +13,14 @@ TEST_F(BadInput, AFileThatIsNoModule) {
     expect_refusal({"-w", "none.wasm", "-f", "f"}, {"none.wasm", "check the path"});
     expect_refusal({"-w", "empty.wasm", "-f", "f"}, {"empty.wasm", "is empty"});
     expect_refusal({"-w", "cut.wasm", "-f", "f"}, {"cut.wasm", "again"});
-    expect_refusal({"-w", "text.wasm", "-f", "f"}, {"text.wasm", "not a WebAssembly module"});
+    expect_refusal({"-w", "text.wasm", "-f", "f"}, {"text.wasm", "not a Wasm module"});
     EXPECT_FALSE(has_file("profile.svg"));
 }
 
 TEST_F(BadInput, AFeatureThatSorobanForbids) {
-    folder.write("real.wasm", as_text(wat(R"((module
+    folder.write("real.wasm", as_text(as_contract(wat(R"((module
         (import "x" "3" (func (result i64)))
-        (func (export "f") (result i64) (i64.trunc_f64_s (f64.const 1)))))")));
+        (func (export "f") (result i64) (i64.trunc_f64_s (f64.const 1)))))"))));
     expect_refusal({"-w", "real.wasm", "-f", "f"}, {"float"});
 }
 

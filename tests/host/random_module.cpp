@@ -2,6 +2,7 @@
 
 #include "host/random_body.hpp"
 #include "host/sandbox.hpp"
+#include "testing/wat.hpp"
 #include "wasm/rewrite.hpp"
 
 namespace costprof::testing {

@@ -11,7 +11,6 @@
 #include "soroban/world/test_key.hpp"
 #include "soroban/world/upload.hpp"
 #include "testing/wat.hpp"
-#include "wasm/rewrite.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -63,13 +62,6 @@ Case case_on(const Sandbox& sandbox, const Bytes& host_function, std::vector<Byt
 }
 
 }  // namespace
-
-Bytes as_contract(ByteView module) {
-    constexpr std::array<uint8_t, 12> version = {0, 0, 0, 0, 0, 0, 0, oldest_protocol};
-    Bytes contract = to_bytes(module);
-    wasm::append_custom_section(contract, "contractenvmetav0", version);
-    return contract;
-}
 
 Bytes wat_contract(std::string_view body) {
     std::string imports;

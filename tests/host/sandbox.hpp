@@ -9,9 +9,6 @@
 
 namespace costprof::testing {
 
-/// The module with the section that makes it a contract of the oldest linked protocol.
-Bytes as_contract(ByteView module);
-
 /// A contract from the text inside `(module ...)`. Common host functions are imported by name.
 Bytes wat_contract(std::string_view body);
 

@@ -20,7 +20,7 @@ TEST(Backtrace, AStableWriteOutOfBoundsNamesItsCallers) {
         Scene().example("canister").profile("outer", "(42 : nat)").run_one();
     const std::string trace =
         "stable memory out of bounds\nCanister Backtrace:\nic0::sys::stable64_write\n"
-        "canister::inner_2\ncanister::inner\ncanister::outer\n";
+        "ic_cdk::stable::stable_write\ncanister::inner_2\ncanister::inner\ncanister::outer\n";
     ASSERT_TRUE(record.failure);
     EXPECT_EQ(record.failure->name, "StableMemoryOutOfBounds");
     EXPECT_EQ(record.node(record.failure->stack.back().node).name, "stable64_write");
@@ -31,7 +31,7 @@ TEST(Backtrace, AStableWriteOutOfBoundsNamesItsCallers) {
 TEST(Backtrace, AMotokoTrapNamesItsThreeCalls) {
     const record::Record record = Scene().example("shelf").profile("lend", "(7)").run_one();
     EXPECT_THAT(record.facts.replica->reject,
-                HasSubstr("Canister called `ic0.trap` with message: 'index out of bounds'"));
+                HasSubstr("Canister called `ic0.trap` with message: 'Array index out of bounds'"));
     EXPECT_THAT(record.facts.replica->reject, HasSubstr("\ntitle\ndescribe\nreceipt\n"));
 }
 

@@ -26,7 +26,7 @@ TEST(CanisterCommand, PrintsBothBacktracesAndSavesTheReplicas) {
     EXPECT_EQ(run.status, 1) << run.err;
     EXPECT_THAT(run.out, HasSubstr("[TRAP: StableMemoryOutOfBounds]"));
     EXPECT_THAT(run.out, HasSubstr("Canister Backtrace:"));
-    EXPECT_THAT(run.out, HasSubstr("canister/src/lib.rs:23"));
+    EXPECT_THAT(run.out, HasSubstr("inner_2 at src/lib.rs:23"));
     EXPECT_THAT(read_text_file(folder / "out.json", "profile"),
                 HasSubstr("canister::inner_2\\ncanister::inner\\ncanister::outer"));
 }

@@ -52,7 +52,7 @@ TEST_F(History, ASuccessRunsOnTheStateBeforeItAndCanBeRepeatedOffline) {
 
     const soroban::LedgerInfo info = soroban::load_case(folder / "offline").ledger.info;
     EXPECT_EQ(info.sequence, network->transactions[hash]["ledger"]);
-    EXPECT_EQ(std::to_string(info.timestamp), network->transactions[hash]["createdAt"]);
+    EXPECT_EQ(network->transactions[hash]["createdAt"], std::to_string(info.timestamp));
     network.reset();
     EXPECT_EQ(run({"replay", "offline"}).totals, replayed.totals);
 }

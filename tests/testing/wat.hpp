@@ -16,4 +16,7 @@ inline std::shared_ptr<const Bytes> shared_wat(std::string_view text, bool with_
     return std::make_shared<const Bytes>(wat(text, with_names));
 }
 
+/// The module with the section that makes it a contract of the oldest linked protocol.
+Bytes as_contract(ByteView module);
+
 }  // namespace costprof::testing

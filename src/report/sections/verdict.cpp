@@ -60,7 +60,22 @@ Section network_section(const Profile& profile) {
     return section;
 }
 
+/// Soroban's host has one error for all three limits.
+void name_limit(Section& section, const Profile& profile, const Failure& failure) {
+    const profile::Cost& limits = profile.facts.limits;
+    if (failure.limit == "cpu") {
+        section.say(
+            fmt::format("It reached the CPU limit of {} instructions.", with_commas(limits.cpu)));
+    } else if (failure.limit == "memory") {
+        section.say(
+            fmt::format("It reached the memory limit of {} bytes.", with_commas(limits.memory)));
+    } else if (failure.limit == "call_depth") {
+        section.say("It reached the limit on call depth, not that on CPU or memory.");
+    }
+}
+
 void explain_failure(Section& section, const Profile& profile, const Failure& failure) {
+    name_limit(section, profile, failure);
     section.say_lines(failure.message);
     for (const std::string& detail : failure.details) section.say_lines(detail);
     // The replica's own section has the same words in full.

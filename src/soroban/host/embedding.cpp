@@ -141,6 +141,8 @@ private:
     }
 
     engine::Growth allow_memory(uint64_t current, uint64_t desired, std::optional<uint64_t> max) {
+        // The stock interpreter asks for no more than can be addressed.
+        desired = std::min(desired, uint64_t{1} << 32);
         return guarded(engine::Growth::trap, [&] {
             const uint64_t most = max.value_or(UINT64_MAX);
             if (m_watcher) m_watcher->growing();

@@ -225,7 +225,7 @@ void Profiler::returned(engine::Outcome& outcome) {
     Frame& frame = top();
     frame.place = m_frames[m_frames.size() - 2].place;
     if (outcome.trap == engine::Trap::none) {
-        frame.exit = record::StackFrame{};
+        frame.exit = outcome.exit;
         if (frame.changed_instance && !is_error_value(outcome.results.front())) {
             frame.payer = count_call(NodeKind::overhead, "save instance storage", frame.contract);
         }

@@ -19,6 +19,9 @@ pub fn xdr_to_json(type_name: &str, xdr: &[u8]) -> Result<String> {
 pub fn xdr_from_json(type_name: &str, json: &[u8]) -> Result<Vec<u8>> {
     guarded(|| {
         let variant: TypeVariant = type_name.parse()?;
-        Ok(Type::from_json(variant, json)?.to_xdr(limits(usize::MAX))?)
+        let mut reader = serde_json::Deserializer::from_str(std::str::from_utf8(json)?);
+        // Its own limit is below the host's; the caller has bounded the depth.
+        reader.disable_recursion_limit();
+        Ok(Type::deserialize_json(variant, &mut reader)?.to_xdr(limits(usize::MAX))?)
     })
 }
