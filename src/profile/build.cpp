@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <set>
@@ -12,6 +13,16 @@
 
 namespace costprof::profile {
 namespace {
+
+/// The record tells failures apart by the branches that led to them, and a reader by their lines.
+void add_caught(std::vector<Failure>& caught, Failure failure) {
+    const auto known = std::ranges::find(caught, failure.stack, &Failure::stack);
+    if (known == caught.end()) {
+        caught.push_back(std::move(failure));
+    } else {
+        known->times += failure.times;
+    }
+}
 
 void add_failures_and_stacks(diagnose::Run& run, FrameTable& frames, Profile& profile) {
     const record::Record& record = run.record();
@@ -29,9 +40,9 @@ void add_failures_and_stacks(diagnose::Run& run, FrameTable& frames, Profile& pr
     }
     for (const record::Failure& raw : record.caught) {
         const diagnose::Diagnosis caught = diagnose::diagnose(run, raw);
-        profile.caught.push_back(build_failure(run, frames, profile, raw, caught, std::nullopt));
-        profile.caught.back().stack =
-            stacks.add_label(caught.stack, {FrameKind::caught, "", caught.label});
+        Failure failure = build_failure(run, frames, profile, raw, caught, std::nullopt);
+        failure.stack = stacks.add_label(caught.stack, {FrameKind::caught, "", caught.label});
+        add_caught(profile.caught, std::move(failure));
     }
 }
 

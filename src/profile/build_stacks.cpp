@@ -17,11 +17,11 @@ bool lacks_line(const std::vector<Step>& steps) {
 /// loop inside the library code that was inlined at a line does not count as running it again.
 class LineRuns {
 public:
-    /// Instructions are given last first.
-    void precede(StackId line, uint64_t executions) {
-        if (line != m_line) close_stretch();
+    /// Instructions are given last first. One without a line of its own only ends a stretch.
+    void precede(StackId line, std::optional<uint64_t> executions) {
+        if (line != m_line || !executions) close_stretch();
         m_line = line;
-        m_entered = executions;
+        m_entered = executions.value_or(0);
     }
 
     const std::unordered_map<StackId, uint64_t>& finish() {
@@ -139,6 +139,7 @@ void StackTable::add_function(NodeId id) {
     for (auto cost = costs.rbegin(); cost != costs.rend(); ++cost) {
         if (cost->billed == 0) continue;
         std::vector<Step> steps = steps_at(id, cost->offset, m_run.chain(id, cost->offset));
+        const bool has_own_line = !steps.empty() && !lacks_line(steps);
         if (lacks_line(steps)) {
             const bool feeds_next =
                 next && next->first == cost->executions && cost->executions != 0;
@@ -147,9 +148,8 @@ void StackTable::add_function(NodeId id) {
         const StackId stack = descend(caller, steps).stack;
         m_stacks[stack].self.cpu += cost->billed;
         m_stacks[stack].unexecuted += cost->unexecuted;
-        if (steps.empty() || lacks_line(steps)) continue;
-        runs.precede(stack, cost->executions);
-        next.emplace(cost->executions, std::move(steps));
+        runs.precede(stack, has_own_line ? std::optional(cost->executions) : std::nullopt);
+        if (!steps.empty() && !lacks_line(steps)) next.emplace(cost->executions, std::move(steps));
     }
     for (const auto& [stack, count] : runs.finish()) m_stacks[stack].executions += count;
 }

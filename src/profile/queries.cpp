@@ -129,4 +129,18 @@ std::vector<LineCost> by_line(const Profile& profile) {
     return rows;
 }
 
+Amounts without_line(const Profile& profile) {
+    Amounts sum;
+    std::vector<bool> lacks_line(profile.stacks.size());
+    for (StackId id = 1; id < lacks_line.size(); ++id) {
+        const Stack& stack = profile.stacks[id];
+        const Frame& frame = profile.frames[stack.frame];
+        lacks_line[id] = is_code(frame.kind) || frame.kind == FrameKind::loop
+                             ? frame.declared.line != 0 && stack.at.line == 0
+                             : frame.kind != FrameKind::builtin && lacks_line[stack.parent];
+        if (lacks_line[id]) sum += self_amounts(stack);
+    }
+    return sum;
+}
+
 }  // namespace costprof::profile

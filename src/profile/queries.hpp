@@ -47,4 +47,7 @@ std::vector<FunctionCost> by_function(const Profile& profile);
 std::vector<ContractCost> by_contract(const Profile& profile);
 std::vector<LineCost> by_line(const Profile& profile);
 
+/// What `by_line` lacks of the functions that have debug information.
+Amounts without_line(const Profile& profile);
+
 }  // namespace costprof::profile

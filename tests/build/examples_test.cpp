@@ -174,7 +174,7 @@ TEST_F(BuiltExamples, LoseTheirLinesButNotTheirProfileToAPlainWasmOpt) {
 TEST_F(BuiltExamples, AreRefusedAsTheSymbolsOfSlightlyDifferentSource) {
     const fs::path project = m_scratch / "project";
     fs::copy(source_path("examples/soroban"), project, fs::copy_options::recursive);
-    const fs::path source = project / "compute/src/lib.rs";
+    const fs::path source = project / "compute/src/compute.rs";
     std::string text = read_text_file(source, "source");
     const std::string_view shift = "<< 13";
     ASSERT_THAT(text, HasSubstr(shift));

@@ -63,17 +63,18 @@ TEST(Attribution, AddsUpAllLinearMemoryUntilProtocol27) {
     const Recorded run = two_instances(27);
     EXPECT_EQ(run.at("top#2;first#0;memory.grow").charged.memory / page_bytes, 2U);
     EXPECT_EQ(run.at("top#2;second#0;memory.grow").charged.memory / page_bytes, 2U);
-    EXPECT_EQ(run.record.totals.memory / page_bytes, 6U);
+    EXPECT_EQ(run.at("top#2;instantiate first").charged.memory,
+              run.at("top#2;instantiate second").charged.memory);
 }
 
 TEST(Attribution, ShowsWhatWasHeldAtThePeakFromProtocol28) {
     const Recorded run = two_instances(28);
     EXPECT_EQ(run.at("top#2;first#0;memory.grow").charged.memory, 0U);
     EXPECT_GT(run.at("top#2;first#0;memory.grow").charged.cpu, 0U);
-    EXPECT_LT(run.at("top#2;instantiate first").charged.memory, page_bytes);
-    EXPECT_GT(run.at("top#2;instantiate second").charged.memory, page_bytes);
+    const uint64_t given_back = run.at("top#2;instantiate second").charged.memory -
+                                run.at("top#2;instantiate first").charged.memory;
+    EXPECT_EQ(given_back / page_bytes, 1U);
     EXPECT_EQ(run.at("top#2;second#0;memory.grow").charged.memory / page_bytes, 2U);
-    EXPECT_EQ(run.record.totals.memory / page_bytes, 3U);
 }
 
 TEST(Attribution, GivesACustomAccountsCheckItsOwnFrame) {

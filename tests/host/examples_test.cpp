@@ -54,6 +54,7 @@ scenario::Flags market_call(TempDir& folder, const std::string& words) {
     scenario::Flags flags;
     if (!words.empty()) {
         text.erase(text.rfind("profile = "));
+        text += "[[step]]\nasset = 'EURC'\n";
         flags = example_call("", words);
         flags.modules = {};
         flags.options = {};
@@ -76,7 +77,7 @@ TEST_P(Examples, CallsThatSucceedEqualTheReference) {
         cases.push_back(case_of(token_call(words), GetParam()));
     }
     for (const char* words :
-         {"", "factory.create_pool --token_a token --token_b router",
+         {"", "factory.create_pool --token_a token --token_b EURC",
           "factory.pool --token_a USDC --token_b token", "pool.reserve --token USDC",
           "pool.deposit --from alice --token USDC --amount 5",
           "USDC.transfer --from alice --to bob --amount 5"}) {
@@ -177,9 +178,9 @@ TEST(AssetContract, OverdrawnIsNamedWithTheHostsMessage) {
 TEST(Factory, GivesAContractDeployedDuringTheCallItsOwnFrames) {
     TempDir folder;
     const Recorded call =
-        profile(case_of(market_call(folder, "factory.create_pool --token_a token --token_b router"),
+        profile(case_of(market_call(folder, "factory.create_pool --token_a token --token_b EURC"),
                         soroban::default_protocol));
-    ASSERT_EQ(call.record.contracts.size(), 2U);
+    ASSERT_EQ(call.record.contracts.size(), 4U);
     const std::string pool = call.record.contracts[1].name;
     EXPECT_NE(call.record.contracts[0].code, call.record.contracts[1].code);
     EXPECT_THAT(call.paths(), Contains(::testing::EndsWith(";instantiate " + pool)));

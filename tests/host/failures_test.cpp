@@ -58,7 +58,7 @@ TEST(Failures, TheThreeLimitsThatShareACodeAreToldApart) {
     EXPECT_EQ(cpu.outcome.error, memory.outcome.error);
     EXPECT_EQ(cpu.record.failure->kind, FailureKind::cpu_limit);
     EXPECT_EQ(depth.record.failure->kind, FailureKind::call_depth);
-    EXPECT_EQ(depth.record.failure->stack.size(), 1024U);
+    EXPECT_EQ(depth.record.failure->stack.size(), 1025U);
     EXPECT_EQ(memory.record.failure->kind, FailureKind::memory_limit);
     EXPECT_EQ(memory.stack_of(*memory.record.failure), "top#0;memory.grow");
 }
@@ -115,8 +115,10 @@ Recorded after_catching(const std::string& callee, const std::string& after) {
     const std::string other = sandbox.deploy("other", wat_contract(callee));
     sandbox.deploy("top", wat_contract(fmt::format(R"(
         (func (export "f") (param i64) (result i64) (local i32)
-          (loop (drop (call $try_call (local.get 0) {} (call $vec_new)))
-                (br_if 0 (i32.lt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (i32.const 3))))
+          (block (loop
+            (br_if 1 (i32.gt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (i32.const 3)))
+            (drop (call $try_call (local.get 0) {} (call $vec_new)))
+            (br 0)))
           {}))",
                                                    symbol_value("f"), after)));
     return profile_exactly(sandbox.call("top", "f", other), sandbox.names);

@@ -193,7 +193,8 @@ private:
         if (callee != 0) {
             for (const ValueType type : m_shape.types[callee].params) value(type, depth + 1);
             if (one_in(3)) {
-                m_out.constant(i32, one_in(20) ? static_cast<int64_t>(below(32)) : callee);
+                m_out.constant(
+                    i32, one_in(10) ? static_cast<int64_t>(below(one_in(2) ? count : 32)) : callee);
                 m_out.op(call_indirect, callee).byte(0);
             } else {
                 m_out.op(call, callee);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "soroban/snapshot.hpp"
 #include "soroban/world/entries.hpp"
 #include "soroban/world/envelope.hpp"
 #include "soroban/world/strkey.hpp"
@@ -92,6 +93,7 @@ std::string contract_error_value(uint32_t number) {
 
 Sandbox::Sandbox(uint32_t protocol) : chain(fresh_chain()) {
     chain.ledger.info.protocol = protocol;
+    fill_missing_lifetimes(chain.ledger.info, chain.config);
 }
 
 std::string Sandbox::address(const std::string& name) {

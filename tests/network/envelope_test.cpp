@@ -120,11 +120,11 @@ TEST_F(Envelope, DeclaredResourcesThatAreTooLowFailItUntilTheyAreFoundAfresh) {
     const Bytes generous = envelope;
     const std::vector<std::pair<std::function<void(DeclaredResources&)>, std::string>> cases = {
         {[](auto& declared) { declared.instructions = 400'000; }, "400,000"},
-        {[](auto& declared) { declared.write_bytes = 10; }, "write"},
-        {[](auto& declared) { declared.disk_read_bytes = 10; }, "read"},
-        {[](auto& declared) { declared.resource_fee = 1; }, "refundable"},
+        {[](auto& declared) { declared.write_bytes = 10; }, "bytes written: needs 372"},
+        {[](auto& declared) { declared.disk_read_bytes = 10; }, "read from disk: needs 92"},
+        {[](auto& declared) { declared.resource_fee = 1; }, "InsufficientRefundableFee"},
         {[](auto& declared) { declared.read_write.erase(declared.read_write.begin()); },
-         "footprint"},
+         "outside of the footprint"},
     };
     for (const auto& [lower, explanation] : cases) {
         envelope = generous;

@@ -168,10 +168,10 @@ TEST_F(History, AnEntryArchivedSinceWasLive) {
 }
 
 TEST_F(History, ANonceSpentByALaterAttemptWasFree) {
-    start_transfer(501);
+    start_transfer(100);
     const Bytes balance = alices_balance();
+    network->edit(balance, value_of_entry, {{"i128", "99"}});
     const std::string hash = network->submit(envelope, overdrawn);
-    const soroban::Outcome failure = network->last_outcome;
     const Json failed = network->transactions[hash];
     const soroban::LedgerEntry poor = network->ledger.entries[balance];
     network->edit(balance, value_of_entry, {{"i128", "501"}});

@@ -29,20 +29,12 @@ void ReplayFixture::start_transfer(int amount) {
 }
 
 std::string ReplayFixture::write_contract(const std::string& name, const std::string& body) {
-    Bytes module = wat(R"((module (import "p" "0" (func $random_bytes (param i64) (result i64)))
+    const Bytes module =
+        wat(R"((module (import "p" "0" (func $random_bytes (param i64) (result i64)))
                                   (memory (export "memory") 1)
                                   (func (export "run") (result i64) )" +
-                       body + "))");
-    const std::string section = "contractenvmetav0";
-    Bytes protocol;
-    for (const uint32_t word : {0U, soroban::oldest_protocol, 0U}) {
-        soroban::append_xdr(protocol, word);
-    }
-    module.insert(module.end(), {0, static_cast<uint8_t>(1 + section.size() + protocol.size()),
-                                 static_cast<uint8_t>(section.size())});
-    module.insert(module.end(), section.begin(), section.end());
-    module.insert(module.end(), protocol.begin(), protocol.end());
-    return folder.write(name + ".wasm", as_text(module));
+            body + "))");
+    return folder.write(name + ".wasm", as_text(as_contract(module)));
 }
 
 void ReplayFixture::declare(const std::function<void(soroban::DeclaredResources&)>& change) {

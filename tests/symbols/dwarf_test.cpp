@@ -48,12 +48,25 @@ std::string chain_text(const Chain& chain) {
     return text;
 }
 
+/// `llvm-symbolizer` prefers names and exports to DWARF, and looks them up by the wrong offset.
+std::string without_symbol_table(ByteView module) {
+    constexpr size_t header_size = 8;
+    std::string kept(as_text(module.first(header_size)));
+    for (const wasm::Section& section : wasm::read_sections(module)) {
+        if (section.name == "name" || section.name == "Export") continue;
+        kept += as_text(module.subspan(section.header, section.end - section.header));
+    }
+    return kept;
+}
+
 class Agreement : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Agreement, EveryInstructionResolvesAsLlvmSymbolizerHasIt) {
     Opened module(example_bytes(GetParam()));
-    Command symbolizer{.words = {"llvm-symbolizer-19", "--verbose", "--no-demangle", "--obj",
-                                 testing::example(GetParam())}};
+    testing::TempDir folder;
+    const auto nameless = folder.write("module.wasm", without_symbol_table(*module.bytes));
+    Command symbolizer{
+        .words = {"llvm-symbolizer-19", "--verbose", "--no-demangle", "--obj", nameless}};
     std::vector<std::string> ours;
     module.resolve_all([&](uint32_t offset, const Chain& chain) {
         symbolizer.input += fmt::format("{:#x}\n", offset);

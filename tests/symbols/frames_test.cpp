@@ -63,11 +63,26 @@ TEST(Lines, TheDearestIsTheOneThatTheExampleMarks) {
 }
 
 TEST(Lines, AHostFunctionCountsTowardsTheLineThatCalledIt) {
+    const auto run = profile_call(mint_and_transfer(example("token")));
+    const profile::LineCost line = dearest_line(run);
+    EXPECT_EQ(run.text(line.at), place("token", "from.require_auth()"));
+    EXPECT_EQ(line.self.host_calls, 1);
+}
+
+TEST(Lines, ALoopInsideInlinedLibraryCodeIsNotTheLineRunningAgain) {
+    const auto run = profile_call(mint_and_transfer(example("token")));
+    const auto lines = by_line(run.profile);
+    const auto publishing = std::ranges::find(lines, place("token", "Transfer { from"),
+                                              [&](const auto& line) { return run.text(line.at); });
+    ASSERT_NE(publishing, lines.end());
+    EXPECT_EQ(publishing->executions, 1);
+}
+
+TEST(Lines, WhatTheCompilerMergedFromTwoLinesIsGivenToNeither) {
     const auto run =
         profile_call({"-w", example("compute"), "--", "digest", "--data", "00", "--rounds", "100"});
-    const profile::LineCost line = dearest_line(run);
-    EXPECT_EQ(run.text(line.at), place("compute", "hash = env.crypto().sha256(hash"));
-    EXPECT_EQ(line.self.host_calls, 100);
+    EXPECT_EQ(without_line(run.profile).host_calls, 101);
+    EXPECT_THAT(run.finished.out, HasSubstr("has no line"));
 }
 
 TEST(Frames, InlinedFunctionsAreFramesOfTheirOwn) {

@@ -112,7 +112,12 @@ TEST_F(RealFailure, ARunawayThatKeepsWritingNewKeys) {
         flags.options.max_instructions = ceiling;
         const Played played = play("hoard --user alice");
         EXPECT_EQ(played.outcome(), soroban::budget_error);
-        EXPECT_GT(played.calls_of("put_contract_data"), 5) << ceiling;
+        const auto written = played.calls_of("put_contract_data");
+        EXPECT_GT(written, 5) << ceiling;
+        const auto& resources = played.record.facts.resources;
+        const auto keys =
+            std::ranges::find(resources, "footprint entries", &record::Resource::title);
+        EXPECT_LT(keys->used, written + 10) << ceiling;
     }
 }
 

@@ -93,7 +93,10 @@ private:
             m_charge = m_code.emit_charge(instruction.offset, 0, false);
             m_segment_ended = false;
         }
-        m_code.note_instruction(instruction.offset, cost, m_charge);
+        // The jump that ends a first arm is billed to the region around the `if`.
+        const bool is_outer = bills_regions() && instruction.opcode == Opcode::else_;
+        m_code.note_instruction(instruction.offset, cost,
+                                is_outer ? m_blocks.back().outer_charge : m_charge);
     }
 
     void end_segment() { m_segment_ended = !bills_regions(); }

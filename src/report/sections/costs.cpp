@@ -123,6 +123,13 @@ Section lines_section(const profile::Profile& profile, Metric metric, size_t mos
     }
     Section section{ranking_title("Dearest lines", metric) + ", with their host calls"};
     section.show(std::move(table), most_rows);
+    constexpr double notable_share = 0.02;
+    const uint64_t unplaced = profile::without_line(profile)[metric];
+    if (share_of(unplaced, whole) >= notable_share) {
+        section.say(fmt::format("{} ({}) has no line, as when the compiler merged equal code.",
+                                with_commas(unplaced), percent(share_of(unplaced, whole))),
+                    Tone::dim);
+    }
     return section;
 }
 

@@ -175,8 +175,9 @@ private:
         if (is_new && std::ranges::any_of(m_scene.transaction.auth, awaits_signature)) {
             facts().notes.emplace_back(
                 "an authorisation is not signed yet; --resimulate stands in for its signature");
-        } else if (m_scene.has_other_code && (outcome.verdict != Verdict::trapped ||
-                                              outcome.error == "Error(Storage, ExceededLimit)")) {
+        } else if (m_scene.has_other_code &&
+                   (outcome.verdict != Verdict::trapped || outcome.error == budget_error ||
+                    outcome.error == "Error(Storage, ExceededLimit)")) {
             facts().notes.emplace_back(
                 "the resources were declared for the deployed code; --resimulate finds them "
                 "afresh");

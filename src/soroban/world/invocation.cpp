@@ -1,6 +1,7 @@
 #include "soroban/world/invocation.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "soroban/world/authorise.hpp"
 #include "soroban/world/envelope.hpp"
@@ -32,6 +33,60 @@ Case case_of(Rehearsal rehearsal, const Invocation& invocation, const Chain& cha
     return made;
 }
 
+/// A case, and how the dry run that found it went.
+struct Attempt {
+    Case made;
+    std::vector<std::string> notes;
+    bool was_cut_short = false;
+    size_t keys = 0;
+};
+
+Attempt attempt_under(const record::Cost& dry_limits, const Invocation& invocation, Chain& chain,
+                      const NameTable& names) {
+    Rehearsal rehearsal = rehearse({.source_account = invocation.source_account,
+                                    .host_function = invocation.host_function,
+                                    .enforced_auth = invocation.auth,
+                                    .limits = dry_limits,
+                                    .prng_seed = chain.prng_seed},
+                                   chain, names);
+    Attempt attempt{.notes = std::move(rehearsal.notes),
+                    .was_cut_short = rehearsal.found.exhausted(),
+                    .keys = rehearsal.found.resources.footprint().size()};
+    attempt.made = case_of(std::move(rehearsal), invocation, chain);
+    return attempt;
+}
+
+/// Past the dry run's last step, a key or an authorisation that it never saw stops a run.
+bool outran_dry_run(const Outcome& outcome) {
+    return outcome.error == "Error(Storage, ExceededLimit)" ||
+           outcome.error == "Error(Auth, InvalidAction)";
+}
+
+/// Every declared key costs, so keys that a runaway would touch only after its budget is gone can
+/// use that budget up. This looks for the shortest dry run whose keys last as long as the budget.
+std::optional<Attempt> with_fewer_keys(size_t keys, record::Cost enough,
+                                       const Invocation& invocation, Chain& chain,
+                                       const NameTable& names) {
+    constexpr size_t negligible_keys = 16;
+    constexpr int halvings = 8;
+    std::optional<Attempt> best;
+    record::Cost too_few;
+    for (int step = 0; step < halvings && keys > negligible_keys && !interrupt_requested; ++step) {
+        const record::Cost middle{std::midpoint(too_few.cpu, enough.cpu),
+                                  std::midpoint(too_few.memory, enough.memory)};
+        Attempt attempt = attempt_under(middle, invocation, chain, names);
+        if (attempt.keys >= keys) break;
+        if (run_case(attempt.made).error == budget_error) {
+            enough = middle;
+            keys = attempt.keys;
+            best = std::move(attempt);
+        } else {
+            too_few = middle;
+        }
+    }
+    return interrupt_requested ? std::nullopt : best;
+}
+
 }  // namespace
 
 Outcome run_uncounted(const Case& made, const std::vector<std::string>& /*notes*/) {
@@ -41,21 +96,15 @@ Outcome run_uncounted(const Case& made, const std::vector<std::string>& /*notes*
 Outcome run_invocation(const Invocation& invocation, Chain& chain, const NameTable& names,
                        const CaseRunner& run) {
     for (uint64_t headroom = 1;; headroom *= 2) {
-        const DryRunRequest request{.source_account = invocation.source_account,
-                                    .host_function = invocation.host_function,
-                                    .enforced_auth = invocation.auth,
-                                    .limits = dry_run_limits(invocation.limits, headroom),
-                                    .prng_seed = chain.prng_seed};
-        Rehearsal rehearsal = rehearse(request, chain, names);
-        const bool was_cut_short = rehearsal.found.exhausted();
-        const std::vector<std::string> notes = std::move(rehearsal.notes);
-        Outcome outcome = run(case_of(std::move(rehearsal), invocation, chain), notes);
-        // Past the dry run's last step, a key or an authorisation that it never saw stops a run.
-        const bool outran_it = outcome.error == "Error(Storage, ExceededLimit)" ||
-                               outcome.error == "Error(Auth, InvalidAction)";
-        if (!was_cut_short || !outran_it || headroom == greatest_headroom || interrupt_requested) {
-            return outcome;
+        const record::Cost dry_limits = dry_run_limits(invocation.limits, headroom);
+        const Attempt attempt = attempt_under(dry_limits, invocation, chain, names);
+        Outcome outcome = run(attempt.made, attempt.notes);
+        if (!attempt.was_cut_short || interrupt_requested) return outcome;
+        if (outcome.error == budget_error) {
+            const auto leaner = with_fewer_keys(attempt.keys, dry_limits, invocation, chain, names);
+            return leaner ? run(leaner->made, leaner->notes) : outcome;
         }
+        if (!outran_dry_run(outcome) || headroom == greatest_headroom) return outcome;
     }
 }
 

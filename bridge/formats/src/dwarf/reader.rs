@@ -10,6 +10,7 @@ pub type Slice<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
 
 /// Linkers give the code that they drop one of the two highest addresses.
 const FIRST_TOMBSTONE: u64 = 0xffff_fffe;
+const MAX_DEPTH: isize = 1_000;
 
 pub struct DwarfReader<'a> {
     context: Context<Slice<'a>>,
@@ -24,12 +25,31 @@ pub fn read_dwarf<'a>(sections: &[DebugSection<'a>]) -> Result<Box<DwarfReader<'
             Ok(Slice::new(data, gimli::LittleEndian))
         })?;
         dwarf.populate_abbreviations_cache(gimli::AbbreviationsCacheStrategy::All);
+        check_nesting(&dwarf)?;
         let dwarf = std::sync::Arc::new(dwarf);
         Ok(Box::new(DwarfReader {
             declarations: Declarations::new(dwarf.clone())?,
             context: Context::from_arc_dwarf(dwarf)?,
         }))
     })
+}
+
+/// `addr2line` recurses into inlined calls, and no guard catches an overflow of the stack.
+fn check_nesting(dwarf: &gimli::Dwarf<Slice>) -> Result<()> {
+    let mut headers = dwarf.units();
+    while let Some(header) = headers.next()? {
+        let abbreviations = dwarf.abbreviations(&header)?;
+        let mut entries = header.entries_raw(&abbreviations, None)?;
+        while !entries.is_empty() {
+            if entries.next_depth() > MAX_DEPTH {
+                return Err(format!("its entries nest more than {MAX_DEPTH} deep").into());
+            }
+            if let Some(abbreviation) = entries.read_abbreviation()? {
+                entries.skip_attributes(abbreviation.attributes())?;
+            }
+        }
+    }
+    Ok(())
 }
 
 impl DwarfReader<'_> {
