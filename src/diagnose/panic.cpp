@@ -25,6 +25,7 @@ public:
         drop_raisers();
         m_branch = site().last_branch;
         m_evidence = move_to_cause(m_run, site());
+        drop_inlined_raisers();
         const Activation cause = site();
         const bool told =
             from_library() || from_source() || from_bounds_helper() || from_own_raiser(whole);
@@ -51,6 +52,12 @@ private:
             return (named && raises_panics(*frame.chain.front().function)) ||
                    (lines && body_of(frame.node).only_traps());
         });
+    }
+
+    /// Binaryen inlines them, which the compiler does not.
+    void drop_inlined_raisers() {
+        Chain& chain = site().chain;
+        while (chain.size() > 1 && raises_panics(*chain.back().function)) chain.pop_back();
     }
 
     /// These take the index and the length, which keeps them from being merged with other kinds.

@@ -33,6 +33,8 @@ struct ExampleCall {
 
 /// Between them they run every example.
 std::vector<ExampleCall> example_calls() {
+    const std::string other_token =
+        "CAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAD2KM=./token.wasm";
     return {{"compute", {"--", "arithmetic", "--rounds", "500"}},
             {"compute", {"--", "sort", "--count", "60"}},
             {"compute", {"--", "fibonacci", "--n", "12"}},
@@ -41,8 +43,10 @@ std::vector<ExampleCall> example_calls() {
              {"--before", "mint --to alice --amount 9", "--", "transfer", "--from", "alice", "--to",
               "bob", "--amount", "4"}},
             {"factory",
-             {"--extra-wasm", "pool.wasm", "--init", R"({"pool_wasm_hash": "pool"})", "--",
-              "create_pool", "--token_a", "a", "--token_b", "b"}},
+             {"--extra-wasm", "pool.wasm", "--extra-wasm", "token.wasm", "--extra-wasm",
+              other_token, "--init", R"({"pool_wasm_hash": "pool"})", "--", "create_pool",
+              "--token_a", "token", "--token_b", other_token.substr(0, other_token.find('='))}},
+            {"hot_spot", {"--", "award", "--players", "5"}},
             {"router",
              {"--extra-wasm", "pool.wasm", "--extra-wasm", "token.wasm", "--fn", "execute_swap"}}};
 }

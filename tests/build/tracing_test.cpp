@@ -18,7 +18,6 @@ namespace {
 using build::Listing;
 using build::StepId;
 using ::testing::ElementsAre;
-using ::testing::UnorderedElementsAre;
 using wasm::Opcode;
 
 class Optimised {
@@ -149,7 +148,7 @@ TEST(Tracing, MergedCodeIsUncertainAndNamesEachPlace) {
 
     EXPECT_THAT(module.checks_in_callee_of("other_similar"), ElementsAre("51|52?"));
     EXPECT_THAT(module.checks("other_equal"), ElementsAre("61|62?"));
-    EXPECT_THAT(module.calls("folded"), UnorderedElementsAre("71", "72", "71|72?"));
+    EXPECT_THAT(module.calls("folded"), ElementsAre("72|71?", "71|72?"));
 }
 
 /// By the textbook's table.

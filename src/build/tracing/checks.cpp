@@ -80,6 +80,21 @@ std::vector<uint64_t> shape_of(const Listing& listing, StepId root) {
     return shape;
 }
 
+/// The same of the instruction alone.
+std::vector<uint64_t> head_of(const Step& step) {
+    return {static_cast<uint64_t>(step.opcode), step.is_call() ? step.index : step.value};
+}
+
+/// Binaryen turns `c ? f(a) : f(b)` into `f(c ? a : b)`.
+bool was_hoisted_from_arms(const Descent& descent, StepId step) {
+    return std::ranges::any_of(descent.shipped[step].operands, [&](StepId operand) {
+        const Opcode opcode = descent.shipped[operand].opcode;
+        const StepId source = descent.sources[operand];
+        return (opcode == Opcode::select || opcode == Opcode::end) &&
+               (source == no_step || descent.original[source].opcode != opcode);
+    });
+}
+
 /// Whether a run can end at this step, or because of it.
 bool can_fail(const Step& step) {
     const std::string_view text = wasm::info(step.opcode).text;
@@ -123,17 +138,22 @@ void add_folded_code(Descent& descent) {
         if (!can_fail(descent.shipped[step])) continue;
         for (const Path& path : paths) {
             functions.insert(original[path.front()].function);
-            survivors.emplace(shape_of(original, path.front()), step);
+            const bool hoisted = was_hoisted_from_arms(descent, step);
+            survivors.emplace(
+                hoisted ? head_of(original[path.front()]) : shape_of(original, path.front()), step);
         }
     }
     for (const uint32_t function : functions) {
         for (const StepId lost : original.bodies[function].steps()) {
             if (traced.contains(lost) || !can_fail(original[lost])) continue;
-            const auto [first, past] = survivors.equal_range(shape_of(original, lost));
-            for (auto twin = first; twin != past; ++twin) {
-                Lineage& lineage = descent.lineages[twin->second];
-                const Path path = lineage.paths.front();
-                if (original[path.front()].function == function) lineage.add(beside(path, lost));
+            for (const auto& shape : {shape_of(original, lost), head_of(original[lost])}) {
+                const auto [first, past] = survivors.equal_range(shape);
+                for (auto twin = first; twin != past; ++twin) {
+                    Lineage& lineage = descent.lineages[twin->second];
+                    const Path path = lineage.paths.front();
+                    if (original[path.front()].function == function)
+                        lineage.add(beside(path, lost));
+                }
             }
         }
     }

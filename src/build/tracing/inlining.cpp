@@ -24,6 +24,18 @@ size_t straight_distance(const Listing& listing, StepId from, StepId to) {
     return shortest;
 }
 
+/// Binaryen makes one function of all these before it inlines them.
+bool only_traps(const Listing& listing, uint32_t function, size_t depth_left = 8) {
+    for (const StepId id : listing.bodies[function].steps()) {
+        const Step& step = listing[id];
+        if (step.opcode == wasm::Opcode::unreachable) return true;
+        if (step.is_call())
+            return depth_left > 0 && only_traps(listing, step.index, depth_left - 1);
+        if (step.is_check()) break;
+    }
+    return false;
+}
+
 }  // namespace
 
 InlinedCalls::InlinedCalls(const Descent& descent, const std::vector<bool>& survives)
@@ -51,10 +63,27 @@ InlinedCalls::InlinedCalls(const Descent& descent, const std::vector<bool>& surv
     }
 }
 
+std::vector<Path> InlinedCalls::paths_to(StepId source) const {
+    const Listing& original = m_descent.original;
+    const uint32_t home = original[source].function;
+    const bool is_any_trap = home != m_descent.ancestor && only_traps(original, home);
+    std::vector<Path> paths;
+    for (const auto& [function, chains] : m_chains) {
+        if (is_any_trap ? !only_traps(original, function) : function != home) continue;
+        for (const Path& chain : chains) {
+            const bool is_nested_trap =
+                is_any_trap && !chain.empty() && only_traps(original, original[chain[0]].function);
+            if (is_nested_trap) continue;
+            Path& path = paths.emplace_back(chain);
+            path.insert(path.begin(), function == home ? source : original.bodies[function].first);
+        }
+    }
+    return paths;
+}
+
 Lineage InlinedCalls::lineage_of(StepId step) {
     const StepId source = m_descent.sources[step];
-    std::vector<Path> candidates = m_chains[m_descent.original[source].function];
-    for (Path& path : candidates) path.insert(path.begin(), source);
+    const std::vector<Path> candidates = paths_to(source);
     if (candidates.empty()) return {.paths = {{source}}, .guessed = true};
     if (candidates.size() == 1) return {.paths = candidates};
 

@@ -18,6 +18,8 @@ public:
     Lineage lineage_of(StepId step);
 
 private:
+    /// Each way by which the original instruction, or one merged with it, may have come here.
+    [[nodiscard]] std::vector<Path> paths_to(StepId source) const;
     [[nodiscard]] std::vector<Path> paths_before(StepId step) const;
     [[nodiscard]] size_t distance(const Path& from, const Path& to) const;
 

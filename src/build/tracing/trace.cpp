@@ -53,6 +53,23 @@ private:
                 if (source != run.sources.end())
                     m_sources[step] = m_original.at_offset(source->second);
             }
+            repeat_inlined_traps(function);
+        }
+    }
+
+    /// A source map does not give a place twice in a row, as inlined copies of one trap need.
+    void repeat_inlined_traps(uint32_t function) {
+        StepId repeated = no_step;
+        for (const StepId step : m_shipped.bodies[function].steps()) {
+            const bool is_trap = m_shipped[step].opcode == wasm::Opcode::unreachable;
+            StepId& source = m_sources[step];
+            if (source != no_step) {
+                const bool is_inlined =
+                    m_original[source].function != m_ancestors[function].function;
+                repeated = is_trap && is_inlined ? source : no_step;
+            } else if (is_trap) {
+                source = repeated;
+            }
         }
     }
 
