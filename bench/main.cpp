@@ -6,7 +6,7 @@
 
 #include "measure.hpp"
 
-int main(int count, char** words) {
+int main(int count, char** words) try {
     using namespace costprof::bench;
     // Memory comes first, since a child's peak starts from the size of its parent.
     const std::vector<std::pair<std::string, void (*)()>> groups = {{"memory", memory_rows},
@@ -22,12 +22,11 @@ int main(int count, char** words) {
             return 2;
         }
     }
-    try {
-        for (const auto& [name, rows] : groups) {
-            if (wanted.empty() || std::ranges::count(wanted, name) > 0) rows();
-        }
-    } catch (const std::exception& error) {
-        fmt::print(stderr, "error: {}\n", error.what());
-        return 2;
+    for (const auto& [name, rows] : groups) {
+        if (wanted.empty() || std::ranges::count(wanted, name) > 0) rows();
     }
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 2;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 
@@ -64,14 +65,13 @@ void print_row(std::string_view title, double first, double second, std::string_
 }
 
 void compare_times(std::string_view title, const Timed& first, const Timed& second, double goal) {
-    constexpr int turns = 7;
-    double best_first = INFINITY;
-    double best_second = INFINITY;
-    for (int turn = 0; turn < turns; ++turn) {
-        best_first = std::min(best_first, first());
-        best_second = std::min(best_second, second());
-    }
-    print_row(title, best_first * 1e3, best_second * 1e3, "ms", goal);
+    // A shared machine's speed drifts, so only times taken side by side are compared.
+    using Turn = std::pair<double, double>;
+    std::array<Turn, 15> turns;
+    for (Turn& turn : turns) turn = {first(), second()};
+    std::ranges::sort(turns, {}, [](const Turn& turn) { return turn.first / turn.second; });
+    const Turn& median = turns[turns.size() / 2];
+    print_row(title, median.first * 1e3, median.second * 1e3, "ms", goal);
 }
 
 }  // namespace costprof::bench

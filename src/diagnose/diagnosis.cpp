@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "diagnose/panic.hpp"
 #include "diagnose/places.hpp"
 #include "diagnose/returned_error.hpp"
@@ -32,10 +34,10 @@ void drop_raising_call(const Run& run, Stack& stack) {
 
 /// For a failure at an instruction of its own, which an optimiser may still have merged.
 void doubt_merged_line(Run& run, Diagnosis& found) {
-    for (auto frame = found.stack.rbegin(); frame != found.stack.rend(); ++frame) {
-        const symbols::SourceFrame* own = own_frame(frame->chain);
+    for (const Activation& frame : found.stack | std::views::reverse) {
+        const symbols::SourceFrame* own = own_frame(frame.chain);
         if (own == nullptr) continue;
-        if (own->line != 0) add_merged_origins(run, *frame, found);
+        if (own->line != 0) add_merged_origins(run, frame, found);
         return;
     }
 }

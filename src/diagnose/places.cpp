@@ -8,7 +8,8 @@ namespace {
 /// Where the innermost contract's frames begin.
 size_t first_of_contract(const Run& run, const Stack& stack) {
     size_t first = stack.size();
-    while (first > 0 && !run.is_entry(stack[--first].node)) {
+    while (first > 0) {
+        if (run.is_entry(stack[--first].node)) break;
     }
     return first;
 }

@@ -124,8 +124,8 @@ void explain_trap_message(Run& run, Diagnosis& found) {
     if (!stack.empty() && run.is_wasm(stack.back().node)) {
         // The panic hook's own frames lie above the machinery, and are the library's too.
         size_t kept = stack.size();
-        for (size_t i = stack.size(); i-- > 0 && !run.is_entry(stack[i].node);) {
-            if (raises_panics(*stack[i].chain.front().function)) kept = i;
+        for (size_t i = stack.size(); i > 0 && !run.is_entry(stack[i - 1].node); --i) {
+            if (raises_panics(*stack[i - 1].chain.front().function)) kept = i - 1;
         }
         stack.resize(kept);
         const bool inferred = move_to_cause(run, stack.back()) > Evidence::own_code;

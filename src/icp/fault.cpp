@@ -184,9 +184,9 @@ std::string replica_backtrace(const Code& code, std::span<const record::StackFra
                               std::optional<uint32_t> import) {
     std::vector<uint32_t> functions;
     if (import) functions.push_back(*import);
-    for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) {
+    for (const record::StackFrame& frame : stack | std::views::reverse) {
         if (functions.size() == max_replica_frames) break;
-        if (const auto function = code.module().function_at(frame->offset)) {
+        if (const auto function = code.module().function_at(frame.offset)) {
             functions.push_back(*function);
         }
     }

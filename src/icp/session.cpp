@@ -209,6 +209,7 @@ Canister& Session::canister_named(const std::string& name) {
     const auto found = m_subnet.canisters.find(m_subnet.names.resolve(name));
     if (found != m_subnet.canisters.end()) return found->second;
     std::vector<std::string> known;
+    known.reserve(m_modules.size());
     for (const auto& [loaded, module] : m_modules) known.push_back(loaded);
     throw InputError("there is no canister '{}'; the loaded ones are: {}{}", printable(name),
                      printable(join(known)), suggestion(name, known));

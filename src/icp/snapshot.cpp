@@ -38,7 +38,7 @@ uint64_t whole_number(const json& value, std::string_view name) {
 
 /// A memory's file, once its size is known to be what the metadata says.
 fs::path memory_file(const fs::path& folder, const json& facts, const std::string& memory) {
-    const fs::path file = folder / (memory + ".bin");
+    fs::path file = folder / (memory + ".bin");
     const uint64_t wanted = whole_number(facts.at(memory + "_size"), memory + "_size");
     if (wanted == 0) return {};
     const uint64_t size = MappedFile(file, "snapshot's memory").bytes().size();

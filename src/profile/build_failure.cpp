@@ -1,6 +1,7 @@
 #include "profile/build_failure.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace costprof::profile {
 namespace {
@@ -66,11 +67,11 @@ std::vector<BacktraceFrame> fold_repeats(const std::vector<BacktraceFrame>& fram
 
 std::vector<BacktraceFrame> backtrace_of(const std::vector<Placed>& shown, const Profile& profile) {
     std::vector<BacktraceFrame> backtrace;
-    for (auto placed = shown.rbegin(); placed != shown.rend(); ++placed) {
-        const Step& step = placed->step;
+    for (const Placed& placed : shown | std::views::reverse) {
+        const Step& step = placed.step;
         const Frame& frame = profile.frames[step.frame];
         backtrace.push_back({frame.contract, frame.function, frame.kind, step.at, step.column,
-                             placed->offset, step.library});
+                             placed.offset, step.library});
     }
     return fold_repeats(backtrace);
 }

@@ -1,6 +1,7 @@
 #include "profile/build_stacks.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace costprof::profile {
 namespace {
@@ -136,20 +137,19 @@ void StackTable::add_function(NodeId id) {
     const std::vector<InstructionCost> costs = m_run.record().instruction_costs(id);
     // Backwards, since an instruction with no line mostly fetches an operand for the next one.
     std::optional<std::pair<uint64_t, std::vector<Step>>> next;
-    for (auto cost = costs.rbegin(); cost != costs.rend(); ++cost) {
-        if (cost->billed == 0) continue;
-        std::vector<Step> steps = steps_at(id, cost->offset, m_run.chain(id, cost->offset));
+    for (const InstructionCost& cost : costs | std::views::reverse) {
+        if (cost.billed == 0) continue;
+        std::vector<Step> steps = steps_at(id, cost.offset, m_run.chain(id, cost.offset));
         const bool has_own_line = !steps.empty() && !lacks_line(steps);
         if (lacks_line(steps)) {
-            const bool feeds_next =
-                next && next->first == cost->executions && cost->executions != 0;
+            const bool feeds_next = next && next->first == cost.executions && cost.executions != 0;
             if (feeds_next) steps = next->second;
         }
         const StackId stack = descend(caller, steps).stack;
-        m_stacks[stack].self.cpu += cost->billed;
-        m_stacks[stack].unexecuted += cost->unexecuted;
-        runs.precede(stack, has_own_line ? std::optional(cost->executions) : std::nullopt);
-        if (!steps.empty() && !lacks_line(steps)) next.emplace(cost->executions, std::move(steps));
+        m_stacks[stack].self.cpu += cost.billed;
+        m_stacks[stack].unexecuted += cost.unexecuted;
+        runs.precede(stack, has_own_line ? std::optional(cost.executions) : std::nullopt);
+        if (!steps.empty() && !lacks_line(steps)) next.emplace(cost.executions, std::move(steps));
     }
     for (const auto& [stack, count] : runs.finish()) m_stacks[stack].executions += count;
 }

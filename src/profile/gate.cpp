@@ -26,9 +26,10 @@ Figure parse_figure(std::string_view typed) {
 
 std::optional<uint64_t> parse_digits(std::string_view digits) {
     uint64_t number = 0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, number);
-    return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+    const auto [stop, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return error == std::errc() && stop == digits.data() + digits.size() ? std::optional(number)
+                                                                         : std::nullopt;
 }
 
 /// Separators must group thousands, so that the decimal comma of "1,5" is not read as 15.

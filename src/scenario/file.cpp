@@ -110,7 +110,7 @@ ModuleFile read_module(const StepReader& step, std::string_view key) {
 
 std::optional<std::string> read_profile_name(const StepReader& step) {
     if (!step.has("profile")) return std::nullopt;
-    const std::string name = step.text("profile");
+    std::string name = step.text("profile");
     if (name.find_first_of("/\\") != std::string::npos || name == ".." || printable(name) != name) {
         step.fail("profile",
                   "a profile's name goes into file names; leave out slashes and "

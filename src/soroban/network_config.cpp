@@ -4,6 +4,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "soroban/run.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -170,9 +171,10 @@ Bytes cost_params_xdr(const std::vector<CostRow>& rows, uint32_t protocol) {
 
 std::string cost_settings_digest(const NetworkConfig& config) {
     constexpr size_t digest_digits = 16;
-    return to_hex(sha256(as_bytes(cost_rows_json(config.cpu_costs, SIZE_MAX).dump() +
-                                  cost_rows_json(config.memory_costs, SIZE_MAX).dump())))
-        .substr(0, digest_digits);
+    Bytes tables = cost_params_xdr(config.cpu_costs, newest_protocol);
+    std::ranges::copy(cost_params_xdr(config.memory_costs, newest_protocol),
+                      std::back_inserter(tables));
+    return to_hex(sha256(tables)).substr(0, digest_digits);
 }
 
 std::vector<std::string> setting_names() {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "support/text.hpp"
 #include "symbols/names.hpp"
@@ -75,8 +76,8 @@ std::vector<Chain> ModuleSymbols::other_chains(uint32_t offset) {
 Chain ModuleSymbols::dwarf_chain(const Place& place) {
     Chain frames;
     try {
-        for (auto offset = place.rbegin(); offset != place.rend(); ++offset) {
-            for (const DwarfFrame& frame : m_dwarf->frames(*offset)) {
+        for (const uint32_t offset : place | std::views::reverse) {
+            for (const DwarfFrame& frame : m_dwarf->frames(offset)) {
                 // At line 0 the file is only the previous row's.
                 const SourceFile* file = frame.line != 0 ? file_at(frame.file) : nullptr;
                 frames.push_back({&dwarf_function(frame), file, file != nullptr ? frame.line : 0,

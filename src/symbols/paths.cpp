@@ -67,7 +67,7 @@ std::optional<std::string> dependency_path(const Segments& at) {
         return i + 2 < at.size() && (is_cargo_folder(at[i]) || at[i] == "vendor");
     });
     if (!root) return std::nullopt;
-    const std::string path = joined_from(at, *root + 1);
+    std::string path = joined_from(at, *root + 1);
     if (*root == 0 || at[*root - 1] != "checkouts" || at[*root] == "vendor") return path;
     return at[*root].substr(0, at[*root].size() - cargo_suffix_size) + "-" + path;
 }

@@ -84,7 +84,8 @@ private:
                 });
         // The host wants room in the table for every segment, passive ones too.
         section(tables_id, 1, [](auto&, Assembler& out, uint32_t) {
-            out.byte(0x70).byte(0).number(ModuleShape::segments * ModuleShape::segment_length);
+            out.byte(0x70).byte(0).number(uint64_t{ModuleShape::segments} *
+                                          ModuleShape::segment_length);
         });
         section(memories_id, 1, [&](auto&, Assembler& out, uint32_t) {
             below(4) == 0 ? out.byte(1).number(1).number(1 + below(3)) : out.byte(0).number(1);

@@ -180,6 +180,7 @@ TEST(Calls, TheTraceHasEachMessageInOrder) {
     const record::Record record =
         scene.example("relay").example("counter").profile("forward", "(counter, 5)").run_one();
     std::vector<std::string> lines;
+    lines.reserve(record.call_log.size());
     for (const record::CallEvent& event : record.call_log) {
         lines.push_back(record.contracts[event.contract].name + "." + event.function + " " +
                         event.text);

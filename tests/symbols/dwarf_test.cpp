@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <random>
+#include <ranges>
 #include <sstream>
 
 #include "support/process.hpp"
@@ -39,11 +40,11 @@ std::vector<std::string> read_symbolizer_output(const std::string& output) {
 
 std::string chain_text(const Chain& chain) {
     std::string text;
-    for (auto frame = chain.rbegin(); frame != chain.rend(); ++frame) {
-        if (frame->function->file == nullptr) continue;
-        text += fmt::format("{} {}:{}:{} {}\n", frame->function->demangled,
-                            frame->file != nullptr ? frame->file->path : "", frame->line,
-                            frame->column, frame->function->line);
+    for (const SourceFrame& frame : chain | std::views::reverse) {
+        if (frame.function->file == nullptr) continue;
+        text += fmt::format("{} {}:{}:{} {}\n", frame.function->demangled,
+                            frame.file != nullptr ? frame.file->path : "", frame.line, frame.column,
+                            frame.function->line);
     }
     return text;
 }

@@ -1,7 +1,6 @@
 // Conditional branches, each fused with the comparison that it tests.
 
-#include "engine/handlers/dispatch.hpp"
-#include "engine/handlers/numeric.hpp"
+#include "engine/handlers/steps.hpp"
 
 namespace costprof::engine {
 namespace branches {
@@ -10,25 +9,15 @@ namespace {
 using namespace numeric;
 using enum Source;
 
-template <auto test, Source x, Source y, bool before_charge>
-COSTPROF_STEP const Op* branch_step(const Op* op, Registers& r) {
-    r.frame[Header::last_branch] = std::bit_cast<Cell>(op);
-    if (test(from_cell<OperandOf<test>>(operand<x>(op->x, r)),
-             from_cell<OperandOf<test>>(operand<y>(op->y, r)))) {
-        ++r.counters[op->counter];
-        return jump(op, r);
-    }
-    return before_charge ? arrive(op + 2, op[1].cost, r) : op + 1;
-}
-
 template <auto test, Source x, Source y>
-constexpr BranchHandlers both{handler<branch_step<test, x, y, false>>,
-                              handler<branch_step<test, x, y, true>>};
+constexpr BranchHandlers paying{handler<branch_step<test, x, y, Pays::never>>,
+                                handler<branch_step<test, x, y, Pays::if_taken>>,
+                                handler<branch_step<test, x, y, Pays::both_ways>>};
 
 template <auto test>
 constexpr BySource<BySource<BranchHandlers>> branch{
-    {both<test, slot, slot>, {}, both<test, slot, constant>},
-    {both<test, accumulator, slot>, {}, both<test, accumulator, constant>}};
+    {paying<test, slot, slot>, {}, paying<test, slot, constant>},
+    {paying<test, accumulator, slot>, {}, paying<test, accumulator, constant>}};
 
 /// In the order of `Test`. An i32 is zero-extended, so only the signed tests have a width.
 template <typename Signed>
@@ -64,7 +53,7 @@ std::optional<Condition> condition_of(wasm::Opcode opcode) {
     return std::nullopt;
 }
 
-BranchHandlers branch_handlers(Condition condition, Source x, Source y) {
+const BranchHandlers& branch_handlers(Condition condition, Source x, Source y) {
     const auto& tests = condition.is64 ? branches::by_test<int64_t> : branches::by_test<int32_t>;
     return (*tests[static_cast<size_t>(condition.test)])[x][y];
 }

@@ -1,7 +1,7 @@
 // Jumps, calls, returns and charges, and the way in and out of the handlers.
 
 #include "engine/bulk.hpp"
-#include "engine/handlers/dispatch.hpp"
+#include "engine/handlers/steps.hpp"
 
 namespace costprof::engine {
 namespace control {
@@ -24,11 +24,6 @@ COSTPROF_STEP const Op* charge(const Op* op, Registers& r) {
 
 COSTPROF_STEP const Op* check(const Op* op, Registers& r) {
     return *r.core->reserve < 0 ? leave(op, r, Exit::charge) : op + 1;
-}
-
-COSTPROF_STEP const Op* counted_jump(const Op* op, Registers& r) {
-    ++r.counters[op->counter];
-    return jump(op, r);
 }
 
 template <Source x>

@@ -90,16 +90,21 @@ COSTPROF_STEP const Op* produce(const Op* op, Registers& r, Cell result) {
 
 /// Goes to `target` and pays for the charge just before it; or, short of fuel, to that charge.
 COSTPROF_STEP const Op* arrive(const Op* target, uint32_t cost, Registers& r) {
-    if (r.fuel < cost) [[unlikely]] {
+    r.fuel -= cost;
+    if (r.fuel < 0) [[unlikely]] {
+        // Read again, so that the common way need not keep the old fuel in a register.
+        r.fuel += *static_cast<const volatile uint32_t*>(&target[-1].cost);
         return leave(target - 1, r, Exit::charge);
     }
-    r.fuel -= cost;
     return target;
 }
 
+COSTPROF_STEP const Op* target_of(const Op* op) {
+    return reinterpret_cast<const Op*>(reinterpret_cast<const char*>(op) + op->out);
+}
+
 COSTPROF_STEP const Op* jump(const Op* op, Registers& r) {
-    return arrive(reinterpret_cast<const Op*>(reinterpret_cast<const char*>(op) + op->out),
-                  op->cost, r);
+    return arrive(target_of(op), op->cost, r);
 }
 
 /// Finds where an access begins, if it is in bounds. `Op::y` is its offset plus its width.

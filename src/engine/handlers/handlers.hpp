@@ -76,13 +76,13 @@ struct Condition {
 /// When the result of this instruction is not zero, if a branch can test that itself.
 std::optional<Condition> condition_of(wasm::Opcode opcode);
 
-struct BranchHandlers {
-    Handler plain = nullptr;
-    /// When it is not taken, it also does the work of the charge that follows.
-    Handler before_charge = nullptr;
-};
+/// Where a branch makes the charge that it arrives at.
+enum class Pays : uint8_t { never, if_taken, both_ways };
 
-BranchHandlers branch_handlers(Condition condition, Source x, Source y);
+/// By `Pays`.
+using BranchHandlers = std::array<Handler, 3>;
+
+const BranchHandlers& branch_handlers(Condition condition, Source x, Source y);
 
 /// Moves leave the accumulator alone.
 struct MoveHandlers {
@@ -139,6 +139,9 @@ extern const ControlHandlers control_handlers;
 
 /// Runs from `op`, on `core.registers`, until a handler sets `core.exit`.
 void run_handlers(const Op* op, Core& core);
+
+/// Gives common neighbours one handler. Whatever tells operations by their handlers comes first.
+void pair_handlers(std::span<Op> ops);
 
 bool is_tail_call(const Op& op);
 

@@ -1,6 +1,6 @@
 // Copies between slots, `select` and globals.
 
-#include "engine/handlers/dispatch.hpp"
+#include "engine/handlers/steps.hpp"
 
 namespace costprof::engine {
 namespace moves {
@@ -8,15 +8,9 @@ namespace {
 
 using enum Source;
 
-template <Source y>
-COSTPROF_STEP const Op* one(const Op* op, Registers& r) {
-    r.frame[op->out] = operand<y>(op->y, r);
-    return op + 1;
-}
-
 template <Source y, Source x>
 COSTPROF_STEP const Op* two(const Op* op, Registers& r) {
-    one<y>(op, r);
+    move_step<y>(op, r);
     r.frame[static_cast<Slot>(op->counter)] = operand<x>(static_cast<uint32_t>(op->x), r);
     return op + 1;
 }
@@ -29,13 +23,6 @@ COSTPROF_STEP const Op* range(const Op* op, Registers& r) {
 COSTPROF_STEP const Op* clear(const Op* op, Registers& r) {
     std::memset(r.frame + op->out, 0, op->y * sizeof(Cell));
     return op + 1;
-}
-
-template <Source x, Source y, Source z>
-COSTPROF_STEP const Op* choose(const Op* op, Registers& r) {
-    // A mask, since a branch here would be as unpredictable as the program's data.
-    const Cell mask = Cell{operand<x>(op->x, r) == 0} - 1;
-    return produce(op, r, (operand<y>(op->y, r) & mask) | (operand<z>(op->counter, r) & ~mask));
 }
 
 COSTPROF_STEP const Op* choose_vector(const Op* op, Registers& r) {
@@ -60,12 +47,14 @@ constexpr BySource<> two_from{handler<two<y, slot>>, handler<two<y, accumulator>
 
 template <Source x>
 constexpr BySource<BySource<>> choose_by{
-    {handler<choose<x, slot, slot>>, nullptr, handler<choose<x, slot, constant>>},
+    {handler<select_step<x, slot, slot>>, nullptr, handler<select_step<x, slot, constant>>},
     {},
-    {handler<choose<x, constant, slot>>, nullptr, handler<choose<x, constant, constant>>}};
+    {handler<select_step<x, constant, slot>>, nullptr,
+     handler<select_step<x, constant, constant>>}};
 
 constexpr MoveHandlers all{
-    .one = {handler<one<slot>>, handler<one<accumulator>>, handler<one<constant>>},
+    .one = {handler<move_step<slot>>, handler<move_step<accumulator>>,
+            handler<move_step<constant>>},
     .two = {two_from<slot>, two_from<accumulator>, two_from<constant>},
     .range = handler<range>,
     .clear = handler<clear>,

@@ -54,7 +54,7 @@ using Promoted = std::conditional_t<sizeof(T) < 4, u32, T>;
 // clang-format off
 template <typename T> T canonical(T a) {
     if constexpr (std::is_floating_point_v<T>) {
-        if (a != a) [[unlikely]] return std::numeric_limits<T>::quiet_NaN();
+        if (std::isnan(a)) [[unlikely]] return std::numeric_limits<T>::quiet_NaN();
     }
     return a;
 }
@@ -122,18 +122,18 @@ template <typename T> T maximum(T a, T b) {
 template <typename To, typename From> To convert(From a) { return canonical(static_cast<To>(a)); }
 
 template <typename To, typename From> bool fits(From a) {
-    constexpr From past_max = static_cast<From>(std::numeric_limits<To>::max() / 2 + 1) * 2;
+    constexpr From past_max = static_cast<From>((std::numeric_limits<To>::max() >> 1) + 1) * 2;
     constexpr auto min = static_cast<From>(std::numeric_limits<To>::min());
     // One below the minimum may round to it, which the second test then admits.
     return a < past_max && (a > min - 1 || a == min);
 }
 template <typename To, typename From> Checked<To> truncate_checked(From a) {
     if (fits<To>(a)) return {static_cast<To>(a)};
-    return {0, a != a ? Trap::bad_conversion_to_integer : Trap::integer_overflow};
+    return {0, std::isnan(a) ? Trap::bad_conversion_to_integer : Trap::integer_overflow};
 }
 template <typename To, typename From> To truncate_saturating(From a) {
     if (fits<To>(a)) return static_cast<To>(a);
-    if (a != a) return 0;
+    if (std::isnan(a)) return 0;
     return a < 0 ? std::numeric_limits<To>::min() : std::numeric_limits<To>::max();
 }
 // clang-format on

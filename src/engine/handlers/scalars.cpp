@@ -1,7 +1,6 @@
 // Arithmetic, conversions, loads and stores.
 
-#include "engine/handlers/dispatch.hpp"
-#include "engine/handlers/numeric.hpp"
+#include "engine/handlers/steps.hpp"
 
 namespace costprof::engine {
 namespace scalars {
@@ -9,53 +8,6 @@ namespace {
 
 using namespace numeric;
 using enum Source;
-
-template <typename T>
-COSTPROF_STEP const Op* deliver(const Op* op, Registers& r, T result) {
-    return produce(op, r, to_cell(result));
-}
-
-template <typename T>
-COSTPROF_STEP const Op* deliver(const Op* op, Registers& r, Checked<T> result) {
-    if (result.trap != Trap::none) [[unlikely]] {
-        return raise(op, r, result.trap);
-    }
-    return deliver(op, r, result.value);
-}
-
-template <auto function, Source x>
-COSTPROF_STEP const Op* unary_step(const Op* op, Registers& r) {
-    return deliver(op, r, function(from_cell<OperandOf<function>>(operand<x>(op->x, r))));
-}
-
-template <auto function, bool swapped, Source x, Source y>
-COSTPROF_STEP const Op* binary_step(const Op* op, Registers& r) {
-    const auto a = from_cell<OperandOf<function>>(operand<x>(op->x, r));
-    const auto b = from_cell<OperandOf<function>>(operand<y>(op->y, r));
-    return deliver(op, r, swapped ? function(b, a) : function(a, b));
-}
-
-template <typename Stored, typename Result, Source x>
-COSTPROF_STEP const Op* load_step(const Op* op, Registers& r) {
-    uint8_t* place = nullptr;
-    if (!locate(op, r, x == constant ? 0 : operand<x>(op->x, r), sizeof(Stored), place)) {
-        return raise(op, r, Trap::memory_out_of_bounds);
-    }
-    Stored value{};
-    std::memcpy(&value, place, sizeof value);
-    return deliver(op, r, convert<Result>(value));
-}
-
-template <typename Stored, Source x, Source source>
-COSTPROF_STEP const Op* store_step(const Op* op, Registers& r) {
-    uint8_t* place = nullptr;
-    if (!locate(op, r, x == constant ? 0 : operand<x>(op->x, r), sizeof(Stored), place)) {
-        return raise(op, r, Trap::memory_out_of_bounds);
-    }
-    const auto value = static_cast<Stored>(operand<source>(op->out, r));
-    std::memcpy(place, &value, sizeof value);
-    return op + 1;
-}
 
 template <auto function>
 constexpr BySource<> unary{handler<unary_step<function, slot>>,

@@ -27,6 +27,7 @@ COSTPROF_STEP Vector<T> get(Field slot, const Registers& r) {
 template <typename T, typename Lane>
 COSTPROF_STEP const Op* build(const Op* op, Registers& r, Lane lane) {
     Vector<T> vector;
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed lane is meant to be sign-extended
     for (size_t i = 0; i < lanes<T>; ++i) vector[i] = static_cast<T>(lane(i));
     std::memcpy(r.frame + op->out, vector.data(), sizeof vector);
     return op + 1;

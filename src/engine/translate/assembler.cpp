@@ -24,14 +24,14 @@ void Assembler::bind(Label label) {
 }
 
 void Assembler::emit_jump(const Op& op, Label target) {
-    emit_branch({op.run}, op, target);
+    use(target);
+    m_jumps.push_back({size(), target});
+    emit(op);
 }
 
-void Assembler::emit_branch(const BranchHandlers& handlers, Op op, Label target) {
-    use(target);
-    m_jumps.push_back({size(), target, handlers.before_charge});
-    op.run = handlers.plain;
-    emit(op);
+void Assembler::emit_branch(const BranchHandlers& handlers, const Op& op, Label target) {
+    emit_jump(op, target);
+    m_jumps.back().handlers = &handlers;
 }
 
 uint32_t Assembler::count_edge(Label target) {
@@ -76,13 +76,16 @@ Body Assembler::finish(uint32_t entry, uint32_t frame_size) && {
         from.cost = charge_at(position);
         const uint32_t target = position + (from.cost != 0 ? 1 : 0);
         from.out = static_cast<int32_t>((int64_t{target} - jump.op) * int64_t{sizeof(Op)});
-        if (jump.before_charge != nullptr && charge_at(jump.op + 1) != 0)
-            from.run = jump.before_charge;
+        if (jump.handlers == nullptr) continue;
+        Pays pays = from.cost == 0 ? Pays::never : Pays::if_taken;
+        if (charge_at(jump.op + 1) != 0) pays = Pays::both_ways;
+        from.run = (*jump.handlers)[static_cast<size_t>(pays)];
     }
     m_body.entry_cost = charge_at(entry);
     m_body.entry = entry + (m_body.entry_cost != 0 ? 1 : 0);
     m_body.frame_size = frame_size;
     m_body.has_tail_calls = std::ranges::any_of(m_body.ops, is_tail_call);
+    pair_handlers(m_body.ops);
     return std::move(m_body);
 }
 

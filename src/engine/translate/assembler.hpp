@@ -28,7 +28,7 @@ public:
     [[nodiscard]] bool is_used(Label label) const { return m_labels[label].is_used; }
     void use(Label label) { m_labels[label].is_used = true; }
     void emit_jump(const Op& op, Label target);
-    void emit_branch(const BranchHandlers& handlers, Op op, Label target);
+    void emit_branch(const BranchHandlers& handlers, const Op& op, Label target);
 
     uint32_t new_counter() { return m_body.flow.counter_count++; }
     /// A counter of how often control goes to the label this way.
@@ -54,7 +54,8 @@ private:
     struct Jump {
         uint32_t op = 0;
         Label target = 0;
-        Handler before_charge = nullptr;
+        /// Null for a jump that has no condition.
+        const BranchHandlers* handlers = nullptr;
     };
 
     /// What the operation there charges; 0 if it is no charge.

@@ -89,7 +89,7 @@ Cycles metered_http_cost(Invocation& call) {
             call.refuse(fmt::format(": failed to decode its parameters: {}", error.what()));
         }
     };
-    constexpr uint64_t n = subnet_nodes;
+    constexpr Cycles n = subnet_nodes;
     const Cycles base = 1'000'000 + 50 * field("request_bytes") + 140'000 * n + 800 * n * n;
     const Cycles usage = 50 * field("raw_response_bytes") + 300 * field("http_roundtrip_time_ms") +
                          field("transform_instructions") / n;

@@ -53,6 +53,7 @@ public:
     Layout run() {
         m_layout.boxes.push_back(
             {.width = m_width, .total = m_totals[0], .is_failing = m_failing[0]});
+        // NOLINTNEXTLINE(modernize-loop-convert): the boxes grow on the way
         for (size_t index = 0; index < m_layout.boxes.size(); ++index) {
             const Box box = m_layout.boxes[index];
             m_layout.rows = box.row + 1;

@@ -14,7 +14,6 @@ using record::NodeKind;
 using FrameKind = hosts::Frame::Kind;
 
 constexpr uint64_t host_calls_per_progress = 1 << 14;
-constexpr size_t max_result_length = 10'000;
 
 /// The frame of a transaction that calls no function; nothing for one that does.
 std::optional<std::string_view> operation_frame(std::string_view operation) {
@@ -90,8 +89,9 @@ size_t Profiler::HostSiteHash::operator()(const HostSite& site) const {
 }
 
 NodeId Profiler::count_host_call(std::string_view function) {
-    const auto [known, is_new] =
-        m_host_nodes.try_emplace({top().place.node, top().place.offset, function.data()});
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a static name's address is its key
+    const HostSite site{top().place.node, top().place.offset, function.data()};
+    const auto [known, is_new] = m_host_nodes.try_emplace(site);
     if (is_new) return known->second = count_call(NodeKind::host, function, top().contract);
     ++m_record.node(known->second).calls;
     return known->second;
@@ -338,8 +338,7 @@ void Profiler::finish(const Invoked& invoked) {
     m_failures.explain(outcome.error, m_accounts.passed(), diagnostics, m_record);
     if (m_call_log) m_call_log->add_texts(diagnostics);
     diagnostics.add_emitted(m_record.facts);
-    if (outcome.result)
-        m_record.facts.result = show_value(*outcome.result, names, max_result_length);
+    if (outcome.result) m_record.facts.result = show_result(*outcome.result, names);
 }
 
 }  // namespace costprof::soroban::host

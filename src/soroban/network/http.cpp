@@ -30,8 +30,10 @@ Function* curl_function(const char* name) {
 }
 
 struct CurlFunctions {
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member
 #define COSTPROF_CURL(name) \
     decltype(&::curl_##name) name = curl_function<decltype(::curl_##name)>("curl_" #name)
+    // NOLINTEND(bugprone-macro-parentheses)
     COSTPROF_CURL(easy_init);
     COSTPROF_CURL(easy_setopt);
     COSTPROF_CURL(easy_perform);

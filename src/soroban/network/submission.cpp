@@ -107,7 +107,7 @@ Submission read_transaction_reply(const Json& result) {
 
 bool has_reply_xdr(const Json& reply, const std::string& name) {
     const auto has = [&](const std::string& key) {
-        return reply.contains(key) && !reply[key].is_null() && reply[key] != "";
+        return reply.contains(key) && !reply[key].is_null() && reply[key] != Json("");
     };
     return has(name.empty() ? "xdr" : name + "Xdr") || has(name + "Json");
 }

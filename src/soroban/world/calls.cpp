@@ -85,8 +85,8 @@ void note_misspelt_contracts(const World& world, const Json& arguments,
         }
         const std::string name = show_address(address, world.names.shown());
         const std::string nearest = suggestion(name, world.names.loaded_names());
-        notes.push_back(
-            printable("'" + name + "' is a test account, not a loaded contract" + nearest));
+        notes.push_back(printable(
+            fmt::format("'{}' is a test account, not a loaded contract{}", name, nearest)));
     }
 }
 

@@ -39,7 +39,8 @@ bool is_enum_case(const Json& items) {
 // NOLINTBEGIN(misc-no-recursion)
 class ValuePrinter {
 public:
-    ValuePrinter(const Names& names, size_t max_length) : m_names(names), m_limit(max_length) {}
+    ValuePrinter(const Names& names, size_t max_length, bool shortens_addresses = true)
+        : m_names(names), m_limit(max_length), m_shortens_addresses(shortens_addresses) {}
 
     std::string print(const Json& value) && {
         write(value);
@@ -72,7 +73,8 @@ private:
 
     [[nodiscard]] std::string scalar(const std::string& arm, const Json& inner) const {
         if (arm == "address") {
-            return show_address(inner, m_names);
+            const bool is_whole = !m_shortens_addresses && !m_names.addresses.contains(inner);
+            return is_whole ? inner.get<std::string>() : show_address(inner, m_names);
         }
         if (arm == "error") {
             return show_error(inner);
@@ -125,6 +127,7 @@ private:
 
     const Names& m_names;
     size_t m_limit;
+    bool m_shortens_addresses;
     std::string m_text;
 };
 // NOLINTEND(misc-no-recursion)
@@ -137,6 +140,11 @@ std::string show_value(ByteView value, const Names& names, size_t max_length) {
 
 std::string show_json_value(const Json& value, const Names& names, size_t max_length) {
     return ValuePrinter(names, max_length).print(value);
+}
+
+std::string show_result(ByteView value, const Names& names) {
+    constexpr size_t max_length = 10'000;
+    return ValuePrinter(names, max_length, false).print(decode_xdr("ScVal", value));
 }
 
 std::string show_error(const Json& error) {

@@ -17,6 +17,10 @@ std::string show_value(ByteView value, const Names& names = {},
 std::string show_json_value(const Json& value, const Names& names = {},
                             size_t max_length = default_shown_length);
 
+/// Longer, and with the whole of any address that has no name, since it may be wanted for a
+/// command.
+std::string show_result(ByteView value, const Names& names);
+
 /// A decoded `ScError` in the host's words: "Error(Contract, #3)", "Error(Auth, InvalidAction)".
 std::string show_error(const Json& error);
 

@@ -88,6 +88,7 @@ std::vector<std::string> calls_made_to(const World& world, const std::string& ad
     for (const RecordedCall& call : world.recorded_calls) {
         if (call.contract == address) {
             std::vector<std::string> arguments;
+            arguments.reserve(call.arguments.size());
             for (const Bytes& argument : call.arguments) {
                 arguments.push_back(show_value(argument, {}, listed_value_length));
             }
