@@ -32,7 +32,7 @@ void print_heading(std::string_view title, std::string_view first, std::string_v
 /// A `goal` of 0 is none.
 void print_row(std::string_view title, double first, double second, std::string_view unit,
                double goal);
-/// Lets the two take turns, and prints the best time of each.
+/// Lets the two take turns, and prints the turn with the median ratio.
 void compare_times(std::string_view title, const Timed& first, const Timed& second, double goal);
 
 // The groups of rows.
