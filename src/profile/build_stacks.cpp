@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 namespace costprof::profile {
 namespace {
@@ -22,7 +23,8 @@ public:
     void precede(StackId line, std::optional<uint64_t> executions) {
         if (line != m_line || !executions) close_stretch();
         m_line = line;
-        m_entered = executions.value_or(0);
+        // Neither a skipped branch nor a function's charge on entry begins a stretch.
+        if (executions.value_or(0) != 0) m_entered = *executions;
     }
 
     const std::unordered_map<StackId, uint64_t>& finish() {
@@ -31,7 +33,7 @@ public:
     }
 
 private:
-    void close_stretch() { m_runs[m_line] = std::max(m_runs[m_line], m_entered); }
+    void close_stretch() { m_runs[m_line] = std::max(m_runs[m_line], std::exchange(m_entered, 0)); }
 
     std::unordered_map<StackId, uint64_t> m_runs;
     StackId m_line = root_stack;

@@ -30,7 +30,8 @@ std::string html_tiles(const profile::Profile& profile) {
         const auto resource = std::ranges::find(resources, words.name, &record::Resource::key);
         std::string remark(words.unit);
         if (resource != resources.end() && resource->limit != 0) {
-            remark += ", " + percent(share_of(totals[metric], resource->limit)) + " of the limit";
+            remark += ", " + percent(share_of(totals[metric], resource->limit)) +
+                      " of the network's limit";
         }
         return html_tile(words.title, totals[metric], remark);
     };

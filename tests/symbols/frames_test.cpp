@@ -78,6 +78,15 @@ TEST(Lines, ALoopInsideInlinedLibraryCodeIsNotTheLineRunningAgain) {
     EXPECT_EQ(publishing->executions, 1);
 }
 
+TEST(Lines, EachLineOfALoopAndOfItsCalleesRunsOnceARound) {
+    const auto run = profile_call({"-w", example("hot_spot"), "--", "award", "--players", "7"});
+    std::map<uint32_t, uint64_t> runs;
+    for (const profile::LineCost& line : by_line(run.profile)) runs[line.at.line] = line.executions;
+    for (const char* text : {"let stored =", "scores.set(", "set(&SCORES", "1_000 /"}) {
+        EXPECT_EQ(runs[line_with("examples/soroban/hot_spot/src/lib.rs", text)], 7) << text;
+    }
+}
+
 TEST(Lines, WhatTheCompilerMergedFromTwoLinesIsGivenToNeither) {
     const auto run =
         profile_call({"-w", example("compute"), "--", "digest", "--data", "00", "--rounds", "100"});
