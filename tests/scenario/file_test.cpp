@@ -13,6 +13,11 @@ std::vector<Step> parse(std::string_view text) {
     return parse_scenario(text, "set up/plan.toml");
 }
 
+TEST(ScenarioFile, TakesAccentsInQuotesAndRefusesThemBare) {
+    EXPECT_EQ(parse("[[step]]\ncall = 'a.b'\nargs = { \"clé\" = \"\"\"\\\n é\"\"\" }").size(), 1);
+    EXPECT_THAT(testing::error_of([] { parse("[[step]]\nasset = é"); }), HasSubstr("plan.toml:2"));
+}
+
 TEST(ScenarioFile, ReadsEveryKindOfStep) {
     const auto steps = parse(R"toml(
 [[step]]
