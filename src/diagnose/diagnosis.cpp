@@ -8,6 +8,7 @@
 #include "diagnose/places.hpp"
 #include "diagnose/returned_error.hpp"
 #include "diagnose/trap_message.hpp"
+#include "wasm/instructions.hpp"
 
 namespace costprof::diagnose {
 namespace {
@@ -42,6 +43,28 @@ void doubt_merged_line(Run& run, Diagnosis& found) {
     }
 }
 
+/// A charge often stands at an instruction without a line, such as `loop`; it is for what follows.
+void place_at_unpaid_code(Run& run, Stack& stack) {
+    if (stack.empty() || !run.is_wasm(stack.back().node)) return;
+    const auto has_line = [](const symbols::Chain& chain) {
+        const symbols::SourceFrame* own = own_frame(chain);
+        return own == nullptr || own->line != 0;
+    };
+    Activation& site = stack.back();
+    if (has_line(site.chain)) return;
+    wasm::InstructionReader body(run.symbols(site.node).module(), run.node(site.node).function);
+    while (!body.done()) {
+        const wasm::Instruction& instruction = body.next();
+        if (instruction.offset <= site.offset) continue;
+        if (const symbols::Chain& chain = run.chain(site.node, instruction.offset);
+            has_line(chain)) {
+            site.chain = chain;
+            return;
+        }
+        if (instruction.opcode == wasm::Opcode::end) return;
+    }
+}
+
 }  // namespace
 
 Diagnosis diagnose(Run& run, const record::Failure& failure) {
@@ -62,6 +85,7 @@ Diagnosis diagnose(Run& run, const record::Failure& failure) {
         case FailureKind::memory_limit:
             found.label = "[TRAP: BudgetExhausted]";
             found.limit = failure.kind == FailureKind::cpu_limit ? "cpu" : "memory";
+            if (failure.kind == FailureKind::cpu_limit) place_at_unpaid_code(run, found.stack);
             break;
         case FailureKind::call_depth:
             found.label = "[TRAP: StackOverflow]";

@@ -172,7 +172,11 @@ void Meter::describe_replica(const Canister& target, const Response& response) {
 record::Record Meter::finish(const Canister& target, std::string call, const Response& response) {
     record::Facts& facts = m_record.facts;
     m_record.failure = response.failure;
-    if (!response.failure) facts.result = "()";
+    if (!response.failure) {
+        facts.result = "()";
+    } else if (response.failure->kind == record::FailureKind::interrupted) {
+        m_record.failure->error.clear();
+    }
     facts.call = std::move(call);
     facts.platform = record::Platform::icp;
     facts.schedule = fmt::format("replica costs of {}", schedule_date);

@@ -23,7 +23,7 @@ struct RecordedCall {
 
 struct Snapshot {
     /// As written: the protocol may be an old one, and old files have zeros for the time and the
-    /// lifetimes. A test's native contract has a code entry with empty code.
+    /// lifetimes. A test's native contract has a code entry with no module in it.
     Ledger ledger;
     /// In the file's order, without repeats.
     std::vector<RecordedCall> calls;

@@ -37,7 +37,7 @@ TEST(CanisterCommand, LabelsAPanicAndARunawayLoop) {
                 HasSubstr("[PANIC: OutOfBounds]"));
     const Finished run = profile_canister(folder, "canister",
                                           {"--max-instructions", "1000000", "--", "collatz", "0"});
-    EXPECT_THAT(run.out, HasSubstr("[TRAP: BudgetExhausted]"));
+    EXPECT_THAT(run.out, HasSubstr("[TRAP: BudgetExhausted] in [canister] collatz at src/lib.rs:"));
     EXPECT_THAT(read_text_file(folder / "out.folded", "profile"), HasSubstr(";[LOOP] ("));
 }
 

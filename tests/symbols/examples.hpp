@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "support/files.hpp"
 #include "symbols/module_symbols.hpp"
 #include "testing/paths.hpp"

@@ -15,11 +15,13 @@ using ::testing::Not;
 class StandIns : public Scene {
 protected:
     void write_snapshot(const std::vector<std::string>& contracts, bool records_a_call) {
-        const std::string no_code = to_hex(soroban::sha256({}));
+        const std::string no_code = to_hex(soroban::sha256(as_bytes(placeholder)));
         const Json native{{"executable", {{"wasm", no_code}}}, {"storage", nullptr}};
         const Json balance{{"vec", {{{"symbol", "Balance"}}, {{"address", user}}}}};
-        Json entries{entry({{"contract_code", {{"ext", "v0"}, {"hash", no_code}, {"code", ""}}}}),
-                     data(token, balance, {{"i128", "50"}})};
+        Json entries{
+            entry({{"contract_code",
+                    {{"ext", "v0"}, {"hash", no_code}, {"code", to_hex(as_bytes(placeholder))}}}}),
+            data(token, balance, {{"i128", "50"}})};
         for (const std::string& id : contracts) {
             entries.push_back(
                 data(id, "ledger_key_contract_instance", {{"contract_instance", native}}));
@@ -53,6 +55,7 @@ protected:
                         {"val", value}}}});
     }
 
+    std::string placeholder;
     std::string token = soroban::contract_address({1});
     std::string other = soroban::contract_address({2});
     std::string user = soroban::contract_address({3});
@@ -76,6 +79,13 @@ TEST_F(StandIns, AModuleWithoutAnIdFindsItsContractByTheRecordedCalls) {
     EXPECT_THAT(played.notes(), HasSubstr("token stands in for the snapshot's contract " + token));
     EXPECT_THAT(warnings,
                 AllOf(HasSubstr("no code for 1 contract"), HasSubstr(other + "=CONTRACT1")));
+}
+
+TEST_F(StandIns, TheTextThatNewerSdksLeaveIsNoCode) {
+    placeholder = "test_contract_for_contract_id_" + token;
+    write_snapshot({token}, false);
+    load({"token"});
+    EXPECT_EQ(play("balance --id " + user).outcome(), "50");
 }
 
 TEST_F(StandIns, NothingIsGuessedBetweenTwoContracts) {

@@ -114,7 +114,10 @@ Bytes find_code(const Chain& chain, const Hash& code_hash) {
     if (!entry) {
         return {};
     }
-    return from_hex(entry_content(*entry).at("code").get<std::string>()).value_or(Bytes{});
+    // A native contract leaves no bytes, or in newer SDKs a line of text.
+    constexpr std::string_view wasm_magic = "0061736d";
+    const std::string hex = entry_content(*entry).at("code");
+    return hex.starts_with(wasm_magic) ? from_hex(hex).value_or(Bytes{}) : Bytes{};
 }
 
 LedgerEntry instance_running(const Chain& chain, const std::string& contract,

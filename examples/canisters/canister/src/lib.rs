@@ -14,7 +14,7 @@ fn outer(value: Nat) {
 
 #[inline(never)]
 fn inner(bytes: &[u8]) {
-    stable::stable_grow(1);
+    stable::stable_grow(1).expect("no room");
     inner_2(bytes);
 }
 
@@ -30,10 +30,10 @@ fn pick(index: u32) -> String {
     colours[index as usize].to_string()
 }
 
-/// Counts the steps from `n` down to 1, and never gets there from 0.
+/// Counts the steps from `start` down to 1, and never gets there from 0.
 #[update]
-fn collatz(mut n: u64) -> u64 {
-    let mut steps = 0;
+fn collatz(start: u64) -> u64 {
+    let (mut n, mut steps) = (start, 0);
     while black_box(n) != 1 {
         n = if n & 1 == 0 { n / 2 } else { 3 * n + 1 };
         steps += 1;
