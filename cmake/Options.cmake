@@ -9,6 +9,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     # Clang 19 warns of a deprecated call inside libstdc++ 12's own std::stable_sort.
     add_compile_options(-Wno-deprecated-declarations)
+else()
+    # In a unity build GCC takes every source file for a header.
+    add_compile_options(-Wno-subobject-linkage)
 endif()
 if(COSTPROF_WERROR)
     add_compile_options(-Werror)

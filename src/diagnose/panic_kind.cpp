@@ -43,7 +43,12 @@ bool is_of_sdk(const symbols::SourceFrame& frame) {
 }
 
 std::optional<Panic> panic_in_core(const symbols::SourceFrame& frame) {
-    if (!mentions(frame.function->demangled, {"core::", "alloc::"})) return std::nullopt;
+    // The symbol of an integer's method may name only the type.
+    const symbols::SourceFile* file = frame.function->file;
+    const bool is_standard =
+        file != nullptr && file->owner == symbols::SourceFile::Owner::standard_library;
+    if (!is_standard && !mentions(frame.function->demangled, {"core::", "alloc::"}))
+        return std::nullopt;
     std::string_view method = method_of(frame);
     if (method.ends_with("_assign")) method.remove_suffix(7);
     if (is_one_of(method, {"index", "index_mut", "copy_from_slice", "split_at", "split_at_mut"})) {
@@ -51,6 +56,11 @@ std::optional<Panic> panic_in_core(const symbols::SourceFrame& frame) {
     }
     if (is_one_of(method, {"div", "rem", "div_ceil", "div_euclid", "rem_euclid"})) {
         return Panic::division_by_zero;
+    }
+    // Not `Iterator::sum`, which also runs the closures that feed it.
+    if (frame.function->name.ends_with("::sum::{closure}") ||
+        frame.function->name.ends_with("::product::{closure}")) {
+        return Panic::overflow;
     }
     if (is_one_of(method, {"add", "sub", "mul", "neg", "shl", "shr", "pow", "abs"}) &&
         !mentions(frame.function->demangled, {"::ptr::"})) {

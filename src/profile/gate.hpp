@@ -15,8 +15,8 @@ namespace costprof::profile {
 /// A figure of a whole call.
 enum class Figure : uint8_t { cpu, memory, fee, writes, write_bytes, code_size };
 
-constexpr std::array all_figures{Figure::cpu,    Figure::memory,      Figure::fee,
-                                 Figure::writes, Figure::write_bytes, Figure::code_size};
+inline constexpr std::array all_figures{Figure::cpu,    Figure::memory,      Figure::fee,
+                                        Figure::writes, Figure::write_bytes, Figure::code_size};
 
 struct Gate {
     Figure figure = Figure::cpu;

@@ -293,3 +293,14 @@ impl Failures {
         helpers::count_paths(depth)
     }
 }
+
+/// Overflows inside the standard library.
+#[contractimpl]
+impl Failures {
+    pub fn power(base: u32, count: u32) -> u32 {
+        // fails: [PANIC: Overflow] <- power --base 99 --count 0
+        let power = base.pow(9);
+        // fails: [PANIC: Overflow] <- power --base 10 --count 9
+        (0..count).map(|step| power ^ step).sum()
+    }
+}
