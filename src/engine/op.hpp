@@ -57,6 +57,12 @@ struct Registers {
     uint8_t* memory = nullptr;
     uint64_t memory_size = 0;
     Core* core = nullptr;
+#ifdef COSTPROF_THREADED
+    /// False only within a pair, and known when that is compiled.
+    bool stores_result = true;
+#else
+    static constexpr bool stores_result = true;
+#endif
 };
 
 #ifdef COSTPROF_THREADED

@@ -84,7 +84,8 @@ COSTPROF_STEP Cell operand(Field field, const Registers& r) {
 }
 
 COSTPROF_STEP const Op* produce(const Op* op, Registers& r, Cell result) {
-    r.frame[op->out] = r.accumulator = result;
+    if (r.stores_result) r.frame[op->out] = result;
+    r.accumulator = result;
     return op + 1;
 }
 

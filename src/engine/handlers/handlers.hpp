@@ -141,7 +141,8 @@ extern const ControlHandlers control_handlers;
 void run_handlers(const Op* op, Core& core);
 
 /// Gives common neighbours one handler. Whatever tells operations by their handlers comes first.
-void pair_handlers(std::span<Op> ops);
+/// Slots from `first_operand` on are the operand stack's, and are read only once.
+void pair_handlers(std::span<Op> ops, Slot first_operand);
 
 bool is_tail_call(const Op& op);
 

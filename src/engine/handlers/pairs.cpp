@@ -29,74 +29,88 @@ struct Steps {
     static size_t index_of(Handler run) { return std::ranges::find(alone, run) - alone.begin(); }
 };
 
-template <auto function, Source y>
-constexpr Steps<binary_step<function, false, slot, y>, binary_step<function, false, accumulator, y>>
-    binaries;
+// What compiled Rust spends most of its time on: addresses, memory, loops and plain arithmetic.
 
-template <typename Stored>
-constexpr Steps<load_step<Stored, u64, slot>, load_step<Stored, u64, accumulator>> loads;
+template <Source x>
+constexpr Steps<binary_step<add<u32>, false, x, constant>, binary_step<add<u32>, false, x, slot>,
+                binary_step<shl<u32>, false, x, constant>,
+                binary_step<bit_and<u64>, false, x, constant>, binary_step<lt<u64>, false, x, slot>,
+                binary_step<add<f64>, false, x, slot>, binary_step<mul<f64>, false, x, slot>,
+                load_step<u8, u64, x>, load_step<u32, u64, x>, load_step<u64, u64, x>>
+    computing_from;
 
-template <typename Stored>
-constexpr Steps<store_step<Stored, slot, slot>, store_step<Stored, slot, accumulator>,
-                store_step<Stored, accumulator, slot>>
-    stores;
+template <Source address, Source value>
+constexpr Steps<store_step<u32, address, value>, store_step<u64, address, value>> stores;
 
 template <auto test, Source y>
-constexpr Steps<branch_step<test, accumulator, y, Pays::never>, branch_step<test, accumulator, y, Pays::if_taken>, branch_step<test, accumulator, y, Pays::both_ways>>
+constexpr Steps<branch_step<test, accumulator, y, Pays::never>,
+                branch_step<test, accumulator, y, Pays::if_taken>,
+                branch_step<test, accumulator, y, Pays::both_ways>>
     branches;
 
-// What compiled Rust spends most of its time on: addresses, memory, loops and plain arithmetic.
-constexpr auto firsts = binaries<add<u32>, constant> + binaries<add<u32>, slot> +
-                        binaries<shl<u32>, constant> + binaries<bit_and<u64>, constant> +
-                        binaries<lt<u64>, slot> + binaries<add<f64>, slot> +
-                        binaries<mul<f64>, slot> + loads<u8> + loads<u32> + loads<u64> +
-                        stores<u32> + stores<u64> +
-                        Steps<binary_step<add<u64>, false, slot, constant>,
-                              binary_step<shr<u64>, false, slot, constant>,
-                              binary_step<bit_xor<u64>, false, accumulator, slot>,
-                              binary_step<sub<f64>, false, slot, slot>, binary_step<mul<f64>, false, slot, constant>, binary_step<lt<f64>, false, accumulator, constant>,
-                              select_step<accumulator, slot, slot>, move_step<slot>>{};
-constexpr auto seconds = firsts + branches<eq<u64>, constant> + branches<ne<u64>, constant> +
-                         branches<ne<u64>, slot> + branches<lt<u64>, slot> +
-                         branches<gt<u64>, slot> + Steps<counted_jump>{};
+constexpr auto from_slots =
+    computing_from<slot> +
+    Steps<binary_step<add<u64>, false, slot, constant>,
+          binary_step<shr<u64>, false, slot, constant>, binary_step<sub<f64>, false, slot, slot>,
+          binary_step<mul<f64>, false, slot, constant>>{};
+constexpr auto from_accumulator =
+    computing_from<accumulator> + Steps<binary_step<bit_xor<u64>, false, accumulator, slot>,
+                                        binary_step<lt<f64>, false, accumulator, constant>,
+                                        select_step<accumulator, slot, slot>>{};
+constexpr auto accumulator_stores = stores<slot, accumulator> + stores<accumulator, slot>;
 
-template <auto first, auto second>
+constexpr auto producers = from_slots + from_accumulator;
+constexpr auto consumers = from_accumulator + accumulator_stores + branches<eq<u64>, constant> +
+                           branches<ne<u64>, constant> + branches<ne<u64>, slot> +
+                           branches<lt<u64>, slot> + branches<gt<u64>, slot>;
+constexpr auto copies = stores<slot, slot> + Steps<move_step<slot>>{};
+constexpr auto firsts = producers + accumulator_stores + copies;
+constexpr auto seconds = consumers + from_slots + copies + Steps<counted_jump>{};
+
+template <bool stores_result, auto first, auto second>
 COSTPROF_STEP const Op* both(const Op* op, Registers& r) {
     // It cannot be told at compile time that `op + 1` is not `halt`.
     __builtin_assume(op + 1 != &halt);
+    r.stores_result = stores_result;
     const Op* next = first(op, r);
+    r.stores_result = true;
     return next == op + 1 ? second(next, r) : next;
 }
 
-template <auto first, auto... second>
-constexpr std::array<Handler, seconds.count> row(Steps<second...> /*list*/) {
-    return {handler<both<first, second>>...};
+template <bool stores_result, auto first, auto... second>
+constexpr auto row(Steps<second...> /*list*/) {
+    return std::array{handler<both<stores_result, first, second>>...};
 }
 
-template <auto... first>
-constexpr auto table(Steps<first...> /*list*/) {
-    return std::array{row<first>(seconds)...};
+template <bool stores_result, auto... first>
+constexpr auto table(Steps<first...> /*list*/, auto followers) {
+    return std::array{row<stores_result, first>(followers)...};
 }
 
-constexpr auto all = table(firsts);
+constexpr auto storing = table<true>(firsts, seconds);
+/// For a first result that nothing but the second operation reads.
+constexpr auto passing = table<false>(producers, consumers);
 
 }  // namespace
 }  // namespace pairs
 
-void pair_handlers(std::span<Op> ops) {
+void pair_handlers(std::span<Op> ops, Slot first_operand) {
     using namespace pairs;
-    // The seconds begin with the firsts, so one index serves for both.
-    size_t previous = seconds.count;
-    for (size_t i = 0; i < ops.size(); ++i) {
-        const size_t index = seconds.index_of(ops[i].run);
-        if (previous < firsts.count && index < seconds.count) ops[i - 1].run = all[previous][index];
-        previous = index;
+    for (size_t i = 0; i + 1 < ops.size(); ++i) {
+        const size_t first = firsts.index_of(ops[i].run);
+        if (first == firsts.count) continue;
+        const size_t second = seconds.index_of(ops[i + 1].run);
+        if (second == seconds.count) continue;
+        // The firsts begin with the producers, and the seconds with the consumers.
+        const bool is_passed_on =
+            first < producers.count && second < consumers.count && ops[i].out >= first_operand;
+        ops[i].run = is_passed_on ? passing[first][second] : storing[first][second];
     }
 }
 
 #else
 
-void pair_handlers(std::span<Op> /*ops*/) {}
+void pair_handlers(std::span<Op> /*ops*/, Slot /*first_operand*/) {}
 
 #endif
 

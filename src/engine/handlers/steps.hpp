@@ -11,7 +11,7 @@ template <typename T>
 COSTPROF_STEP const Op* deliver(const Op* op, Registers& r, T result) {
     if constexpr (std::is_same_v<T, double>) {
         // Straight from the float register, since the next reader waits for this store.
-        std::memcpy(r.frame + op->out, &result, sizeof result);
+        if (r.stores_result) std::memcpy(r.frame + op->out, &result, sizeof result);
         r.accumulator = to_cell(result);
         return op + 1;
     }

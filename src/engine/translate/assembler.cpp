@@ -65,7 +65,7 @@ uint32_t Assembler::charge_at(uint32_t position) const {
     return there.run == control_handlers.charge ? there.cost : 0;
 }
 
-Body Assembler::finish(uint32_t entry, uint32_t frame_size) && {
+Body Assembler::finish(uint32_t entry, Slot first_operand, uint32_t frame_size) && {
     for (const uint32_t position : m_charges) {
         if (op(position).cost == 0 && op(position).y != 0)
             op(position).run = control_handlers.check;
@@ -85,7 +85,7 @@ Body Assembler::finish(uint32_t entry, uint32_t frame_size) && {
     m_body.entry = entry + (m_body.entry_cost != 0 ? 1 : 0);
     m_body.frame_size = frame_size;
     m_body.has_tail_calls = std::ranges::any_of(m_body.ops, is_tail_call);
-    pair_handlers(m_body.ops);
+    pair_handlers(m_body.ops, first_operand);
     return std::move(m_body);
 }
 

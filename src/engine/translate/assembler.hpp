@@ -42,7 +42,7 @@ public:
     void close_loop(uint32_t step, record::CodeOffset end) { m_body.flow.steps[step].cost = end; }
 
     /// Resolves the labels, and has whatever goes to a charge make it on the way.
-    Body finish(uint32_t entry, uint32_t frame_size) &&;
+    Body finish(uint32_t entry, Slot first_operand, uint32_t frame_size) &&;
 
 private:
     static constexpr uint32_t unbound = UINT32_MAX;

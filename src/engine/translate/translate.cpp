@@ -67,7 +67,8 @@ public:
         }
         emit_detours();
         const uint32_t entry = emit_entry();
-        return std::move(m_code).finish(entry, m_operands.home(m_operands.max_height()));
+        return std::move(m_code).finish(entry, m_locals.end(),
+                                        m_operands.home(m_operands.max_height()));
     }
 
 private:
