@@ -21,8 +21,9 @@ Memory::Memory(const wasm::Limits& limits) : m_limits(limits) {
         if (pages == least) break;
     }
     if (!m_mapping || !grow(limits.min)) {
-        throw InputError("the system refused the {} pages of memory that the module asks for",
-                         limits.min);
+        throw InputError(
+            "the system refused the {} pages of memory that the module asks for; raise `ulimit -v`",
+            limits.min);
     }
 }
 

@@ -82,16 +82,19 @@ Bytes read_file(const fs::path& path, std::string_view what) {
     const File file = path == "-" ? File(stdin, [](FILE*) { return 0; })
                                   : File(std::fopen(path.c_str(), "rb"), std::fclose);
     if (!file) throw unreadable(errno);
+    const auto check_size = [&](uintmax_t size) {
+        if (size <= max_file_size) return;
+        throw InputError("the {} '{}' is over the limit of 1 GiB; check that it is the right file",
+                         what, path.string());
+    };
+    std::error_code has_no_size;
+    if (const uintmax_t size = fs::file_size(path, has_no_size); !has_no_size) check_size(size);
     Bytes bytes;
     std::array<uint8_t, 65536> chunk{};
     while (std::feof(file.get()) == 0) {
         const size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
         if (std::ferror(file.get()) != 0) throw unreadable(errno);
-        if (bytes.size() + count > max_file_size) {
-            throw InputError(
-                "the {} '{}' is over the limit of 1 GiB; check that it is the right file", what,
-                path.string());
-        }
+        check_size(bytes.size() + count);
         bytes.insert(bytes.end(), chunk.begin(), chunk.begin() + static_cast<ptrdiff_t>(count));
     }
     return bytes;

@@ -60,6 +60,14 @@ TEST(Files, ReplacesWhatALinkNamesAndLeavesNoDraft) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
 }
 
+TEST(Files, OverTheLimitAreRefused) {
+    testing::TempDir folder;
+    const auto file = folder.write("huge.wasm", "");
+    std::filesystem::resize_file(file, max_file_size + 1);
+    EXPECT_THAT([&] { read_file(file, "module"); },
+                ThrowsMessage<InputError>(HasSubstr("over the limit")));
+}
+
 TEST(Files, SaysWhyItCannotWrite) {
     const testing::TempDir folder;
     EXPECT_THAT([&] { check_writable(folder / "missing/a.svg"); },
