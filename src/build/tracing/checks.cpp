@@ -68,21 +68,18 @@ size_t joined_conditions(const Descent& descent, StepId id) {
     return count;
 }
 
+/// Equal for two instructions that differ in nothing but their locals and labels.
+std::vector<uint64_t> head_of(const Step& step) {
+    return {static_cast<uint64_t>(step.opcode), step.is_call() ? step.index : step.value};
+}
+
 /// Equal for two statements that differ in nothing but their locals and labels.
 std::vector<uint64_t> shape_of(const Listing& listing, StepId root) {
     std::set<StepId> tree = operand_tree(listing, root);
     tree.insert(root);
     std::vector<uint64_t> shape;
-    for (const StepId id : tree) {
-        shape.push_back(static_cast<uint64_t>(listing[id].opcode));
-        shape.push_back(listing[id].is_call() ? listing[id].index : listing[id].value);
-    }
+    for (const StepId id : tree) std::ranges::copy(head_of(listing[id]), std::back_inserter(shape));
     return shape;
-}
-
-/// The same of the instruction alone.
-std::vector<uint64_t> head_of(const Step& step) {
-    return {static_cast<uint64_t>(step.opcode), step.is_call() ? step.index : step.value};
 }
 
 /// Binaryen turns `c ? f(a) : f(b)` into `f(c ? a : b)`.
@@ -136,9 +133,9 @@ void add_folded_code(Descent& descent) {
         const std::vector<Path>& paths = descent.lineages[step].paths;
         for (const Path& path : paths) traced.insert(path.begin(), path.end());
         if (!can_fail(descent.shipped[step])) continue;
+        const bool hoisted = was_hoisted_from_arms(descent, step);
         for (const Path& path : paths) {
             functions.insert(original[path.front()].function);
-            const bool hoisted = was_hoisted_from_arms(descent, step);
             survivors.emplace(
                 hoisted ? head_of(original[path.front()]) : shape_of(original, path.front()), step);
         }
