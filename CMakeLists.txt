@@ -6,25 +6,25 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-include(cmake/Options.cmake)
-include(cmake/Rooms.cmake)
-include(cmake/Bridge.cmake)
-
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# A room links only the rooms that docs/architecture.md lets it use.
-foreach(room support wasm record engine symbols diagnose profile report scenario soroban icp build cli)
-    add_subdirectory(src/${room})
+include(cmake/Options.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/Bridge.cmake)
+
+foreach(folder support wasm record engine symbols diagnose profile report scenario chain soroban icp
+        build cli)
+    add_subdirectory(src/${folder})
 endforeach()
 
 include(cmake/Package.cmake)
-add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
-find_package(GTest)
-if(GTest_FOUND)
+if(COSTPROF_TESTS)
+    find_package(GTest CONFIG REQUIRED)
     enable_testing()
     add_subdirectory(tests)
     add_subdirectory(bench EXCLUDE_FROM_ALL)
+    add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 endif()

@@ -2,10 +2,14 @@
 
 option(COSTPROF_WERROR "Treat warnings as errors" OFF)
 option(COSTPROF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(COSTPROF_TESTS "Add the tests, benchmarks and fuzzers, which need GoogleTest" OFF)
+set(COSTPROF_HOT_OPTIMISATION -O2 CACHE STRING "For the engine, in a build that is not optimised")
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor
     -Wno-missing-field-initializers -Wno-sign-conversion
     -ffunction-sections -fdata-sections -ffp-contract=off)
+# The same objects go into the command and into the shared library.
+add_compile_options(-fPIC -fvisibility=hidden)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
     # Clang 19 warns of a deprecated call inside libstdc++ 12's own std::stable_sort.
     add_compile_options(-Wno-deprecated-declarations)
@@ -33,10 +37,4 @@ else()
     if(COSTPROF_HAS_LLD)
         add_link_options(-fuse-ld=lld)
     endif()
-endif()
-
-find_program(COSTPROF_CCACHE ccache)
-if(COSTPROF_CCACHE)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
-        CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${COSTPROF_CCACHE})
 endif()

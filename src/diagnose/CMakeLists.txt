@@ -1,1 +1,1 @@
-costprof_room(diagnose USES costprof_record costprof_symbols)
+costprof_library(diagnose USES costprof_record costprof_symbols)

@@ -1,1 +1,1 @@
-costprof_room(engine HOT USES costprof_wasm costprof_record)
+costprof_library(engine HOT USES costprof_wasm costprof_record)

@@ -1,1 +1,1 @@
-costprof_room(record HOT USES costprof_support)
+costprof_library(record HOT USES costprof_support)

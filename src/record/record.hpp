@@ -157,6 +157,9 @@ public:
     std::vector<Contract> contracts;
     /// The chain's own figures, not a sum over the tree.
     Cost totals;
+    /// What the limits applied to: the totals on Soroban; for canisters, the most expensive message
+    /// and the largest heap.
+    Cost against_limits;
     std::optional<Failure> failure;
     /// Failures that a caller handled.
     std::vector<Failure> caught;

@@ -1,4 +1,4 @@
-costprof_room(report USES costprof_profile ZLIB::ZLIB)
+costprof_library(report USES costprof_profile ZLIB::ZLIB)
 
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 target_include_directories(costprof_report SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

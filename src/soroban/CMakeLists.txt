@@ -1,8 +1,8 @@
 find_package(CURL REQUIRED)
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 
-costprof_room(soroban
-    USES costprof_engine costprof_record costprof_scenario costprof_hosts costprof_dry_run
+costprof_library(soroban
+    USES costprof_chain costprof_engine costprof_record costprof_scenario costprof_hosts costprof_dry_run
     costprof_formats_cxx nlohmann_json::nlohmann_json)
 target_include_directories(costprof_soroban PUBLIC ${PROJECT_SOURCE_DIR})
 # libcurl is loaded only when a network is named.

@@ -1,2 +1,2 @@
-# The installed command should not need fmt's shared library; other builds compile faster with it.
-costprof_room(support HOT USES $<IF:$<CONFIG:Release>,fmt::fmt-header-only,fmt::fmt>)
+costprof_library(support HOT)
+set_source_files_properties(fmt.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)

@@ -1,1 +1,1 @@
-costprof_room(symbols USES costprof_support costprof_wasm costprof_formats_cxx)
+costprof_library(symbols USES costprof_support costprof_wasm costprof_formats_cxx)

@@ -1,1 +1,1 @@
-costprof_room(wasm HOT USES costprof_support ZLIB::ZLIB)
+costprof_library(wasm HOT USES costprof_support ZLIB::ZLIB)

@@ -6,13 +6,13 @@
 
 namespace costprof::testing {
 
-/// The message of the `InputError` that `work` throws, or "no error".
+/// The `InputError` that `work` throws, as the command would print it; or "no error".
 template <typename Work>
 std::string error_of(Work&& work) {
     try {
         work();
     } catch (const InputError& error) {
-        return error.what();
+        return spell_settings(error.what(), Spelling::flag);
     }
     return "no error";
 }

@@ -1,0 +1,1 @@
+costprof_library(chain USES costprof_engine costprof_record costprof_scenario)

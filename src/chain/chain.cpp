@@ -1,0 +1,26 @@
+#include "chain/chain.hpp"
+
+#include "scenario/file.hpp"
+#include "support/error.hpp"
+
+namespace costprof::chain {
+
+void run_steps(Chain& chain, const Session& session, const CallHandler& handle) {
+    chain.deploy_modules();
+    bool has_profiled = false;
+    for (const scenario::Step& step : chain.steps()) {
+        if (has_profiled && session.stopped()) return;
+        const std::optional<std::string> name = scenario::profile_name(step);
+        if (!name) {
+            with_context(step.origin, [&] { chain.apply(step); });
+            continue;
+        }
+        handle(with_context(step.origin, [&] {
+            std::shared_ptr<const PreparedCall> call = chain.prepare(step);
+            return ProfiledCall{*name, chain.commit(), std::move(call)};
+        }));
+        has_profiled = true;
+    }
+}
+
+}  // namespace costprof::chain
