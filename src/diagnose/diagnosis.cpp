@@ -15,50 +15,53 @@ namespace {
 
 using record::FailureKind;
 
-Stack resolve_stack(Run& run, const record::Failure& failure) {
+Stack resolve_stack(SymbolizedRecord& symbolized, const record::Failure& failure) {
     Stack stack;
     stack.reserve(failure.stack.size());
     for (const record::StackFrame& frame : failure.stack) {
-        stack.push_back(
-            {frame.node, frame.offset, frame.last_branch,
-             run.is_wasm(frame.node) ? run.chain(frame.node, frame.offset) : symbols::Chain{}});
+        stack.push_back({frame.node, frame.offset, frame.last_branch,
+                         symbolized.is_wasm(frame.node)
+                             ? symbolized.inline_stack(frame.node, frame.offset)
+                             : symbols::InlineStack{}});
     }
     return stack;
 }
 
 /// The call by which a contract raises its own failure is no part of what went wrong.
-void drop_raising_call(const Run& run, Stack& stack) {
-    if (stack.empty() || run.node(stack.back().node).kind != record::NodeKind::host) return;
-    const std::string& name = run.node(stack.back().node).name;
+void drop_raising_call(const SymbolizedRecord& symbolized, Stack& stack) {
+    if (stack.empty() || symbolized.node(stack.back().node).kind != record::NodeKind::host) return;
+    const std::string& name = symbolized.node(stack.back().node).name;
     if (name == "fail_with_error" || name == "trap" || name == "ic0.trap") stack.pop_back();
 }
 
 /// For a failure at an instruction of its own, which an optimiser may still have merged.
-void doubt_merged_line(Run& run, Diagnosis& found) {
+void add_doubt_if_merged(SymbolizedRecord& symbolized, Diagnosis& found) {
     for (const Activation& frame : found.stack | std::views::reverse) {
-        const symbols::SourceFrame* own = own_frame(frame.chain);
+        const symbols::SourceFrame* own = own_frame(frame.inline_stack);
         if (own == nullptr) continue;
-        if (own->line != 0) add_merged_origins(run, frame, found);
+        if (own->line != 0) add_merged_origins(symbolized, frame, found);
         return;
     }
 }
 
 /// A charge often stands at an instruction without a line, such as `loop`; it is for what follows.
-void place_at_unpaid_code(Run& run, Stack& stack) {
-    if (stack.empty() || !run.is_wasm(stack.back().node)) return;
-    const auto has_line = [](const symbols::Chain& chain) {
-        const symbols::SourceFrame* own = own_frame(chain);
+void move_to_charged_code(SymbolizedRecord& symbolized, Stack& stack) {
+    if (stack.empty() || !symbolized.is_wasm(stack.back().node)) return;
+    const auto has_line = [](const symbols::InlineStack& inline_stack) {
+        const symbols::SourceFrame* own = own_frame(inline_stack);
         return own == nullptr || own->line != 0;
     };
     Activation& site = stack.back();
-    if (has_line(site.chain)) return;
-    wasm::InstructionReader body(run.symbols(site.node).module(), run.node(site.node).function);
+    if (has_line(site.inline_stack)) return;
+    wasm::InstructionReader body(symbolized.symbols(site.node).module(),
+                                 symbolized.node(site.node).function);
     while (!body.done()) {
         const wasm::Instruction& instruction = body.next();
         if (instruction.offset <= site.offset) continue;
-        if (const symbols::Chain& chain = run.chain(site.node, instruction.offset);
-            has_line(chain)) {
-            site.chain = chain;
+        if (const symbols::InlineStack& inline_stack =
+                symbolized.inline_stack(site.node, instruction.offset);
+            has_line(inline_stack)) {
+            site.inline_stack = inline_stack;
             return;
         }
         if (instruction.opcode == wasm::Opcode::end) return;
@@ -67,15 +70,15 @@ void place_at_unpaid_code(Run& run, Stack& stack) {
 
 }  // namespace
 
-Diagnosis diagnose(Run& run, const record::Failure& failure) {
-    Diagnosis found{.message = failure.message, .stack = resolve_stack(run, failure)};
-    drop_raising_call(run, found.stack);
+Diagnosis diagnose(SymbolizedRecord& symbolized, const record::Failure& failure) {
+    Diagnosis found{.message = failure.message, .stack = resolve_stack(symbolized, failure)};
+    drop_raising_call(symbolized, found.stack);
     switch (failure.kind) {
         case FailureKind::unreachable:
-            explain_panic(run, found);
+            explain_panic(symbolized, found);
             return found;
         case FailureKind::explicit_trap:
-            explain_trap_message(run, found);
+            explain_trap_message(symbolized, found);
             return found;
         case FailureKind::trap:
             found.label = fmt::format("[TRAP: {}]", failure.name);
@@ -85,7 +88,8 @@ Diagnosis diagnose(Run& run, const record::Failure& failure) {
         case FailureKind::memory_limit:
             found.label = "[TRAP: BudgetExhausted]";
             found.limit = failure.kind == FailureKind::cpu_limit ? "cpu" : "memory";
-            if (failure.kind == FailureKind::cpu_limit) place_at_unpaid_code(run, found.stack);
+            if (failure.kind == FailureKind::cpu_limit)
+                move_to_charged_code(symbolized, found.stack);
             break;
         case FailureKind::call_depth:
             found.label = "[TRAP: StackOverflow]";
@@ -93,8 +97,9 @@ Diagnosis diagnose(Run& run, const record::Failure& failure) {
             break;
         case FailureKind::contract_error:
             found.label = fmt::format("[ERROR: {}]", failure.name);
-            if (failure.stack.empty() || !run.is_entry(failure.stack.back().node)) break;
-            place_returned_error(run, failure.name.substr(failure.name.rfind(' ') + 1), found);
+            if (failure.stack.empty() || !symbolized.is_entry(failure.stack.back().node)) break;
+            place_returned_error(symbolized, failure.name.substr(failure.name.rfind(' ') + 1),
+                                 found);
             return found;
         case FailureKind::host_error:
             found.label = fmt::format("[ERROR: {}]", failure.name);
@@ -103,7 +108,7 @@ Diagnosis diagnose(Run& run, const record::Failure& failure) {
             found.label = "[STOPPED: Interrupted]";
             break;
     }
-    doubt_merged_line(run, found);
+    add_doubt_if_merged(symbolized, found);
     return found;
 }
 

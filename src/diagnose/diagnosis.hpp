@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "diagnose/run.hpp"
+#include "diagnose/symbolized_record.hpp"
 
 namespace costprof::diagnose {
 
@@ -14,7 +14,7 @@ struct Activation {
     record::NodeId node = record::root_node;
     record::CodeOffset offset = record::no_offset;
     record::CodeOffset last_branch = record::no_offset;
-    symbols::Chain chain;
+    symbols::InlineStack inline_stack;
 };
 
 using Stack = std::vector<Activation>;
@@ -38,6 +38,6 @@ struct Diagnosis {
     std::vector<Candidate> candidates;
 };
 
-Diagnosis diagnose(Run& run, const record::Failure& failure);
+Diagnosis diagnose(SymbolizedRecord& symbolized, const record::Failure& failure);
 
 }  // namespace costprof::diagnose

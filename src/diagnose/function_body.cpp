@@ -39,18 +39,18 @@ FunctionBody::FunctionBody(const wasm::Module& module, uint32_t function) {
     for (wasm::InstructionReader body(module, function); !body.done();) {
         const wasm::Instruction& instruction = body.next();
         const Opcode opcode = instruction.opcode;
-        const size_t index = m_steps.size();
-        Step step{instruction.offset, opcode, instruction.value};
+        const size_t index = m_instructions.size();
+        BodyInstruction current{instruction.offset, opcode, instruction.value};
         const auto add_label = [&](uint32_t depth) {
-            step.labels.push_back(open[open.size() - 1 - depth]);
+            current.labels.push_back(open[open.size() - 1 - depth]);
         };
         if (opcode == Opcode::block || opcode == Opcode::loop || opcode == Opcode::if_) {
             open.push_back(index);
         } else if (opcode == Opcode::else_) {
-            m_steps[open.back()].otherwise = index;
+            m_instructions[open.back()].otherwise = index;
             add_label(0);
         } else if (opcode == Opcode::end && open.size() > 1) {
-            Step& opener = m_steps[open.back()];
+            BodyInstruction& opener = m_instructions[open.back()];
             opener.end = index;
             if (opener.otherwise == 0) opener.otherwise = index;
             open.pop_back();
@@ -58,27 +58,30 @@ FunctionBody::FunctionBody(const wasm::Module& module, uint32_t function) {
             std::for_each(instruction.targets.begin(), instruction.targets.end(), add_label);
             add_label(instruction.index);
         }
-        m_steps.push_back(std::move(step));
+        m_instructions.push_back(std::move(current));
     }
 }
 
 size_t FunctionBody::index_of(uint32_t offset) const {
-    const auto before = [&](const Step& step) { return step.offset < offset; };
-    return std::partition_point(m_steps.begin(), m_steps.end(), before) - m_steps.begin();
+    const auto before = [&](const BodyInstruction& current) { return current.offset < offset; };
+    return std::partition_point(m_instructions.begin(), m_instructions.end(), before) -
+           m_instructions.begin();
 }
 
 std::vector<size_t> FunctionBody::successors(size_t index) const {
-    const Step& step = m_steps[index];
+    const BodyInstruction& current = m_instructions[index];
     std::vector<size_t> next;
-    for (const size_t label : step.labels) {
+    for (const size_t label : current.labels) {
         if (label == function_label) continue;
-        next.push_back(m_steps[label].opcode == Opcode::loop ? label : m_steps[label].end);
+        next.push_back(m_instructions[label].opcode == Opcode::loop ? label
+                                                                    : m_instructions[label].end);
     }
-    const bool leaves = step.opcode == Opcode::unreachable || step.opcode == Opcode::return_ ||
-                        step.opcode == Opcode::return_call ||
-                        step.opcode == Opcode::return_call_indirect;
-    if (step.opcode == Opcode::br_if || (step.labels.empty() && !leaves)) next.push_back(index + 1);
-    if (step.opcode == Opcode::if_) next.push_back(step.otherwise + 1);
+    const bool leaves =
+        current.opcode == Opcode::unreachable || current.opcode == Opcode::return_ ||
+        current.opcode == Opcode::return_call || current.opcode == Opcode::return_call_indirect;
+    if (current.opcode == Opcode::br_if || (current.labels.empty() && !leaves))
+        next.push_back(index + 1);
+    if (current.opcode == Opcode::if_) next.push_back(current.otherwise + 1);
     std::sort(next.begin(), next.end());
     next.erase(std::unique(next.begin(), next.end()), next.end());
     return next;
@@ -87,12 +90,12 @@ std::vector<size_t> FunctionBody::successors(size_t index) const {
 std::optional<std::vector<uint32_t>> FunctionBody::calls_until(size_t from, uint32_t target) const {
     std::vector<uint32_t> calls;
     // A longer way is an endless loop.
-    for (size_t left = m_steps.size(); left > 0 && from < m_steps.size(); --left) {
-        const Step& step = m_steps[from];
-        if (step.offset == target) return calls;
+    for (size_t left = m_instructions.size(); left > 0 && from < m_instructions.size(); --left) {
+        const BodyInstruction& current = m_instructions[from];
+        if (current.offset == target) return calls;
         const auto next = successors(from);
-        if (is_conditional(step.opcode) || next.empty()) break;
-        if (is_call(step.opcode)) calls.push_back(step.offset);
+        if (is_conditional(current.opcode) || next.empty()) break;
+        if (is_call(current.opcode)) calls.push_back(current.offset);
         from = next.front();
     }
     return std::nullopt;
@@ -100,18 +103,20 @@ std::optional<std::vector<uint32_t>> FunctionBody::calls_until(size_t from, uint
 
 std::vector<std::vector<uint32_t>> FunctionBody::calls_between(uint32_t branch,
                                                                uint32_t target) const {
-    std::vector<std::vector<uint32_t>> ways;
+    std::vector<std::vector<uint32_t>> paths;
     const size_t index = index_of(branch);
-    if (index == m_steps.size()) return ways;
+    if (index == m_instructions.size()) return paths;
     for (const size_t next : branch == 0 ? std::vector{index} : successors(index)) {
-        if (auto calls = calls_until(next, target)) ways.push_back(std::move(*calls));
+        if (auto calls = calls_until(next, target)) paths.push_back(std::move(*calls));
     }
-    return ways;
+    return paths;
 }
 
 Test FunctionBody::test_of(uint32_t branch) const {
     size_t end = index_of(branch);
-    const auto back = [&](size_t count) { return count <= end ? m_steps[end - count] : Step{}; };
+    const auto back = [&](size_t count) {
+        return count <= end ? m_instructions[end - count] : BodyInstruction{};
+    };
     while (back(1).opcode == Opcode::i32_eqz || back(1).opcode == Opcode::i64_eqz) --end;
     if (is_equality(back(1).opcode) && pushes_constant(back(2).opcode)) {
         if (back(2).constant != 0)
@@ -128,15 +133,15 @@ Test FunctionBody::test_of(uint32_t branch) const {
 
 std::vector<uint32_t> FunctionBody::branches_after(uint32_t offset) const {
     std::vector<uint32_t> branches;
-    for (size_t i = index_of(offset + 1); i < m_steps.size(); ++i) {
-        if (is_conditional(m_steps[i].opcode)) branches.push_back(m_steps[i].offset);
+    for (size_t i = index_of(offset + 1); i < m_instructions.size(); ++i) {
+        if (is_conditional(m_instructions[i].opcode)) branches.push_back(m_instructions[i].offset);
     }
     return branches;
 }
 
 bool FunctionBody::only_traps() const {
-    const size_t first = m_steps.front().opcode == Opcode::call ? 1 : 0;
-    return m_steps[first].opcode == Opcode::unreachable;
+    const size_t first = m_instructions.front().opcode == Opcode::call ? 1 : 0;
+    return m_instructions[first].opcode == Opcode::unreachable;
 }
 
 }  // namespace costprof::diagnose

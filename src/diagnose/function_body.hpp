@@ -33,7 +33,7 @@ public:
     [[nodiscard]] bool only_traps() const;
 
 private:
-    struct Step {
+    struct BodyInstruction {
         uint32_t offset = 0;
         wasm::Opcode opcode = wasm::Opcode::nop;
         uint64_t constant = 0;
@@ -49,7 +49,7 @@ private:
     [[nodiscard]] std::optional<std::vector<uint32_t>> calls_until(size_t from,
                                                                    uint32_t target) const;
 
-    std::vector<Step> m_steps;
+    std::vector<BodyInstruction> m_instructions;
 };
 
 }  // namespace costprof::diagnose

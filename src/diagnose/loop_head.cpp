@@ -11,7 +11,7 @@ namespace costprof::diagnose {
 namespace {
 
 using record::LoopCount;
-using symbols::Chain;
+using symbols::InlineStack;
 
 struct LineRange {
     uint32_t first = 0;
@@ -37,23 +37,23 @@ std::vector<LineRange> written_loops(const std::string& source, uint32_t from_li
 
 class LoopReader {
 public:
-    LoopReader(Run& run, record::NodeId node)
-        : m_run(run),
+    LoopReader(SymbolizedRecord& symbolized, record::NodeId node)
+        : m_symbolized(symbolized),
           m_node(node),
-          m_loops(run.record().loops(node)),
-          m_instructions(run.record().instruction_costs(node)) {}
+          m_loops(symbolized.record().loops(node)),
+          m_instructions(symbolized.record().instruction_costs(node)) {}
 
-    Chain head(record::CodeOffset begin) {
+    InlineStack head(record::CodeOffset begin) {
         const auto loop = std::find_if(m_loops.begin(), m_loops.end(),
                                        [&](const LoopCount& it) { return it.begin == begin; });
-        const std::vector<const Chain*> body = steady_chains(*loop);
-        if (body.empty()) return {{m_run.chain(m_node, begin).front().function}};
+        const std::vector<const InlineStack*> body = hot_inline_stacks(*loop);
+        if (body.empty()) return {{m_symbolized.inline_stack(m_node, begin).front().function}};
 
-        Chain around = common_frames(body);
+        InlineStack around = common_frames(body);
         symbols::SourceFrame& frame = around.back();
         std::set<uint32_t> lines;
-        for (const Chain* chain : body) {
-            const symbols::SourceFrame& here = (*chain)[around.size() - 1];
+        for (const InlineStack* inline_stack : body) {
+            const symbols::SourceFrame& here = (*inline_stack)[around.size() - 1];
             if (here.file == frame.function->file) lines.insert(here.line);
         }
         if (lines.empty()) return around;
@@ -71,28 +71,28 @@ private:
 
     /// Of the instructions that have a line and run in most rounds. The others may be code from
     /// before or after the loop that the compiler put inside it.
-    std::vector<const Chain*> steady_chains(const LoopCount& loop) {
-        std::vector<const Chain*> chains;
+    std::vector<const InlineStack*> hot_inline_stacks(const LoopCount& loop) {
+        std::vector<const InlineStack*> inline_stacks;
         for (const record::InstructionCost& instruction : m_instructions) {
             if (!is_inside(instruction.offset, loop) || instruction.billed == 0) continue;
             if (instruction.executions * 2 < loop.iterations) continue;
-            const Chain& chain = m_run.chain(m_node, instruction.offset);
-            const bool placed =
-                chain.back().line != 0 && chain.back().function->role != symbols::Role::generated;
-            if (placed && m_run.symbols(m_node).is_certain(instruction.offset))
-                chains.push_back(&chain);
+            const InlineStack& inline_stack = m_symbolized.inline_stack(m_node, instruction.offset);
+            const bool placed = inline_stack.back().line != 0 &&
+                                inline_stack.back().function->role != symbols::Role::generated;
+            if (placed && m_symbolized.symbols(m_node).is_certain(instruction.offset))
+                inline_stacks.push_back(&inline_stack);
         }
-        return chains;
+        return inline_stacks;
     }
 
     /// Down to the first frame whose line varies, or else the innermost that all have.
-    static Chain common_frames(const std::vector<const Chain*>& chains) {
-        Chain common = *chains.front();
-        for (const Chain* chain : chains) {
+    static InlineStack common_frames(const std::vector<const InlineStack*>& inline_stacks) {
+        InlineStack common = *inline_stacks.front();
+        for (const InlineStack* inline_stack : inline_stacks) {
             size_t depth = 1;
-            while (depth < std::min(common.size(), chain->size()) &&
-                   common[depth - 1] == (*chain)[depth - 1] &&
-                   common[depth].function == (*chain)[depth].function) {
+            while (depth < std::min(common.size(), inline_stack->size()) &&
+                   common[depth - 1] == (*inline_stack)[depth - 1] &&
+                   common[depth].function == (*inline_stack)[depth].function) {
                 ++depth;
             }
             common.resize(depth);
@@ -101,13 +101,13 @@ private:
     }
 
     /// The first lines of the loops inside this one that are written in the same function.
-    std::set<uint32_t> nested_heads(const LoopCount& loop, const Chain& around) {
+    std::set<uint32_t> nested_heads(const LoopCount& loop, const InlineStack& around) {
         std::set<uint32_t> heads;
         uint32_t covered = loop.begin;
         for (const LoopCount& inner : m_loops) {
             if (!is_inside(inner.begin, loop) || inner.begin < covered) continue;
             covered = inner.end;
-            const Chain nested = head(inner.begin);
+            const InlineStack nested = head(inner.begin);
             if (nested.size() == around.size() &&
                 nested.back().function == around.back().function) {
                 heads.insert(nested.back().line);
@@ -120,7 +120,8 @@ private:
     std::optional<LineRange> written_loop(const symbols::SourceFrame& frame,
                                           std::set<uint32_t> lines,
                                           const std::set<uint32_t>& taken) {
-        const std::string* source = frame.is_library() ? nullptr : source_of(m_run, m_node, frame);
+        const std::string* source =
+            frame.is_library() ? nullptr : source_of(m_symbolized, m_node, frame);
         if (source == nullptr) return std::nullopt;
         const auto loops = written_loops(*source, frame.function->line);
         std::erase_if(lines, [&](uint32_t line) {
@@ -137,7 +138,7 @@ private:
         return found;
     }
 
-    Run& m_run;
+    SymbolizedRecord& m_symbolized;
     record::NodeId m_node;
     std::vector<LoopCount> m_loops;
     std::vector<record::InstructionCost> m_instructions;
@@ -145,8 +146,8 @@ private:
 
 }  // namespace
 
-Chain loop_head(Run& run, record::NodeId node, record::CodeOffset begin) {
-    return LoopReader(run, node).head(begin);
+InlineStack loop_head(SymbolizedRecord& symbolized, record::NodeId node, record::CodeOffset begin) {
+    return LoopReader(symbolized, node).head(begin);
 }
 
 }  // namespace costprof::diagnose

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "diagnose/run.hpp"
+#include "diagnose/symbolized_record.hpp"
 
 namespace costprof::diagnose {
 
 /// The frames around the loop that ran at `begin`; the last one stands at the loop's first line.
 /// The `loop` instruction cannot tell, since it has the line of whatever follows it.
-symbols::Chain loop_head(Run& run, record::NodeId node, record::CodeOffset begin);
+symbols::InlineStack loop_head(SymbolizedRecord& symbolized, record::NodeId node,
+                               record::CodeOffset begin);
 
 }  // namespace costprof::diagnose

@@ -12,56 +12,60 @@
 namespace costprof::diagnose {
 namespace {
 
-using symbols::Chain;
+using symbols::InlineStack;
 using symbols::SourceFrame;
 
 /// Weighs the evidence for one panic, the surest first.
-class PanicInquiry {
+class PanicAnalysis {
 public:
-    PanicInquiry(Run& run, Diagnosis& found) : m_run(run), m_found(found) {}
+    PanicAnalysis(SymbolizedRecord& symbolized, Diagnosis& found)
+        : m_symbolized(symbolized), m_found(found) {}
 
     void explain() {
         const Stack whole = m_found.stack;
-        drop_raisers();
+        drop_panic_helpers();
         m_branch = site().last_branch;
-        m_evidence = move_to_cause(m_run, site());
-        drop_inlined_raisers();
+        m_evidence = move_to_cause(m_symbolized, site());
+        drop_inlined_panic_helpers();
         const Activation cause = site();
-        const bool told =
-            from_library() || from_source() || from_bounds_helper() || from_own_raiser(whole);
-        if (!told) m_found.label = "[TRAP: Unreachable]";
+        const bool identified =
+            from_library() || from_source() || from_bounds_helper() || from_own_panic_helper(whole);
+        if (!identified) m_found.label = "[TRAP: Unreachable]";
         if (m_found.stack.size() <= whole.size() && site().node == cause.node)
-            say_doubts(cause, told);
+            add_doubts(cause, identified);
     }
 
 private:
     Activation& site() { return m_found.stack.back(); }
 
     FunctionBody body_of(record::NodeId node) {
-        return {m_run.symbols(node).module(), m_run.node(node).function};
+        return {m_symbolized.symbols(node).module(), m_symbolized.node(node).function};
     }
 
-    void drop_raisers() {
+    void drop_panic_helpers() {
         for (const Activation& frame : m_found.stack) {
-            for (const SourceFrame& inlined : frame.chain) note_raiser(*inlined.function);
+            for (const SourceFrame& inlined : frame.inline_stack)
+                note_bounds_helper(*inlined.function);
         }
-        drop_innermost_while(m_run, m_found.stack, [&](const Activation& frame) {
-            const bool named = m_run.symbols(frame.node).detail() != symbols::Detail::exports;
+        drop_innermost_while(m_symbolized, m_found.stack, [&](const Activation& frame) {
+            const bool named =
+                m_symbolized.symbols(frame.node).detail() != symbols::Detail::exports;
             // A contract's function that only panics is as likely to have been merged.
-            const bool lines = frame.chain.front().function->file != nullptr;
-            return (named && raises_panics(*frame.chain.front().function)) ||
+            const bool lines = frame.inline_stack.front().function->file != nullptr;
+            return (named && raises_panics(*frame.inline_stack.front().function)) ||
                    (lines && body_of(frame.node).only_traps());
         });
     }
 
     /// Binaryen inlines them, which the compiler does not.
-    void drop_inlined_raisers() {
-        Chain& chain = site().chain;
-        while (chain.size() > 1 && raises_panics(*chain.back().function)) chain.pop_back();
+    void drop_inlined_panic_helpers() {
+        InlineStack& inline_stack = site().inline_stack;
+        while (inline_stack.size() > 1 && raises_panics(*inline_stack.back().function))
+            inline_stack.pop_back();
     }
 
     /// These take the index and the length, which keeps them from being merged with other kinds.
-    void note_raiser(const symbols::Function& function) {
+    void note_bounds_helper(const symbols::Function& function) {
         m_bounds_helper = m_bounds_helper || function.name == "panic_bounds_check" ||
                           mentions(function.demangled, {"core::slice::index::slice_"});
     }
@@ -74,20 +78,21 @@ private:
 
     std::optional<Tokens> tokens_of(const Position& at) {
         const Activation& activation = m_found.stack[at.activation];
-        const std::string* text = source_of(m_run, activation.node, activation.chain[at.frame]);
+        const std::string* text =
+            source_of(m_symbolized, activation.node, activation.inline_stack[at.frame]);
         m_had_source = m_had_source || text != nullptr;
         return text != nullptr ? std::optional<Tokens>(*text) : std::nullopt;
     }
 
     SourceFrame& frame_at(const Position& at) {
-        return m_found.stack[at.activation].chain[at.frame];
+        return m_found.stack[at.activation].inline_stack[at.frame];
     }
 
     bool from_library() {
         if (m_evidence == Evidence::precedes) return false;
-        const Chain frames = frames_below_culprit(m_run, m_found.stack);
+        const InlineStack frames = frames_below_culprit(m_symbolized, m_found.stack);
         auto kind = panic_in_library(frames);
-        const auto culprit = find_culprit(m_run, m_found.stack);
+        const auto culprit = find_culprit(m_symbolized, m_found.stack);
         if (!kind && !culprit && m_evidence == Evidence::branch && converts_arguments(frames)) {
             kind = Panic::bad_argument;
         }
@@ -104,7 +109,7 @@ private:
     }
 
     /// All that an export's wrapper can fail at is its arguments.
-    static bool converts_arguments(const Chain& frames) {
+    static bool converts_arguments(const InlineStack& frames) {
         return frames.back().line != 0 &&
                std::any_of(frames.begin(), frames.end(), [](const SourceFrame& frame) {
                    return mentions(frame.function->demangled, {"invoke_raw"});
@@ -112,9 +117,9 @@ private:
     }
 
     bool from_source() {
-        auto at = find_culprit(m_run, m_found.stack);
+        auto at = find_culprit(m_symbolized, m_found.stack);
         if (!at || m_evidence == Evidence::none) return false;
-        const bool in_own_code = frames_below_culprit(m_run, m_found.stack).empty();
+        const bool in_own_code = frames_below_culprit(m_symbolized, m_found.stack).empty();
         if (from_frame(*at, in_own_code)) return true;
         // A test in an inlined helper can decide a panic in its caller.
         while (m_evidence == Evidence::branch && at->frame-- > 0) {
@@ -145,10 +150,11 @@ private:
     /// The tests of the branches that follow the last one taken, at the same line and column.
     std::vector<Test> later_tests() {
         const FunctionBody body = body_of(site().node);
-        const Chain& here = m_run.chain(site().node, m_branch);
+        const InlineStack& here = m_symbolized.inline_stack(site().node, m_branch);
         std::vector<Test> tests;
         for (const uint32_t branch : body.branches_after(m_branch)) {
-            if (m_run.chain(site().node, branch) == here) tests.push_back(body.test_of(branch));
+            if (m_symbolized.inline_stack(site().node, branch) == here)
+                tests.push_back(body.test_of(branch));
         }
         return tests;
     }
@@ -177,7 +183,7 @@ private:
     bool adopt(const Position& at, const std::vector<WrittenPanic>& panics) {
         if (panics.empty()) return false;
         m_found.stack.resize(at.activation + 1);
-        site().chain.resize(at.frame + 1);
+        site().inline_stack.resize(at.frame + 1);
         SourceFrame& frame = frame_at(at);
         if (panics.size() == 1) {
             frame.line = panics[0].line;
@@ -197,43 +203,44 @@ private:
     }
 
     /// A dropped function of the contract's own is believed if its caller shows no other cause.
-    bool from_own_raiser(const Stack& whole) {
+    bool from_own_panic_helper(const Stack& whole) {
         if (whole.size() == m_found.stack.size() || !m_had_source) return false;
-        const Activation& raiser = whole[m_found.stack.size()];
-        const SourceFrame* own = own_frame(raiser.chain);
-        const std::string* text = own != nullptr ? source_of(m_run, raiser.node, *own) : nullptr;
+        const Activation& helper = whole[m_found.stack.size()];
+        const SourceFrame* own = own_frame(helper.inline_stack);
+        const std::string* text =
+            own != nullptr ? source_of(m_symbolized, helper.node, *own) : nullptr;
         if (text == nullptr) return false;
         const Tokens tokens(*text);
         const auto written = panic_at(tokens, tokens.at(own->line, own->column));
         if (!written) return false;
-        m_found.stack.push_back(raiser);
+        m_found.stack.push_back(helper);
         add_doubt(m_found,
                   "functions that only panic can be merged, so this one may stand for another");
         return conclude(written->kind, written->message);
     }
 
-    void say_doubts(const Activation& cause, bool told) {
+    void add_doubts(const Activation& cause, bool identified) {
         if (m_evidence == Evidence::branch) {
             add_doubt(m_found,
                       "several panics share their code; the last branch taken points here");
         }
         if (m_evidence == Evidence::precedes) {
             add_doubt(m_found,
-                      told ? "several panics share their code; this one follows the last call"
-                           : "the panic is somewhere after this line, which ran last");
+                      identified ? "several panics share their code; this one follows the last call"
+                                 : "the panic is somewhere after this line, which ran last");
         }
         if (m_several_checks) add_doubt(m_found, "the expression has several checks");
         if (m_by_name)
             add_doubt(m_found, "the kind goes by the name of the function that raised it");
-        const auto culprit = find_culprit(m_run, m_found.stack);
+        const auto culprit = find_culprit(m_symbolized, m_found.stack);
         const bool has_line = culprit && frame_at(*culprit).line != 0;
-        if (!told && has_line && !m_had_source) {
+        if (!identified && has_line && !m_had_source) {
             add_doubt(m_found, "the source would tell the kind of panic: give --source-root");
         }
-        if (has_line) add_merged_origins(m_run, cause, m_found);
+        if (has_line) add_merged_origins(m_symbolized, cause, m_found);
     }
 
-    Run& m_run;
+    SymbolizedRecord& m_symbolized;
     Diagnosis& m_found;
     Evidence m_evidence = Evidence::none;
     record::CodeOffset m_branch = record::no_offset;
@@ -245,12 +252,12 @@ private:
 
 }  // namespace
 
-void explain_panic(Run& run, Diagnosis& found) {
-    if (found.stack.empty() || !run.is_wasm(found.stack.back().node)) {
+void explain_panic(SymbolizedRecord& symbolized, Diagnosis& found) {
+    if (found.stack.empty() || !symbolized.is_wasm(found.stack.back().node)) {
         found.label = "[TRAP: Unreachable]";
         return;
     }
-    PanicInquiry(run, found).explain();
+    PanicAnalysis(symbolized, found).explain();
 }
 
 }  // namespace costprof::diagnose

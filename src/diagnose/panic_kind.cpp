@@ -9,13 +9,13 @@
 namespace costprof::diagnose {
 namespace {
 
-struct PanicWords {
+struct PanicText {
     std::string_view name;
     std::string_view sentence;
 };
 
 /// In the order of `Panic`.
-constexpr auto panic_words = std::to_array<PanicWords>({
+constexpr auto panic_texts = std::to_array<PanicText>({
     {"Overflow", "the result does not fit its integer type"},
     {"DivisionByZero", "the divisor is zero"},
     {"OutOfBounds", "the index or range is out of bounds"},
@@ -37,7 +37,7 @@ bool is_unwrapping(const symbols::SourceFrame& frame) {
                      {"unwrap", "expect", "unwrap_err", "expect_err", "unwrap_optimized"});
 }
 
-bool is_of_sdk(const symbols::SourceFrame& frame) {
+bool is_sdk_frame(const symbols::SourceFrame& frame) {
     return frame.function->role != symbols::Role::library ||
            mentions(frame.function->demangled, {"soroban_sdk::", "ic_cdk::"});
 }
@@ -72,16 +72,16 @@ std::optional<Panic> panic_in_core(const symbols::SourceFrame& frame) {
 }  // namespace
 
 std::string label_of(Panic panic) {
-    return "[PANIC: " + std::string(panic_words[static_cast<size_t>(panic)].name) + "]";
+    return "[PANIC: " + std::string(panic_texts[static_cast<size_t>(panic)].name) + "]";
 }
 
 std::string describe(Panic panic) {
-    return std::string(panic_words[static_cast<size_t>(panic)].sentence);
+    return std::string(panic_texts[static_cast<size_t>(panic)].sentence);
 }
 
 std::optional<Panic> panic_in_library(std::span<const symbols::SourceFrame> frames) {
     for (size_t i = 0; i < frames.size(); ++i) {
-        const bool called_by_sdk = i > 0 && is_of_sdk(frames[i - 1]);
+        const bool called_by_sdk = i > 0 && is_sdk_frame(frames[i - 1]);
         if (is_unwrapping(frames[i])) {
             // The SDKs unwrap a `Result` only to convert a value.
             const bool converts = called_by_sdk && frames[i].function->name.starts_with("Result::");

@@ -8,26 +8,26 @@
 namespace costprof::diagnose {
 namespace {
 
-using symbols::Chain;
+using symbols::InlineStack;
 
 /// Code shared by several inlined calls has the place that they have in common.
-bool lies_within(const Chain& inner, const Chain& outer) {
+bool lies_within(const InlineStack& inner, const InlineStack& outer) {
     return inner.size() > outer.size() && std::equal(outer.begin(), outer.end(), inner.begin());
 }
 
 /// In a macro's code every line is the macro's, so a line there says nothing of which check failed.
-bool has_own_line(const Chain& chain) {
-    const symbols::SourceFrame* own = own_frame(chain);
-    if (own == nullptr) return chain.back().line != 0;
+bool has_own_line(const InlineStack& inline_stack) {
+    const symbols::SourceFrame* own = own_frame(inline_stack);
+    if (own == nullptr) return inline_stack.back().line != 0;
     return own->line != 0 && own->column != 0 &&
-           chain.back().function->role != symbols::Role::generated;
+           inline_stack.back().function->role != symbols::Role::generated;
 }
 
 /// The last call between the branch and the panic, if the run went that way.
-std::optional<uint32_t> last_call_made(Run& run, const Activation& site,
-                                       const std::vector<std::vector<uint32_t>>& ways) {
-    const auto costs = run.record().instruction_costs(site.node);
-    for (const auto& calls : ways) {
+std::optional<uint32_t> last_call_made(SymbolizedRecord& symbolized, const Activation& site,
+                                       const std::vector<std::vector<uint32_t>>& paths) {
+    const auto costs = symbolized.record().instruction_costs(site.node);
+    for (const auto& calls : paths) {
         const auto ran = [&](const record::InstructionCost& instruction) {
             return instruction.offset == calls.back() && instruction.executions > 0;
         };
@@ -38,21 +38,22 @@ std::optional<uint32_t> last_call_made(Run& run, const Activation& site,
 
 }  // namespace
 
-Evidence move_to_cause(Run& run, Activation& site) {
-    symbols::ModuleSymbols& module = run.symbols(site.node);
+Evidence move_to_cause(SymbolizedRecord& symbolized, Activation& site) {
+    symbols::ModuleSymbols& module = symbolized.symbols(site.node);
     if (module.detail() != symbols::Detail::dwarf) return Evidence::none;
-    const FunctionBody body(module.module(), run.node(site.node).function);
-    const auto ways = body.calls_between(site.last_branch, site.offset);
-    const auto last_call = last_call_made(run, site, ways);
-    const bool branched = site.last_branch != record::no_offset && !last_call && !ways.empty();
+    const FunctionBody body(module.module(), symbolized.node(site.node).function);
+    const auto paths = body.calls_between(site.last_branch, site.offset);
+    const auto last_call = last_call_made(symbolized, site, paths);
+    const bool branched = site.last_branch != record::no_offset && !last_call && !paths.empty();
     const auto move_to = [&](uint32_t offset, Evidence evidence) {
         site.offset = offset;
-        site.chain = run.chain(site.node, offset);
+        site.inline_stack = symbolized.inline_stack(site.node, offset);
         return evidence;
     };
 
-    if (has_own_line(site.chain) && module.is_certain(site.offset)) {
-        if (!branched || !lies_within(run.chain(site.node, site.last_branch), site.chain)) {
+    if (has_own_line(site.inline_stack) && module.is_certain(site.offset)) {
+        if (!branched ||
+            !lies_within(symbolized.inline_stack(site.node, site.last_branch), site.inline_stack)) {
             return Evidence::own_code;
         }
     }

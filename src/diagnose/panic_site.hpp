@@ -19,6 +19,6 @@ enum class Evidence : uint8_t {
 
 /// Moves the innermost frame of the stack, which stands at a trap or at a call that raises a panic,
 /// to the instruction that best tells its line.
-Evidence move_to_cause(Run& run, Activation& site);
+Evidence move_to_cause(SymbolizedRecord& symbolized, Activation& site);
 
 }  // namespace costprof::diagnose

@@ -13,29 +13,32 @@ namespace {
 using record::NodeId;
 
 /// The nodes of one call to a contract, without the contracts that it called.
-std::set<NodeId> nodes_of_call(const Run& run, NodeId entry) {
+std::set<NodeId> nodes_of_call(const SymbolizedRecord& symbolized, NodeId entry) {
     std::set<NodeId> nodes{entry};
-    for (NodeId id = entry + 1; id < run.record().nodes().size(); ++id) {
-        if (run.is_wasm(id) && !run.is_entry(id) && nodes.contains(run.node(id).parent))
+    for (NodeId id = entry + 1; id < symbolized.record().nodes().size(); ++id) {
+        if (symbolized.is_wasm(id) && !symbolized.is_entry(id) &&
+            nodes.contains(symbolized.node(id).parent))
             nodes.insert(id);
     }
     return nodes;
 }
 
 /// For each of the contract's own functions that ran, one place where it did; its chain ends there.
-std::vector<Activation> functions_that_ran(Run& run, NodeId entry) {
+std::vector<Activation> functions_that_ran(SymbolizedRecord& symbolized, NodeId entry) {
     std::vector<Activation> places;
     std::set<const symbols::Function*> seen;
-    for (const NodeId node : nodes_of_call(run, entry)) {
-        for (const record::InstructionCost& instruction : run.record().instruction_costs(node)) {
+    for (const NodeId node : nodes_of_call(symbolized, entry)) {
+        for (const record::InstructionCost& instruction :
+             symbolized.record().instruction_costs(node)) {
             if (instruction.executions == 0) continue;
-            const symbols::Chain& chain = run.chain(node, instruction.offset);
-            for (auto frame = chain.begin(); frame != chain.end(); ++frame) {
+            const symbols::InlineStack& inline_stack =
+                symbolized.inline_stack(node, instruction.offset);
+            for (auto frame = inline_stack.begin(); frame != inline_stack.end(); ++frame) {
                 if (frame->is_library() || frame->function->file == nullptr) continue;
                 if (!seen.insert(frame->function).second) continue;
                 places.push_back({.node = node,
                                   .offset = instruction.offset,
-                                  .chain = {chain.begin(), frame + 1}});
+                                  .inline_stack = {inline_stack.begin(), frame + 1}});
             }
         }
     }
@@ -60,13 +63,13 @@ std::vector<size_t> uses_of(const Tokens& tokens, const symbols::Function& funct
     return uses;
 }
 
-void move_stack_to(Run& run, Activation place, Stack& stack) {
+void move_stack_to(SymbolizedRecord& symbolized, Activation place, Stack& stack) {
     Stack inner{std::move(place)};
     while (inner.back().node != stack.back().node) {
-        const record::Node& callee = run.node(inner.back().node);
+        const record::Node& callee = symbolized.node(inner.back().node);
         inner.push_back({.node = callee.parent,
                          .offset = callee.call_site,
-                         .chain = run.chain(callee.parent, callee.call_site)});
+                         .inline_stack = symbolized.inline_stack(callee.parent, callee.call_site)});
     }
     stack.pop_back();
     stack.insert(stack.end(), inner.rbegin(), inner.rend());
@@ -74,30 +77,32 @@ void move_stack_to(Run& run, Activation place, Stack& stack) {
 
 }  // namespace
 
-void place_returned_error(Run& run, std::string_view variant, Diagnosis& found) {
+void place_returned_error(SymbolizedRecord& symbolized, std::string_view variant,
+                          Diagnosis& found) {
     const NodeId entry = found.stack.back().node;
     std::map<const symbols::SourceFile*, Tokens> files;
     // By line: a wrapper and its method have one name. The method comes later, and so is kept.
     std::map<std::pair<std::string, uint32_t>, Activation> uses;
-    for (Activation& place : functions_that_ran(run, entry)) {
-        const symbols::Function& function = *place.chain.back().function;
-        const std::string* text = run.symbols(entry).source(*function.file);
+    for (Activation& place : functions_that_ran(symbolized, entry)) {
+        const symbols::Function& function = *place.inline_stack.back().function;
+        const std::string* text = symbolized.symbols(entry).source(*function.file);
         if (text == nullptr) continue;
         const Tokens& tokens = files.try_emplace(function.file, *text).first->second;
         for (const size_t use : uses_of(tokens, function, variant)) {
-            place.chain.back() = {&function, function.file, tokens[use].line, tokens[use].column};
+            place.inline_stack.back() = {&function, function.file, tokens[use].line,
+                                         tokens[use].column};
             uses.insert_or_assign({function.file->path, tokens[use].line}, place);
         }
     }
     if (uses.size() == 1) {
-        move_stack_to(run, std::move(uses.begin()->second), found.stack);
+        move_stack_to(symbolized, std::move(uses.begin()->second), found.stack);
         add_doubt(found,
                   "the error was returned; of the functions that ran, only this line names it");
         return;
     }
     for (const auto& [line, place] : uses)
-        found.candidates.push_back({place.node, place.chain.back()});
-    if (found.stack.back().chain.front().function->file != nullptr) {
+        found.candidates.push_back({place.node, place.inline_stack.back()});
+    if (found.stack.back().inline_stack.front().function->file != nullptr) {
         add_doubt(found, "the error was returned, so the line that made it is not known");
     }
 }

@@ -16,49 +16,51 @@ using record::NodeId;
 constexpr double dominant_share = 0.5;
 constexpr double notable_share = 0.1;
 
-struct Suspect {
+struct RunawayCandidate {
     Runaway runaway;
     /// How often it was reached from outside.
     uint64_t entries = 1;
 
-    [[nodiscard]] double rounds() const {
+    [[nodiscard]] double iterations_per_entry() const {
         return static_cast<double>(runaway.iterations) / static_cast<double>(entries);
     }
 };
 
 class RunawaySearch {
 public:
-    RunawaySearch(Run& run, const Diagnosis& diagnosis)
-        : m_run(run),
+    RunawaySearch(SymbolizedRecord& symbolized, const Diagnosis& diagnosis)
+        : m_symbolized(symbolized),
           m_stack(diagnosis.stack),
           m_metric(diagnosis.limit == "memory" ? &Cost::memory : &Cost::cpu),
-          m_inclusive(run.record().nodes().size()),
+          m_inclusive(symbolized.record().nodes().size()),
           m_children(m_inclusive.size()) {
         for (auto id = static_cast<NodeId>(m_inclusive.size()); id-- > 1;) {
-            m_inclusive[id] += run.node(id).charged;
-            for (const auto& instruction : run.record().instruction_costs(id)) {
+            m_inclusive[id] += symbolized.node(id).charged;
+            for (const auto& instruction : symbolized.record().instruction_costs(id)) {
                 m_inclusive[id].cpu += instruction.billed;
             }
-            m_inclusive[run.node(id).parent] += m_inclusive[id];
-            m_children[run.node(id).parent].push_back(id);
+            m_inclusive[symbolized.node(id).parent] += m_inclusive[id];
+            m_children[symbolized.node(id).parent].push_back(id);
         }
         m_whole = cost_of_contracts(record::root_node);
     }
 
     /// Of nested suspects the outer one is to blame, unless it went round only a few times next to
     /// the inner one, which otherwise kept ending as it should.
-    std::optional<Runaway> dearest() {
-        const std::vector<Suspect> all = suspects();
-        const Suspect* chosen = nullptr;
-        for (const Suspect& suspect : all) {
-            if (share(suspect.runaway.cost) < dominant_share) continue;
-            if (chosen == nullptr || suspect.rounds() > chosen->rounds() * chosen->rounds()) {
-                chosen = &suspect;
+    std::optional<Runaway> most_expensive() {
+        const std::vector<RunawayCandidate> all = candidates();
+        const RunawayCandidate* chosen = nullptr;
+        for (const RunawayCandidate& candidate : all) {
+            if (share(candidate.runaway.cost) < dominant_share) continue;
+            if (chosen == nullptr ||
+                candidate.iterations_per_entry() >
+                    chosen->iterations_per_entry() * chosen->iterations_per_entry()) {
+                chosen = &candidate;
             }
         }
         if (chosen != nullptr) return chosen->runaway;
-        for (const Suspect& suspect : all) {
-            if (suspect.runaway.active) return suspect.runaway;
+        for (const RunawayCandidate& candidate : all) {
+            if (candidate.runaway.active) return candidate.runaway;
         }
         return std::nullopt;
     }
@@ -68,7 +70,7 @@ public:
         std::map<NodeId, uint64_t> depths;
         NodeId deepest = record::root_node;
         for (const Activation& frame : m_stack) {
-            if (m_run.is_wasm(frame.node) && ++depths[frame.node] > depths[deepest])
+            if (m_symbolized.is_wasm(frame.node) && ++depths[frame.node] > depths[deepest])
                 deepest = frame.node;
         }
         if (depths[deepest] < 2) return std::nullopt;
@@ -78,7 +80,7 @@ public:
 private:
     /// Without the fixed cost of starting the first contract, which no loop could have avoided.
     [[nodiscard]] uint64_t cost_of_contracts(NodeId id) const {
-        if (m_run.is_wasm(id)) return m_inclusive[id].*m_metric;
+        if (m_symbolized.is_wasm(id)) return m_inclusive[id].*m_metric;
         uint64_t sum = 0;
         for (const NodeId child : m_children[id]) sum += cost_of_contracts(child);
         return sum;
@@ -90,16 +92,16 @@ private:
     }
 
     /// Outer ones first.
-    std::vector<Suspect> suspects() {
-        std::vector<Suspect> found;
+    std::vector<RunawayCandidate> candidates() {
+        std::vector<RunawayCandidate> found;
         for (NodeId id = 1; id < m_inclusive.size(); ++id) {
-            if (!m_run.is_wasm(id) || share(m_inclusive[id]) < notable_share) continue;
-            if (m_run.node(id).folded_calls > 0) found.push_back(recursion(id));
-            for (const record::LoopCount& count : m_run.record().loops(id)) {
+            if (!m_symbolized.is_wasm(id) || share(m_inclusive[id]) < notable_share) continue;
+            if (m_symbolized.node(id).folded_calls > 0) found.push_back(recursion(id));
+            for (const record::LoopCount& count : m_symbolized.record().loops(id)) {
                 if (count.iterations <= count.entries) continue;
-                Suspect suspect = loop(id, count);
-                if (share(suspect.runaway.cost) >= notable_share)
-                    found.push_back(std::move(suspect));
+                RunawayCandidate candidate = loop(id, count);
+                if (share(candidate.runaway.cost) >= notable_share)
+                    found.push_back(std::move(candidate));
             }
         }
         return found;
@@ -112,9 +114,9 @@ private:
         });
     }
 
-    Suspect recursion(NodeId id) {
-        const record::Node& node = m_run.node(id);
-        const wasm::Function& body = m_run.symbols(id).module().functions[node.function];
+    RunawayCandidate recursion(NodeId id) {
+        const record::Node& node = m_symbolized.node(id);
+        const wasm::Function& body = m_symbolized.symbols(id).module().functions[node.function];
         Runaway runaway{.recursion = true,
                         .node = id,
                         .begin = body.begin,
@@ -125,23 +127,23 @@ private:
         return {runaway, std::max<uint64_t>(node.calls - node.folded_calls, 1)};
     }
 
-    Suspect loop(NodeId id, const record::LoopCount& count) {
+    RunawayCandidate loop(NodeId id, const record::LoopCount& count) {
         Runaway runaway{
             .node = id, .begin = count.begin, .end = count.end, .iterations = count.iterations};
         const auto inside = [&](uint32_t offset) {
             return offset >= count.begin && offset <= count.end;
         };
-        for (const auto& instruction : m_run.record().instruction_costs(id)) {
+        for (const auto& instruction : m_symbolized.record().instruction_costs(id)) {
             if (inside(instruction.offset)) runaway.cost.cpu += instruction.billed;
         }
         for (const NodeId child : m_children[id]) {
-            if (inside(m_run.node(child).call_site)) runaway.cost += m_inclusive[child];
+            if (inside(m_symbolized.node(child).call_site)) runaway.cost += m_inclusive[child];
         }
         runaway.active = is_active(runaway);
         return {runaway, std::max<uint64_t>(count.entries, 1)};
     }
 
-    Run& m_run;
+    SymbolizedRecord& m_symbolized;
     const Stack& m_stack;
     uint64_t Cost::* m_metric;
     std::vector<Cost> m_inclusive;
@@ -160,31 +162,34 @@ record::CodeOffset recursive_call(const Stack& stack, NodeId node) {
 }
 
 /// A library's loop goes by the line of the contract that called it.
-symbols::SourceFrame nearest_own_frame(Run& run, NodeId node, const symbols::Chain& chain) {
-    const symbols::SourceFrame* own = own_frame(chain);
-    for (; own == nullptr && !run.is_entry(node); node = run.node(node).parent) {
-        own = own_frame(run.chain(run.node(node).parent, run.node(node).call_site));
+symbols::SourceFrame nearest_own_frame(SymbolizedRecord& symbolized, NodeId node,
+                                       const symbols::InlineStack& inline_stack) {
+    const symbols::SourceFrame* own = own_frame(inline_stack);
+    for (; own == nullptr && !symbolized.is_entry(node); node = symbolized.node(node).parent) {
+        own = own_frame(
+            symbolized.inline_stack(symbolized.node(node).parent, symbolized.node(node).call_site));
     }
-    return own != nullptr ? *own : chain.back();
+    return own != nullptr ? *own : inline_stack.back();
 }
 
 }  // namespace
 
-std::optional<Runaway> find_runaway(Run& run, const record::Failure& failure,
+std::optional<Runaway> find_runaway(SymbolizedRecord& symbolized, const record::Failure& failure,
                                     const Diagnosis& diagnosis) {
     if (diagnosis.limit.empty() && failure.kind != record::FailureKind::interrupted) {
         return std::nullopt;
     }
-    RunawaySearch search(run, diagnosis);
-    auto found = diagnosis.limit == "call_depth" ? search.deepest() : search.dearest();
+    RunawaySearch search(symbolized, diagnosis);
+    auto found = diagnosis.limit == "call_depth" ? search.deepest() : search.most_expensive();
     if (!found) return found;
     if (found->recursion) {
-        found->around = {run.chain(found->node, record::no_offset).front()};
+        found->around = {symbolized.inline_stack(found->node, record::no_offset).front()};
         const auto call = recursive_call(diagnosis.stack, found->node);
-        found->at = nearest_own_frame(run, found->node, run.chain(found->node, call));
+        found->at =
+            nearest_own_frame(symbolized, found->node, symbolized.inline_stack(found->node, call));
     } else {
-        found->around = loop_head(run, found->node, found->begin);
-        found->at = nearest_own_frame(run, found->node, found->around);
+        found->around = loop_head(symbolized, found->node, found->begin);
+        found->at = nearest_own_frame(symbolized, found->node, found->around);
     }
     return found;
 }

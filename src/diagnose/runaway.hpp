@@ -16,7 +16,7 @@ struct Runaway {
     record::CodeOffset begin = record::no_offset;
     record::CodeOffset end = record::no_offset;
     /// The frames of that function that are around it; the last stands at its first line.
-    symbols::Chain around;
+    symbols::InlineStack around;
     /// The contract's own frame that stands for it: the loop's head, or the recursive call.
     symbols::SourceFrame at;
     /// Iterations, or recursive calls.
@@ -28,7 +28,7 @@ struct Runaway {
 };
 
 /// Nothing unless a limit or Ctrl-C ended the run, and a loop or recursion is to blame.
-std::optional<Runaway> find_runaway(Run& run, const record::Failure& failure,
+std::optional<Runaway> find_runaway(SymbolizedRecord& symbolized, const record::Failure& failure,
                                     const Diagnosis& diagnosis);
 
 }  // namespace costprof::diagnose

@@ -7,14 +7,15 @@
 namespace costprof::diagnose {
 namespace {
 
-enum class Binding : uint8_t { none, comparison, bits, shift, sum, product };
+enum class Precedence : uint8_t { none, comparison, bits, shift, sum, product };
 
-Binding binding_of(std::string_view op) {
-    if (is_one_of(op, {"*", "/", "%"})) return Binding::product;
-    if (is_one_of(op, {"+", "-"})) return Binding::sum;
-    if (is_one_of(op, {"<<", ">>"})) return Binding::shift;
-    if (is_one_of(op, {"&", "^", "|"})) return Binding::bits;
-    return is_one_of(op, {"==", "!=", "<", ">", "<=", ">="}) ? Binding::comparison : Binding::none;
+Precedence precedence_of(std::string_view op) {
+    if (is_one_of(op, {"*", "/", "%"})) return Precedence::product;
+    if (is_one_of(op, {"+", "-"})) return Precedence::sum;
+    if (is_one_of(op, {"<<", ">>"})) return Precedence::shift;
+    if (is_one_of(op, {"&", "^", "|"})) return Precedence::bits;
+    return is_one_of(op, {"==", "!=", "<", ">", "<=", ">="}) ? Precedence::comparison
+                                                             : Precedence::none;
 }
 
 bool is_prefix(std::string_view text) {
@@ -44,25 +45,25 @@ bool is_constant(const Tokens& tokens, size_t first) {
 /// The operators that have the expression's first token in their left operand, innermost first.
 std::vector<size_t> leftmost_operators(const Tokens& tokens, size_t first) {
     std::vector<size_t> found;
-    Binding loosest = Binding::product;
+    Precedence loosest = Precedence::product;
     for (size_t i = end_of_operand(tokens, first);; i = end_of_operand(tokens, i + 1)) {
-        const Binding binding = binding_of(tokens.text(i));
-        if (binding == Binding::none) {
+        const Precedence precedence = precedence_of(tokens.text(i));
+        if (precedence == Precedence::none) {
             const bool assigns =
                 is_one_of(tokens.text(i), {"+=", "-=", "*=", "/=", "%=", "<<=", ">>="});
             if (assigns) found.push_back(i);
             return found;
         }
-        if (binding > loosest) continue;
-        loosest = binding;
+        if (precedence > loosest) continue;
+        loosest = precedence;
         found.push_back(i);
     }
 }
 
 void add_operator(const Tokens& tokens, size_t op, Operations& operations) {
     std::string_view text = tokens.text(op);
-    if (binding_of(text) == Binding::comparison) operations.compares = true;
-    if (binding_of(text) == Binding::none) text.remove_suffix(1);
+    if (precedence_of(text) == Precedence::comparison) operations.compares = true;
+    if (precedence_of(text) == Precedence::none) text.remove_suffix(1);
     const bool constant = is_constant(tokens, op + 1);
     if (text == "*") operations.multiplies = true;
     if (text == "-") operations.subtracts = true;

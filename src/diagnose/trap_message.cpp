@@ -12,13 +12,13 @@
 namespace costprof::diagnose {
 namespace {
 
-struct Opening {
-    std::string_view words;
+struct MessagePrefix {
+    std::string_view text;
     Panic kind;
 };
 
 /// The first that a message starts with decides.
-constexpr auto openings = std::to_array<Opening>({
+constexpr auto message_prefixes = std::to_array<MessagePrefix>({
     // Rust
     {"attempt to divide by zero", Panic::division_by_zero},
     {"attempt to calculate the remainder with a divisor of zero", Panic::division_by_zero},
@@ -43,8 +43,8 @@ constexpr auto openings = std::to_array<Opening>({
 });
 
 std::optional<Panic> kind_of_text(std::string_view text) {
-    for (const Opening& opening : openings) {
-        if (text.starts_with(opening.words)) return opening.kind;
+    for (const MessagePrefix& prefix : message_prefixes) {
+        if (text.starts_with(prefix.text)) return prefix.kind;
     }
     const bool overflows = text.starts_with("attempt to ") && text.ends_with(" with overflow");
     return overflows ? std::optional(Panic::overflow) : std::nullopt;
@@ -66,10 +66,10 @@ bool is_file(const symbols::SourceFile* file, std::string_view reported) {
 }
 
 /// The message has the true line also where the code that panics is shared.
-bool move_to_reported_line(Run& run, Stack& stack, const TrapMessage& message) {
-    const auto culprit = find_culprit(run, stack);
+bool move_to_reported_line(SymbolizedRecord& symbolized, Stack& stack, const TrapMessage& message) {
+    const auto culprit = find_culprit(symbolized, stack);
     if (!culprit || message.line == 0) return false;
-    symbols::SourceFrame& frame = stack[culprit->activation].chain[culprit->frame];
+    symbols::SourceFrame& frame = stack[culprit->activation].inline_stack[culprit->frame];
     // With a line of its own in that file, the frame is right already or is a `#[track_caller]`.
     if (frame.line == message.line || !is_file(frame.function->file, message.file) ||
         message.line < frame.function->line) {
@@ -80,13 +80,13 @@ bool move_to_reported_line(Run& run, Stack& stack, const TrapMessage& message) {
 }
 
 /// `expect`, and `assert!` with a message, leave no words of the compiler's.
-std::optional<Panic> kind_of_code(Run& run, const Stack& stack) {
-    if (const auto kind = panic_in_library(frames_below_culprit(run, stack))) return kind;
-    const auto culprit = find_culprit(run, stack);
+std::optional<Panic> kind_of_code(SymbolizedRecord& symbolized, const Stack& stack) {
+    if (const auto kind = panic_in_library(frames_below_culprit(symbolized, stack))) return kind;
+    const auto culprit = find_culprit(symbolized, stack);
     if (!culprit) return std::nullopt;
     const Activation& activation = stack[culprit->activation];
-    const symbols::SourceFrame& frame = activation.chain[culprit->frame];
-    const std::string* text = source_of(run, activation.node, frame);
+    const symbols::SourceFrame& frame = activation.inline_stack[culprit->frame];
+    const std::string* text = source_of(symbolized, activation.node, frame);
     if (text == nullptr) return std::nullopt;
     const Tokens tokens(*text);
     const auto written = panic_at(tokens, tokens.at(frame.line, frame.column));
@@ -95,7 +95,8 @@ std::optional<Panic> kind_of_code(Run& run, const Stack& stack) {
 
 bool passes_through(const Stack& stack, std::initializer_list<std::string_view> names) {
     return std::any_of(stack.begin(), stack.end(), [&](const Activation& frame) {
-        return !frame.chain.empty() && is_one_of(frame.chain.front().function->name, names);
+        return !frame.inline_stack.empty() &&
+               is_one_of(frame.inline_stack.front().function->name, names);
     });
 }
 
@@ -117,31 +118,32 @@ TrapMessage read_trap_message(std::string_view message) {
     return read;
 }
 
-void explain_trap_message(Run& run, Diagnosis& found) {
+void explain_trap_message(SymbolizedRecord& symbolized, Diagnosis& found) {
     const TrapMessage message = read_trap_message(found.message);
     Stack& stack = found.stack;
     const bool unwraps = passes_through(stack, {"expect_failed", "unwrap_failed"});
-    if (!stack.empty() && run.is_wasm(stack.back().node)) {
+    if (!stack.empty() && symbolized.is_wasm(stack.back().node)) {
         // The panic hook's own frames lie above the machinery, and are the library's too.
         size_t kept = stack.size();
-        for (size_t i = stack.size(); i > 0 && !run.is_entry(stack[i - 1].node); --i) {
-            if (raises_panics(*stack[i - 1].chain.front().function)) kept = i - 1;
+        for (size_t i = stack.size(); i > 0 && !symbolized.is_entry(stack[i - 1].node); --i) {
+            if (raises_panics(*stack[i - 1].inline_stack.front().function)) kept = i - 1;
         }
         stack.resize(kept);
-        const bool inferred = move_to_cause(run, stack.back()) > Evidence::own_code;
-        const bool placed = move_to_reported_line(run, stack, message);
-        if (inferred && !placed && stack.back().chain.back().line != 0) {
+        const bool inferred = move_to_cause(symbolized, stack.back()) > Evidence::own_code;
+        const bool placed = move_to_reported_line(symbolized, stack, message);
+        if (inferred && !placed && stack.back().inline_stack.back().line != 0) {
             add_doubt(found, "the line is that of the code that ran last");
         }
     }
 
     std::optional<Panic> kind = message.kind;
-    if (!kind && message.line != 0) kind = kind_of_code(run, stack);
+    if (!kind && message.line != 0) kind = kind_of_code(symbolized, stack);
     if (!kind && message.line != 0) {
         kind = unwraps ? Panic::unwrap : Panic::explicit_panic;
         if (!unwraps) add_doubt(found, "an `assert!` with a message would look the same");
     }
-    if (kind == Panic::unwrap && !find_culprit(run, stack) && mentions(message.text, {"Err"})) {
+    if (kind == Panic::unwrap && !find_culprit(symbolized, stack) &&
+        mentions(message.text, {"Err"})) {
         kind = Panic::bad_argument;
     }
     found.label = label_of(kind.value_or(Panic::explicit_panic));

@@ -24,6 +24,6 @@ struct TrapMessage {
 
 TrapMessage read_trap_message(std::string_view message);
 
-void explain_trap_message(Run& run, Diagnosis& found);
+void explain_trap_message(SymbolizedRecord& symbolized, Diagnosis& found);
 
 }  // namespace costprof::diagnose

@@ -24,37 +24,39 @@ void add_caught(std::vector<Failure>& caught, Failure failure) {
     }
 }
 
-void add_failures_and_stacks(diagnose::Run& run, FrameTable& frames, Profile& profile) {
-    const record::Record& record = run.record();
+void add_failures_and_stacks(diagnose::SymbolizedRecord& symbolized, FrameTable& frames,
+                             Profile& profile) {
+    const record::Record& record = symbolized.record();
     std::optional<diagnose::Diagnosis> fatal;
     std::optional<diagnose::Runaway> runaway;
     if (record.failure) {
-        fatal = diagnose::diagnose(run, *record.failure);
-        runaway = diagnose::find_runaway(run, *record.failure, *fatal);
+        fatal = diagnose::diagnose(symbolized, *record.failure);
+        runaway = diagnose::find_runaway(symbolized, *record.failure, *fatal);
     }
-    StackTable stacks(run, frames, profile, runaway);
+    StackTable stacks(symbolized, frames, profile, runaway);
     if (fatal) {
-        profile.failure = build_failure(run, frames, profile, *record.failure, *fatal, runaway);
+        profile.failure =
+            build_failure(symbolized, frames, profile, *record.failure, *fatal, runaway);
         profile.failure->stack =
             stacks.add_label(fatal->stack, {FrameKind::label, "", fatal->label});
     }
     for (const record::Failure& raw : record.caught) {
-        const diagnose::Diagnosis caught = diagnose::diagnose(run, raw);
-        Failure failure = build_failure(run, frames, profile, raw, caught, std::nullopt);
+        const diagnose::Diagnosis caught = diagnose::diagnose(symbolized, raw);
+        Failure failure = build_failure(symbolized, frames, profile, raw, caught, std::nullopt);
         failure.stack = stacks.add_label(caught.stack, {FrameKind::caught, "", caught.label});
         add_caught(profile.caught, std::move(failure));
     }
 }
 
-void add_storage(diagnose::Run& run, FrameTable& frames, Profile& profile) {
+void add_storage(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Profile& profile) {
     constexpr auto kinds = std::to_array({"read", "write", "remove", "extend"});
     // A `get` asks twice, through two host functions, and a line can be reached by many paths.
     std::map<std::tuple<size_t, record::ContractId, std::string, Location>, size_t> rows;
-    for (const record::StorageAccess& access : run.record().storage) {
+    for (const record::StorageAccess& access : symbolized.record().storage) {
         // A built-in contract has no lines; its accesses go to the line that called it.
-        const record::Node* native = &run.node(access.node);
-        while (native->parent != record::root_node && !run.is_wasm(native->parent)) {
-            native = &run.node(native->parent);
+        const record::Node* native = &symbolized.node(access.node);
+        while (native->parent != record::root_node && !symbolized.is_wasm(native->parent)) {
+            native = &symbolized.node(native->parent);
         }
         const auto kind = static_cast<size_t>(access.kind);
         const Location at = frames.own_line(native->parent, native->call_site);
@@ -68,17 +70,17 @@ void add_storage(diagnose::Run& run, FrameTable& frames, Profile& profile) {
     }
 }
 
-void add_trace(diagnose::Run& run, FrameTable& frames, Profile& profile) {
+void add_trace(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Profile& profile) {
     constexpr auto kinds = std::to_array({"call", "return", "fail"});
-    const record::Record& record = run.record();
+    const record::Record& record = symbolized.record();
     for (const record::CallEvent& event : record.call_log) {
         TraceEvent shown{.kind = kinds[static_cast<size_t>(event.kind)],
                          .contract = frames.contract_name(event.contract),
                          .function = event.function,
                          .text = event.text,
                          .cost_so_far = event.cost_so_far};
-        if (run.is_wasm(event.node)) {
-            shown.site_contract = frames.contract_name(run.node(event.node).contract);
+        if (symbolized.is_wasm(event.node)) {
+            shown.site_contract = frames.contract_name(symbolized.node(event.node).contract);
             shown.offset = event.offset;
             shown.at = frames.own_line(event.node, event.offset);
         }
@@ -87,15 +89,15 @@ void add_trace(diagnose::Run& run, FrameTable& frames, Profile& profile) {
     profile.trace_dropped = record.call_events_dropped;
 }
 
-void add_contracts(diagnose::Run& run, Profile& profile) {
+void add_contracts(diagnose::SymbolizedRecord& symbolized, Profile& profile) {
     constexpr auto details = std::to_array({"exports", "names", "dwarf"});
-    const record::Record& record = run.record();
+    const record::Record& record = symbolized.record();
     std::set<std::string> without_lines;
     for (record::ContractId id = 0; id < record.contracts.size(); ++id) {
         const record::Contract& contract = record.contracts[id];
         ContractInfo info{.name = contract.name, .address = contract.address, .symbols = "builtin"};
         if (contract.code != record::no_code) {
-            const symbols::ModuleSymbols& module = run.contract_symbols(id);
+            const symbols::ModuleSymbols& module = symbolized.contract_symbols(id);
             info.code_hash = record.codes[contract.code].hash;
             info.symbols = details[static_cast<size_t>(module.detail())];
             info.symbols_from = module.match().file.lexically_normal().string();
@@ -115,14 +117,14 @@ void add_contracts(diagnose::Run& run, Profile& profile) {
 
 Profile build(const record::Record& record, std::string name, const BuildOptions& options) {
     Profile profile{.name = std::move(name), .totals = record.totals, .facts = record.facts};
-    diagnose::Run run(record, options.symbols, options.source_roots);
-    FrameTable frames(run, profile, options.all_frames);
-    add_failures_and_stacks(run, frames, profile);
-    add_storage(run, frames, profile);
-    add_trace(run, frames, profile);
-    add_contracts(run, profile);
+    diagnose::SymbolizedRecord symbolized(record, options.symbols, options.source_roots);
+    FrameTable frames(symbolized, profile, options.all_frames);
+    add_failures_and_stacks(symbolized, frames, profile);
+    add_storage(symbolized, frames, profile);
+    add_trace(symbolized, frames, profile);
+    add_contracts(symbolized, profile);
     frames.embed_sources();
-    for (std::string& warning : run.warnings())
+    for (std::string& warning : symbolized.warnings())
         profile.facts.warnings.push_back(std::move(warning));
     return profile;
 }

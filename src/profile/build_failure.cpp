@@ -9,25 +9,27 @@ namespace {
 /// Cycles of more frames than this are left as they are.
 constexpr size_t max_cycle = 8;
 
-struct Placed {
-    Step step;
+struct FrameAtOffset {
+    FrameAtLine frame_at_line;
     record::CodeOffset offset = record::no_offset;
 };
 
 /// Outermost first. Of the host's frames only the last is kept; the others led to a contract.
-std::vector<Placed> shown_steps(diagnose::Run& run, FrameTable& frames,
-                                const diagnose::Stack& stack) {
-    std::vector<Placed> shown;
+std::vector<FrameAtOffset> shown_frames(diagnose::SymbolizedRecord& symbolized, FrameTable& frames,
+                                        const diagnose::Stack& stack) {
+    std::vector<FrameAtOffset> shown;
     for (const diagnose::Activation& frame : stack) {
-        if (!run.is_wasm(frame.node)) {
-            const bool builtin = run.node(frame.node).kind == record::NodeKind::builtin;
+        if (!symbolized.is_wasm(frame.node)) {
+            const bool builtin = symbolized.node(frame.node).kind == record::NodeKind::builtin;
             if (builtin || &frame == &stack.back())
-                shown.push_back({frames.native_step(frame.node)});
+                shown.push_back({frames.native_frame(frame.node)});
             continue;
         }
-        for (const Step& step : frames.steps(frame.node, frame.chain)) {
-            if (!shown.empty() && step.replaces(shown.back().step)) shown.pop_back();
-            shown.push_back({step, frame.offset});
+        for (const FrameAtLine& frame_at_line :
+             frames.visible_frames(frame.node, frame.inline_stack)) {
+            if (!shown.empty() && frame_at_line.replaces(shown.back().frame_at_line))
+                shown.pop_back();
+            shown.push_back({frame_at_line, frame.offset});
         }
     }
     return shown;
@@ -65,13 +67,14 @@ std::vector<BacktraceFrame> fold_repeats(const std::vector<BacktraceFrame>& fram
     return folded;
 }
 
-std::vector<BacktraceFrame> backtrace_of(const std::vector<Placed>& shown, const Profile& profile) {
+std::vector<BacktraceFrame> backtrace_of(const std::vector<FrameAtOffset>& shown,
+                                         const Profile& profile) {
     std::vector<BacktraceFrame> backtrace;
-    for (const Placed& placed : shown | std::views::reverse) {
-        const Step& step = placed.step;
-        const Frame& frame = profile.frames[step.frame];
-        backtrace.push_back({frame.contract, frame.function, frame.kind, step.at, step.column,
-                             placed.offset, step.library});
+    for (const FrameAtOffset& entry : shown | std::views::reverse) {
+        const FrameAtLine& frame_at_line = entry.frame_at_line;
+        const Frame& frame = profile.frames[frame_at_line.frame];
+        backtrace.push_back({frame.contract, frame.function, frame.kind, frame_at_line.at,
+                             frame_at_line.column, entry.offset, frame_at_line.library});
     }
     return fold_repeats(backtrace);
 }
@@ -89,20 +92,22 @@ std::optional<uint32_t> culprit_of(const std::vector<BacktraceFrame>& backtrace)
 
 }  // namespace
 
-Failure build_failure(diagnose::Run& run, FrameTable& frames, const Profile& profile,
-                      const record::Failure& raw, const diagnose::Diagnosis& diagnosis,
+Failure build_failure(diagnose::SymbolizedRecord& symbolized, FrameTable& frames,
+                      const Profile& profile, const record::Failure& raw,
+                      const diagnose::Diagnosis& diagnosis,
                       const std::optional<diagnose::Runaway>& runaway) {
-    Failure failure{.label = diagnosis.label,
-                    .error = raw.error,
-                    .message = diagnosis.message,
-                    .details = raw.details,
-                    .doubt = diagnosis.doubt,
-                    .limit = diagnosis.limit,
-                    .backtrace = backtrace_of(shown_steps(run, frames, diagnosis.stack), profile),
-                    .times = raw.times};
+    Failure failure{
+        .label = diagnosis.label,
+        .error = raw.error,
+        .message = diagnosis.message,
+        .details = raw.details,
+        .doubt = diagnosis.doubt,
+        .limit = diagnosis.limit,
+        .backtrace = backtrace_of(shown_frames(symbolized, frames, diagnosis.stack), profile),
+        .times = raw.times};
     failure.culprit = culprit_of(failure.backtrace);
     const auto contract_of = [&](record::NodeId node) {
-        return frames.contract_name(run.node(node).contract);
+        return frames.contract_name(symbolized.node(node).contract);
     };
     for (const auto& [node, frame] : diagnosis.candidates) {
         failure.candidates.push_back({.contract = contract_of(node),

@@ -8,8 +8,9 @@
 namespace costprof::profile {
 
 /// All but `Failure::stack`.
-Failure build_failure(diagnose::Run& run, FrameTable& frames, const Profile& profile,
-                      const record::Failure& raw, const diagnose::Diagnosis& diagnosis,
+Failure build_failure(diagnose::SymbolizedRecord& symbolized, FrameTable& frames,
+                      const Profile& profile, const record::Failure& raw,
+                      const diagnose::Diagnosis& diagnosis,
                       const std::optional<diagnose::Runaway>& runaway);
 
 }  // namespace costprof::profile

@@ -8,13 +8,13 @@
 #include <unordered_map>
 #include <vector>
 
-#include "diagnose/run.hpp"
+#include "diagnose/symbolized_record.hpp"
 #include "profile/profile.hpp"
 
 namespace costprof::profile {
 
 /// A frame, and the line that it is executing.
-struct Step {
+struct FrameAtLine {
     FrameId frame = 0;
     Location at;
     uint32_t column = 0;
@@ -22,22 +22,23 @@ struct Step {
     /// It is the function that the contract's caller named. Until that really runs, it stands in
     /// for the SDK's code around it, at the line of its declaration.
     bool is_method = false;
-    bool stands_in = false;
+    bool is_placeholder = false;
 
     /// Whether it takes the place of the step before it, instead of nesting.
-    [[nodiscard]] bool replaces(const Step& previous) const {
-        return previous.stands_in && is_method && frame == previous.frame;
+    [[nodiscard]] bool replaces(const FrameAtLine& previous) const {
+        return previous.is_placeholder && is_method && frame == previous.frame;
     }
 };
 
 class FrameTable {
 public:
-    FrameTable(diagnose::Run& run, Profile& profile, bool all_frames);
+    FrameTable(diagnose::SymbolizedRecord& symbolized, Profile& profile, bool all_frames);
 
     /// Of a Wasm function's node, outermost first. Empty if all are folded into the caller.
-    std::vector<Step> steps(record::NodeId node, std::span<const symbols::SourceFrame> chain);
+    std::vector<FrameAtLine> visible_frames(record::NodeId node,
+                                            std::span<const symbols::SourceFrame> inline_stack);
     /// Of any other node.
-    Step native_step(record::NodeId node);
+    FrameAtLine native_frame(record::NodeId node);
 
     FrameId add(const Frame& frame);
     Location location(record::NodeId node, const symbols::SourceFile* file, uint32_t line);
@@ -59,7 +60,7 @@ private:
     const symbols::Function* find_method(record::NodeId node, const symbols::Function& wrapper,
                                          const std::vector<std::string>& names);
 
-    diagnose::Run& m_run;
+    diagnose::SymbolizedRecord& m_symbolized;
     Profile& m_profile;
     bool m_all_frames;
     std::map<Frame, FrameId> m_frames;

@@ -11,8 +11,8 @@ using record::InstructionCost;
 using record::NodeId;
 using record::NodeKind;
 
-bool lacks_line(const std::vector<Step>& steps) {
-    return !steps.empty() && steps.back().at.line == 0;
+bool lacks_line(const std::vector<FrameAtLine>& visible) {
+    return !visible.empty() && visible.back().at.line == 0;
 }
 
 /// How often each line ran: the most times that any stretch of its instructions was entered. So a
@@ -20,20 +20,20 @@ bool lacks_line(const std::vector<Step>& steps) {
 class LineRuns {
 public:
     /// Instructions are given last first. One without a line of its own only ends a stretch.
-    void precede(StackId line, std::optional<uint64_t> executions) {
-        if (line != m_line || !executions) close_stretch();
+    void prepend(StackId line, std::optional<uint64_t> executions) {
+        if (line != m_line || !executions) close_range();
         m_line = line;
         // Neither a skipped branch nor a function's charge on entry begins a stretch.
         if (executions.value_or(0) != 0) m_entered = *executions;
     }
 
     const std::unordered_map<StackId, uint64_t>& finish() {
-        close_stretch();
+        close_range();
         return m_runs;
     }
 
 private:
-    void close_stretch() { m_runs[m_line] = std::max(m_runs[m_line], std::exchange(m_entered, 0)); }
+    void close_range() { m_runs[m_line] = std::max(m_runs[m_line], std::exchange(m_entered, 0)); }
 
     std::unordered_map<StackId, uint64_t> m_runs;
     StackId m_line = root_stack;
@@ -47,19 +47,19 @@ size_t StackTable::KeyHash::operator()(const Key& key) const {
     return ((uint64_t{key.parent} << 32 | key.frame) * odd >> 16) + key.at.line;
 }
 
-StackTable::StackTable(diagnose::Run& run, FrameTable& frames, Profile& profile,
+StackTable::StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Profile& profile,
                        std::optional<diagnose::Runaway> runaway)
-    : m_run(run),
+    : m_symbolized(symbolized),
       m_frames(frames),
       m_stacks(profile.stacks),
       m_runaway(std::move(runaway)),
-      m_callers(run.record().nodes().size()),
+      m_callers(symbolized.record().nodes().size()),
       m_natives(m_callers.size()) {
-    const record::Node& root = run.node(record::root_node);
+    const record::Node& root = symbolized.node(record::root_node);
     m_stacks.push_back({.self = root.charged, .by_cost_type = root.by_cost_type});
     for (NodeId id = 1; id < m_callers.size(); ++id) {
         m_callers[id] = caller_of(id);
-        if (run.is_wasm(id)) {
+        if (symbolized.is_wasm(id)) {
             add_function(id);
         } else {
             add_native(id);
@@ -69,56 +69,66 @@ StackTable::StackTable(diagnose::Run& run, FrameTable& frames, Profile& profile,
 
 /// The host's frames are leaves: what they call stands beside them, under the line that asked.
 StackTable::Cursor StackTable::caller_of(NodeId id) {
-    const record::Node& node = m_run.node(id);
-    if (m_run.is_wasm(node.parent)) {
-        const symbols::Chain& chain = m_run.chain(node.parent, node.call_site);
-        return descend(m_callers[node.parent], steps_at(node.parent, node.call_site, chain));
+    const record::Node& node = m_symbolized.node(id);
+    if (m_symbolized.is_wasm(node.parent)) {
+        const symbols::InlineStack& inline_stack =
+            m_symbolized.inline_stack(node.parent, node.call_site);
+        return descend(m_callers[node.parent],
+                       frames_at(node.parent, node.call_site, inline_stack));
     }
-    const bool nests = m_run.node(node.parent).kind == NodeKind::builtin;
+    const bool nests = m_symbolized.node(node.parent).kind == NodeKind::builtin;
     return nests ? m_natives[node.parent] : m_callers[node.parent];
 }
 
-StackTable::Cursor StackTable::descend(Cursor cursor, const std::vector<Step>& steps) {
-    for (const Step& step : steps) {
+StackTable::Cursor StackTable::descend(Cursor cursor, const std::vector<FrameAtLine>& visible) {
+    for (const FrameAtLine& frame_at_line : visible) {
         const StackId parent =
-            step.replaces(cursor.last) ? m_stacks[cursor.stack].parent : cursor.stack;
+            frame_at_line.replaces(cursor.last) ? m_stacks[cursor.stack].parent : cursor.stack;
         const auto [known, added] =
-            m_ids.try_emplace({parent, step.frame, step.at}, m_stacks.size());
-        if (added) m_stacks.push_back({.parent = parent, .frame = step.frame, .at = step.at});
-        cursor = {known->second, step};
+            m_ids.try_emplace({parent, frame_at_line.frame, frame_at_line.at}, m_stacks.size());
+        if (added)
+            m_stacks.push_back(
+                {.parent = parent, .frame = frame_at_line.frame, .at = frame_at_line.at});
+        cursor = {known->second, frame_at_line};
     }
     return cursor;
 }
 
-std::vector<Step> StackTable::steps_at(NodeId node, record::CodeOffset offset,
-                                       const symbols::Chain& chain) {
-    const bool runs_away = m_runaway && m_runaway->node == node && offset >= m_runaway->begin &&
-                           offset <= m_runaway->end;
-    return runs_away ? steps_in_runaway(node, chain) : m_frames.steps(node, chain);
+std::vector<FrameAtLine> StackTable::frames_at(NodeId node, record::CodeOffset offset,
+                                               const symbols::InlineStack& inline_stack) {
+    const bool in_runaway = m_runaway && m_runaway->node == node && offset >= m_runaway->begin &&
+                            offset <= m_runaway->end;
+    return in_runaway ? frames_in_runaway(node, inline_stack)
+                      : m_frames.visible_frames(node, inline_stack);
 }
 
 /// The runaway's frame goes under the function that it is written in, and takes over its lines.
-std::vector<Step> StackTable::steps_in_runaway(NodeId node, const symbols::Chain& chain) {
-    const symbols::Chain& around = m_runaway->around;
+std::vector<FrameAtLine> StackTable::frames_in_runaway(NodeId node,
+                                                       const symbols::InlineStack& inline_stack) {
+    const symbols::InlineStack& around = m_runaway->around;
     const Location head = m_frames.location(node, m_runaway->at.file, m_runaway->at.line);
-    Step marker{m_frames.add({FrameKind::loop, m_frames.contract_name(m_run.node(node).contract),
-                              m_runaway->recursion ? "RECURSION" : "LOOP", head}),
-                head};
-    std::vector<Step> steps = m_frames.steps(node, around);
-    const std::vector<Step> own = m_frames.steps(node, chain);
-    const size_t depth = steps.size();
-    const auto same_frame = [](const Step& a, const Step& b) { return a.frame == b.frame; };
+    FrameAtLine marker{
+        m_frames.add({FrameKind::loop, m_frames.contract_name(m_symbolized.node(node).contract),
+                      m_runaway->recursion ? "RECURSION" : "LOOP", head}),
+        head};
+    std::vector<FrameAtLine> visible = m_frames.visible_frames(node, around);
+    const std::vector<FrameAtLine> own = m_frames.visible_frames(node, inline_stack);
+    const size_t depth = visible.size();
+    const auto same_frame = [](const FrameAtLine& a, const FrameAtLine& b) {
+        return a.frame == b.frame;
+    };
     const bool nested =
-        own.size() >= depth && std::equal(steps.begin(), steps.end(), own.begin(), same_frame);
+        own.size() >= depth && std::equal(visible.begin(), visible.end(), own.begin(), same_frame);
     if (nested && depth > 0) marker.at = own[depth - 1].at;
-    steps.push_back(marker);
-    if (nested) steps.insert(steps.end(), own.begin() + static_cast<ptrdiff_t>(depth), own.end());
-    return steps;
+    visible.push_back(marker);
+    if (nested)
+        visible.insert(visible.end(), own.begin() + static_cast<ptrdiff_t>(depth), own.end());
+    return visible;
 }
 
 void StackTable::add_native(NodeId id) {
-    const record::Node& node = m_run.node(id);
-    m_natives[id] = descend(m_callers[id], {m_frames.native_step(id)});
+    const record::Node& node = m_symbolized.node(id);
+    m_natives[id] = descend(m_callers[id], {m_frames.native_frame(id)});
     Stack& stack = m_stacks[m_natives[id].stack];
     stack.self += node.charged;
     stack.calls += node.calls;
@@ -127,31 +137,33 @@ void StackTable::add_native(NodeId id) {
 }
 
 void StackTable::add_function(NodeId id) {
-    const record::Node& node = m_run.node(id);
+    const record::Node& node = m_symbolized.node(id);
     const Cursor& caller = m_callers[id];
-    std::vector<Step> entry =
-        m_frames.steps(id, std::span(m_run.chain(id, record::no_offset)).first(1));
+    std::vector<FrameAtLine> entry = m_frames.visible_frames(
+        id, std::span(m_symbolized.inline_stack(id, record::no_offset)).first(1));
     const StackId own = descend(caller, entry).stack;
     if (!entry.empty() && !entry.front().replaces(caller.last)) m_stacks[own].calls += node.calls;
     m_stacks[own].self += node.charged;
 
     LineRuns runs;
-    const std::vector<InstructionCost> costs = m_run.record().instruction_costs(id);
+    const std::vector<InstructionCost> costs = m_symbolized.record().instruction_costs(id);
     // Backwards, since an instruction with no line mostly fetches an operand for the next one.
-    std::optional<std::pair<uint64_t, std::vector<Step>>> next;
+    std::optional<std::pair<uint64_t, std::vector<FrameAtLine>>> next;
     for (const InstructionCost& cost : costs | std::views::reverse) {
         if (cost.billed == 0) continue;
-        std::vector<Step> steps = steps_at(id, cost.offset, m_run.chain(id, cost.offset));
-        const bool has_own_line = !steps.empty() && !lacks_line(steps);
-        if (lacks_line(steps)) {
+        std::vector<FrameAtLine> visible =
+            frames_at(id, cost.offset, m_symbolized.inline_stack(id, cost.offset));
+        const bool has_own_line = !visible.empty() && !lacks_line(visible);
+        if (lacks_line(visible)) {
             const bool feeds_next = next && next->first == cost.executions && cost.executions != 0;
-            if (feeds_next) steps = next->second;
+            if (feeds_next) visible = next->second;
         }
-        const StackId stack = descend(caller, steps).stack;
+        const StackId stack = descend(caller, visible).stack;
         m_stacks[stack].self.cpu += cost.billed;
         m_stacks[stack].unexecuted += cost.unexecuted;
-        runs.precede(stack, has_own_line ? std::optional(cost.executions) : std::nullopt);
-        if (!steps.empty() && !lacks_line(steps)) next.emplace(cost.executions, std::move(steps));
+        runs.prepend(stack, has_own_line ? std::optional(cost.executions) : std::nullopt);
+        if (!visible.empty() && !lacks_line(visible))
+            next.emplace(cost.executions, std::move(visible));
     }
     for (const auto& [stack, count] : runs.finish()) m_stacks[stack].executions += count;
 }
@@ -160,11 +172,12 @@ StackId StackTable::add_label(const diagnose::Stack& stack, const Frame& label) 
     Cursor cursor;
     if (!stack.empty()) {
         const diagnose::Activation& last = stack.back();
-        cursor = m_run.is_wasm(last.node)
-                     ? descend(m_callers[last.node], steps_at(last.node, last.offset, last.chain))
+        cursor = m_symbolized.is_wasm(last.node)
+                     ? descend(m_callers[last.node],
+                               frames_at(last.node, last.offset, last.inline_stack))
                      : m_natives[last.node];
     }
-    return descend(cursor, {Step{m_frames.add(label)}}).stack;
+    return descend(cursor, {FrameAtLine{m_frames.add(label)}}).stack;
 }
 
 }  // namespace costprof::profile

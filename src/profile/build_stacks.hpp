@@ -14,7 +14,7 @@ namespace costprof::profile {
 class StackTable {
 public:
     /// Fills the profile's stacks. The runaway, if any, gets a frame around its cost.
-    StackTable(diagnose::Run& run, FrameTable& frames, Profile& profile,
+    StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Profile& profile,
                std::optional<diagnose::Runaway> runaway);
 
     /// Hangs a label's frame, which costs nothing, from where a failure arose.
@@ -24,7 +24,7 @@ private:
     /// A stack, and the step that ends it.
     struct Cursor {
         StackId stack = root_stack;
-        Step last;
+        FrameAtLine last;
     };
 
     struct Key {
@@ -41,12 +41,13 @@ private:
     void add_native(record::NodeId id);
     void add_function(record::NodeId id);
     Cursor caller_of(record::NodeId id);
-    Cursor descend(Cursor cursor, const std::vector<Step>& steps);
-    std::vector<Step> steps_at(record::NodeId node, record::CodeOffset offset,
-                               const symbols::Chain& chain);
-    std::vector<Step> steps_in_runaway(record::NodeId node, const symbols::Chain& chain);
+    Cursor descend(Cursor cursor, const std::vector<FrameAtLine>& visible);
+    std::vector<FrameAtLine> frames_at(record::NodeId node, record::CodeOffset offset,
+                                       const symbols::InlineStack& inline_stack);
+    std::vector<FrameAtLine> frames_in_runaway(record::NodeId node,
+                                               const symbols::InlineStack& inline_stack);
 
-    diagnose::Run& m_run;
+    diagnose::SymbolizedRecord& m_symbolized;
     FrameTable& m_frames;
     std::vector<Stack>& m_stacks;
     std::optional<diagnose::Runaway> m_runaway;

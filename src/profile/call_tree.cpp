@@ -17,7 +17,7 @@ CallTree call_tree(const Profile& profile) {
     const std::vector<Amounts> totals = inclusive_amounts(profile);
     const Stack& root = profile.stacks[root_stack];
     CallTree tree{{{.frame = root.frame, .self = self_amounts(root)}}, {0}};
-    std::vector<uint64_t> dearest_site{0};
+    std::vector<uint64_t> max_site_cpu{0};
     std::unordered_map<uint64_t, uint32_t> children;
     for (size_t id = 1; id < profile.stacks.size(); ++id) {
         const Stack& stack = profile.stacks[id];
@@ -26,13 +26,13 @@ CallTree call_tree(const Profile& profile) {
                                                           static_cast<uint32_t>(tree.nodes.size()));
         if (is_new) {
             tree.nodes.push_back({parent, stack.frame});
-            dearest_site.push_back(0);
+            max_site_cpu.push_back(0);
         }
         CallTree::Node& node = tree.nodes[child->second];
         node.self += self_amounts(stack);
         node.calls += stack.calls;
-        if (is_new || totals[id].cpu > dearest_site[child->second]) {
-            dearest_site[child->second] = totals[id].cpu;
+        if (is_new || totals[id].cpu > max_site_cpu[child->second]) {
+            max_site_cpu[child->second] = totals[id].cpu;
             node.called_at = profile.stacks[stack.parent].at;
         }
         tree.node_of_stack.push_back(child->second);

@@ -37,6 +37,6 @@ struct SourceFrame {
 };
 
 /// One Wasm function, then the functions inlined into it, outermost first. Never empty.
-using Chain = std::vector<SourceFrame>;
+using InlineStack = std::vector<SourceFrame>;
 
 }  // namespace costprof::symbols

@@ -52,11 +52,12 @@ void ModuleSymbols::find_main_file() {
     }
 }
 
-const Chain& ModuleSymbols::chain(uint32_t function_index, uint32_t offset) {
-    if (const auto known = m_chains.find(offset); known != m_chains.end()) return known->second;
-    Chain frames = m_dwarf ? dwarf_chain(m_match.origin(offset).place) : Chain{};
+const InlineStack& ModuleSymbols::inline_stack(uint32_t function_index, uint32_t offset) {
+    if (const auto known = m_inline_stacks.find(offset); known != m_inline_stacks.end())
+        return known->second;
+    InlineStack frames = m_dwarf ? dwarf_frames(m_match.origin(offset).place) : InlineStack{};
     if (frames.empty()) frames.push_back({.function = &function(function_index)});
-    return m_chains.emplace(offset, std::move(frames)).first->second;
+    return m_inline_stacks.emplace(offset, std::move(frames)).first->second;
 }
 
 bool ModuleSymbols::is_certain(uint32_t offset) const {
@@ -64,17 +65,18 @@ bool ModuleSymbols::is_certain(uint32_t offset) const {
     return origin.certain && origin.others.empty();
 }
 
-std::vector<Chain> ModuleSymbols::other_chains(uint32_t offset) {
-    std::vector<Chain> chains;
-    if (!m_dwarf) return chains;
+std::vector<InlineStack> ModuleSymbols::other_inline_stacks(uint32_t offset) {
+    std::vector<InlineStack> inline_stacks;
+    if (!m_dwarf) return inline_stacks;
     for (const Place& place : m_match.origin(offset).others) {
-        if (Chain frames = dwarf_chain(place); !frames.empty()) chains.push_back(std::move(frames));
+        if (InlineStack frames = dwarf_frames(place); !frames.empty())
+            inline_stacks.push_back(std::move(frames));
     }
-    return chains;
+    return inline_stacks;
 }
 
-Chain ModuleSymbols::dwarf_chain(const Place& place) {
-    Chain frames;
+InlineStack ModuleSymbols::dwarf_frames(const Place& place) {
+    InlineStack frames;
     try {
         for (const uint32_t offset : place | std::views::reverse) {
             for (const DwarfFrame& frame : m_dwarf->frames(offset)) {
@@ -95,7 +97,8 @@ const Function& ModuleSymbols::function(uint32_t index) {
     const Function*& known = m_functions_by_index[index];
     if (known != nullptr) return *known;
     if (m_dwarf) {
-        const Chain frames = dwarf_chain(m_match.origin(m_module->functions[index].begin).place);
+        const InlineStack frames =
+            dwarf_frames(m_match.origin(m_module->functions[index].begin).place);
         if (!frames.empty()) return *(known = frames.front().function);
     }
     const auto named = m_names.find(index);

@@ -32,11 +32,11 @@ public:
     ModuleSymbols& operator=(const ModuleSymbols&) = delete;
 
     /// The frames of the instruction at `offset` in the function of that index.
-    const Chain& chain(uint32_t function, uint32_t offset);
+    const InlineStack& inline_stack(uint32_t function, uint32_t offset);
     /// False if an optimiser left it open whether `chain` is the instruction's own.
     [[nodiscard]] bool is_certain(uint32_t offset) const;
     /// The other chains that the instruction stands for, where an optimiser fused several.
-    std::vector<Chain> other_chains(uint32_t offset);
+    std::vector<InlineStack> other_inline_stacks(uint32_t offset);
 
     const Function& function(uint32_t index);
     /// The names by which a caller invokes the function: "transfer". Equal ones may share code.
@@ -55,7 +55,7 @@ public:
 
 private:
     void find_main_file();
-    Chain dwarf_chain(const Place& place);
+    InlineStack dwarf_frames(const Place& place);
     const Function& dwarf_function(const DwarfFrame& frame);
     const Function& add_function(std::string_view symbol, const SourceFile* file, uint32_t line);
     const SourceFile* file_at(std::string_view compiler_path);
@@ -73,7 +73,7 @@ private:
     /// By the path that the compiler wrote, of which one file may have several.
     std::map<std::string, const SourceFile*, std::less<>> m_files_by_spelling;
     std::map<std::string, SourceFile> m_files;
-    std::unordered_map<uint32_t, Chain> m_chains;
+    std::unordered_map<uint32_t, InlineStack> m_inline_stacks;
     std::unordered_map<uint32_t, const Function*> m_functions_by_index;
     std::unordered_map<size_t, const Function*> m_functions_by_entry;
     std::map<std::tuple<std::string_view, const SourceFile*, uint32_t>, const Function*>

@@ -16,7 +16,7 @@ std::vector<std::string_view> lines_of(std::string_view text) {
     return lines;
 }
 
-bool holds(std::string_view text, std::string_view part) {
+bool has_substring(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
@@ -34,11 +34,13 @@ bool declares(std::string_view text, std::span<const Function* const> functions)
 
         const std::string name = function->name.substr(function->name.rfind(':') + 1);
         const std::string_view line = lines[function->line - 1];
-        if (holds(line, name)) {
+        if (has_substring(line, name)) {
             ++found;
-        } else if (!holds(line, "#[") && !holds(line, "$") && !holds(line, "!")) {
+        } else if (!has_substring(line, "#[") && !has_substring(line, "$") &&
+                   !has_substring(line, "!")) {
             // No macro is in sight, though one may have put its function at a type's line.
-            if (holds(text, "fn " + name + "(") || holds(text, "fn " + name + "<")) return false;
+            if (has_substring(text, "fn " + name + "(") || has_substring(text, "fn " + name + "<"))
+                return false;
             ++missed;
         }
     }

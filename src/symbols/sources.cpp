@@ -38,7 +38,7 @@ std::vector<fs::path> folders_in(const fs::path& parent) {
 }
 
 /// The folders above a module and above the working directory, nearest first.
-std::vector<fs::path> surroundings(const fs::path& module_file) {
+std::vector<fs::path> enclosing_folders(const fs::path& module_file) {
     std::error_code ignored;
     std::vector<fs::path> folders;
     for (fs::path folder :
@@ -50,7 +50,7 @@ std::vector<fs::path> surroundings(const fs::path& module_file) {
 }
 
 /// "a/b/src/lib.rs", "b/src/lib.rs", "src/lib.rs": down to the short path.
-std::vector<std::string> tails_of(const SourceFile& file) {
+std::vector<std::string> path_suffixes(const SourceFile& file) {
     std::vector<std::string> tails;
     std::string_view tail = file.built_at;
     while (tail.size() > file.path.size()) {
@@ -78,7 +78,7 @@ Sources::Sources(std::vector<fs::path> roots) : m_roots(std::move(roots)) {
 std::vector<fs::path> Sources::candidates(const SourceFile& file,
                                           const fs::path& module_file) const {
     std::vector<fs::path> paths;
-    const auto tails = tails_of(file);
+    const auto tails = path_suffixes(file);
     const auto add_under = [&](const std::vector<fs::path>& folders) {
         for (const std::string& tail : tails) {
             for (const fs::path& folder : folders) paths.push_back(folder / tail);
@@ -99,7 +99,7 @@ std::vector<fs::path> Sources::candidates(const SourceFile& file,
             paths.push_back(registry / file.path);
         }
     }
-    add_under(surroundings(module_file));
+    add_under(enclosing_folders(module_file));
     return paths;
 }
 
@@ -118,10 +118,10 @@ const std::optional<std::string>& Sources::read(const fs::path& path) {
 }
 
 const std::string* Sources::find(const SourceFile& file, const fs::path& module_file,
-                                 const Check& is_the_one) {
+                                 const Check& accepts) {
     for (const fs::path& path : candidates(file, module_file)) {
         const std::optional<std::string>& text = read(path);
-        if (text && is_the_one(*text)) return &*text;
+        if (text && accepts(*text)) return &*text;
     }
     return nullptr;
 }

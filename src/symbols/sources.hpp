@@ -23,7 +23,7 @@ public:
 
     /// The first text that passes the check, or null. It lasts as long as this object.
     const std::string* find(const SourceFile& file, const std::filesystem::path& module_file,
-                            const Check& is_the_one);
+                            const Check& accepts);
 
 private:
     [[nodiscard]] std::vector<std::filesystem::path> candidates(

@@ -22,7 +22,7 @@ record::Cost cost_inside_runaway(const profile::Profile& profile) {
 
 class Runaway : public ::testing::TestWithParam<MarkedSite> {};
 
-TEST_P(Runaway, IsFoundWhereverTheLastInstructionFalls) {
+TEST_P(Runaway, IsFoundWhereverTheBudgetRunsOut) {
     const MarkedSite& site = GetParam();
     // The steps are no multiple of any round's cost, so the budget ends at different places in it.
     for (uint64_t limit = 60'000'000; limit < 60'001'000; limit += 212) {

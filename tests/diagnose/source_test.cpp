@@ -102,7 +102,7 @@ TEST(TrapMessages, ARustPanicGivesItsTextAndPlace) {
     EXPECT_EQ(read.kind, std::nullopt);
 }
 
-TEST(TrapMessages, TheCompilersWordsGiveTheKind) {
+TEST(TrapMessages, TheCompilersMessageGivesTheKind) {
     const auto kind = [](std::string_view message) { return read_trap_message(message).kind; };
     EXPECT_EQ(kind("Panicked at 'attempt to divide with overflow', a.rs:1:1"), Panic::overflow);
     EXPECT_EQ(kind("Panicked at 'attempt to divide by zero', a.rs:1:1"), Panic::division_by_zero);

@@ -18,7 +18,7 @@ using ::testing::IsEmpty;
 using ::testing::ThrowsMessage;
 
 /// The swap with more spent on line 7 of the pool.
-Profile dearer_by(uint64_t instructions) {
+Profile more_expensive_by(uint64_t instructions) {
     Profile profile = samples::swap();
     profile.stacks[9].self.cpu += instructions;
     profile.totals.cpu += instructions;
@@ -57,12 +57,12 @@ TEST(Gate, RefusesWhatItMightMisread) {
 }
 
 TEST(Gate, AllowsExactlyItsAllowance) {
-    EXPECT_THAT(violations(dearer_by(20'000), "2%"), IsEmpty());
+    EXPECT_THAT(violations(more_expensive_by(20'000), "2%"), IsEmpty());
     EXPECT_THAT(
-        violations(dearer_by(20'001), "2%"),
+        violations(more_expensive_by(20'001), "2%"),
         ElementsAre("cpu rose by 20,001, from 1,000,000 to 1,020,001; the gate allows 2%."));
-    EXPECT_THAT(violations(dearer_by(500), "500"), IsEmpty());
-    EXPECT_THAT(violations(dearer_by(501), "500"), ElementsAre(HasSubstr("rose by 501")));
+    EXPECT_THAT(violations(more_expensive_by(500), "500"), IsEmpty());
+    EXPECT_THAT(violations(more_expensive_by(501), "500"), ElementsAre(HasSubstr("rose by 501")));
     EXPECT_TRUE(parse_gate("50%").is_exceeded(0, 1));
     EXPECT_FALSE(parse_gate("0").is_exceeded(2, 1));
 }
@@ -150,8 +150,8 @@ TEST(Difference, MovedLinesAreNoChangeWithOrWithoutSource) {
     }
 }
 
-TEST(Difference, ALineThatMovedAndGotDearerIsOneChange) {
-    Profile next = dearer_by(7);
+TEST(Difference, ALineThatMovedAndGotMoreExpensiveIsOneChange) {
+    Profile next = more_expensive_by(7);
     insert_comments(next, 7, "    let reserve");
     EXPECT_THAT(line_changes(samples::swap(), next, Metric::cpu),
                 ElementsAre(FieldsAre("src/pool.rs:9", "let reserve = load(env) + amount;", 50'000,

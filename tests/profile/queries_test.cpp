@@ -84,7 +84,7 @@ TEST(Queries, TotalsUnderRecursionEqualThoseOfWalkingEachStack) {
     }
 }
 
-TEST(CallTree, MergesTheLinesOfOneFrameAndKeepsTheDearestCallSite) {
+TEST(CallTree, MergesTheLinesOfOneFrameAndKeepsTheMostExpensiveCallSite) {
     Profile profile = samples::empty();
     profile.files = {{"a.rs"}};
     const Frame caller{FrameKind::function, "c", "f"};

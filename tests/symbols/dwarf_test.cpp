@@ -14,14 +14,14 @@ namespace {
 
 /// For each offset, innermost first, "function file:line:column declared" and a line end.
 std::vector<std::string> read_symbolizer_output(const std::string& output) {
-    std::vector<std::string> chains(1);
+    std::vector<std::string> inline_stacks(1);
     std::map<std::string, std::string> fields;
     std::string function;
     std::istringstream lines(output);
     for (std::string line; std::getline(lines, line);) {
         const size_t colon = line.find(": ");
         if (line.empty()) {
-            chains.emplace_back();
+            inline_stacks.emplace_back();
         } else if (!line.starts_with("  ")) {
             function = demangle(line);
             fields.clear();
@@ -30,17 +30,17 @@ std::vector<std::string> read_symbolizer_output(const std::string& output) {
         }
         if (!line.starts_with("  Column") || function == "??") continue;
         const bool placed = fields["Line"] != "0";
-        chains.back() += fmt::format(
+        inline_stacks.back() += fmt::format(
             "{} {}:{}:{} {}\n", function, placed ? describe_file(fields["Filename"], "").path : "",
             fields["Line"], placed ? fields["Column"] : "0", fields["Function start line"]);
     }
-    chains.pop_back();
-    return chains;
+    inline_stacks.pop_back();
+    return inline_stacks;
 }
 
-std::string chain_text(const Chain& chain) {
+std::string inline_stack_text(const InlineStack& inline_stack) {
     std::string text;
-    for (const SourceFrame& frame : chain | std::views::reverse) {
+    for (const SourceFrame& frame : inline_stack | std::views::reverse) {
         if (frame.function->file == nullptr) continue;
         text += fmt::format("{} {}:{}:{} {}\n", frame.function->demangled,
                             frame.file != nullptr ? frame.file->path : "", frame.line, frame.column,
@@ -69,9 +69,9 @@ TEST_P(Agreement, EveryInstructionResolvesAsLlvmSymbolizerHasIt) {
     Command symbolizer{
         .words = {"llvm-symbolizer-19", "--verbose", "--no-demangle", "--obj", nameless}};
     std::vector<std::string> ours;
-    module.resolve_all([&](uint32_t offset, const Chain& chain) {
+    module.resolve_all([&](uint32_t offset, const InlineStack& inline_stack) {
         symbolizer.input += fmt::format("{:#x}\n", offset);
-        ours.push_back(chain_text(chain));
+        ours.push_back(inline_stack_text(inline_stack));
     });
     const Finished finished = run_command(symbolizer);
     if (finished.status == Finished::not_found) GTEST_SKIP() << "install llvm-19 to run this";
@@ -87,7 +87,7 @@ INSTANTIATE_TEST_SUITE_P(Examples, Agreement,
                          ::testing::Values("token", "compute", "pool", "router", "failures"),
                          [](const auto& example) { return example.param; });
 
-TEST(DamagedDwarf, CostsLinesAndNeverThrows) {
+TEST(DamagedDwarf, LosesLinesAndNeverThrows) {
     const Bytes whole = example_bytes("compute");
     std::vector<wasm::Section> debug = wasm::read_sections(whole);
     std::erase_if(debug, [](const auto& section) { return !wasm::is_debug_section(section.name); });
@@ -101,7 +101,8 @@ TEST(DamagedDwarf, CostsLinesAndNeverThrows) {
             damaged[data + random() % section.data.size()] = static_cast<uint8_t>(random());
         }
         Opened module(std::move(damaged));
-        module.resolve_all([](uint32_t, const Chain& chain) { ASSERT_FALSE(chain.empty()); });
+        module.resolve_all(
+            [](uint32_t, const InlineStack& inline_stack) { ASSERT_FALSE(inline_stack.empty()); });
         noticed += module.symbols.damage() ? 1 : 0;
     }
     EXPECT_GT(noticed, 20);
@@ -120,7 +121,8 @@ TEST(DamagedDwarf, EndlessNestingIsRefused) {
     wasm::append_custom_section(nested, ".debug_info", info);
 
     Opened module(std::move(nested));
-    module.resolve_all([](uint32_t, const Chain& chain) { ASSERT_EQ(chain.size(), 1); });
+    module.resolve_all(
+        [](uint32_t, const InlineStack& inline_stack) { ASSERT_EQ(inline_stack.size(), 1); });
     EXPECT_NE(module.symbols.damage().value_or("").find("nest"), std::string::npos);
 }
 

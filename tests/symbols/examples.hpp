@@ -26,7 +26,7 @@ struct Opened {
         for (uint32_t i = module.imported_functions; i < module.functions.size(); ++i) {
             for (wasm::InstructionReader body(module, i); !body.done();) {
                 const uint32_t offset = body.next().offset;
-                visit(offset, symbols.chain(i, offset));
+                visit(offset, symbols.inline_stack(i, offset));
             }
         }
     }

@@ -40,7 +40,7 @@ std::set<std::string> folded(const Profiled& run) {
     return paths;
 }
 
-profile::LineCost dearest_line(const Profiled& run) {
+profile::LineCost most_expensive_line(const Profiled& run) {
     return std::ranges::max(by_line(run.profile), {},
                             [](const auto& line) { return line.self.cpu; });
 }
@@ -51,20 +51,21 @@ std::vector<std::string> mint_and_transfer(const std::filesystem::path& token) {
             "--to",   "bob",      "--amount", "100"};
 }
 
-TEST(Lines, TheDearestIsTheOneThatTheExampleMarks) {
+TEST(Lines, TheMostExpensiveIsTheOneThatTheExampleMarks) {
     const auto arithmetic =
         profile_call({"-w", example("compute"), "--", "arithmetic", "--rounds", "5000"});
-    EXPECT_EQ(arithmetic.text(dearest_line(arithmetic).at),
+    EXPECT_EQ(arithmetic.text(most_expensive_line(arithmetic).at),
               place("compute", "dearest of arithmetic"));
-    EXPECT_EQ(dearest_line(arithmetic).executions, 5000);
+    EXPECT_EQ(most_expensive_line(arithmetic).executions, 5000);
 
     const auto fibonacci = profile_call({"-w", example("compute"), "--", "fibonacci", "--n", "15"});
-    EXPECT_EQ(fibonacci.text(dearest_line(fibonacci).at), place("compute", "dearest of fibonacci"));
+    EXPECT_EQ(fibonacci.text(most_expensive_line(fibonacci).at),
+              place("compute", "dearest of fibonacci"));
 }
 
 TEST(Lines, AHostFunctionCountsTowardsTheLineThatCalledIt) {
     const auto run = profile_call(mint_and_transfer(example("token")));
-    const profile::LineCost line = dearest_line(run);
+    const profile::LineCost line = most_expensive_line(run);
     EXPECT_EQ(run.text(line.at), place("token", "from.require_auth()"));
     EXPECT_EQ(line.self.host_calls, 1);
 }
@@ -78,7 +79,7 @@ TEST(Lines, ALoopInsideInlinedLibraryCodeIsNotTheLineRunningAgain) {
     EXPECT_EQ(publishing->executions, 1);
 }
 
-TEST(Lines, EachLineOfALoopAndOfItsCalleesRunsOnceARound) {
+TEST(Lines, EachLineOfALoopAndOfItsCalleesRunsOncePerIteration) {
     const auto run = profile_call({"-w", example("hot_spot"), "--", "award", "--players", "7"});
     std::map<uint32_t, uint64_t> runs;
     for (const profile::LineCost& line : by_line(run.profile)) runs[line.at.line] = line.executions;
@@ -106,7 +107,7 @@ TEST(Frames, InlinedFunctionsAreFramesOfTheirOwn) {
     }
 }
 
-TEST(Frames, NoPlumbingStandsBetweenContracts) {
+TEST(Frames, NoSdkFramesAppearBetweenContracts) {
     const auto run = profile_call({"--scenario", testing::source_path("examples/swap.toml")});
     const std::string router = frame("router", "swap_exact_tokens_for_tokens");
     const std::string pool = router + ";" + frame("pool", "swap");
@@ -174,7 +175,7 @@ TEST(Fallbacks, WithoutNamesExportsAndIndicesDo) {
     EXPECT_EQ(run.profile.contracts.at(0).symbols, "exports");
 }
 
-TEST(Fallbacks, DamagedDwarfCostsTheLinesAndNotTheRun) {
+TEST(Fallbacks, DamagedDwarfLosesTheLinesButNotTheProfile) {
     Bytes module = example_bytes("token");
     for (const wasm::Section& section : wasm::read_sections(module)) {
         if (section.name == ".debug_info")
@@ -210,7 +211,8 @@ TEST(TwoContracts, EachOffsetGoesThroughItsOwnContractsDwarf) {
         if (event.site_contract != "router") continue;
         const auto in_pool = pool.symbols.module().function_at(event.offset);
         ambiguous +=
-            in_pool && pool.symbols.chain(*in_pool, event.offset).front().function->file != nullptr
+            in_pool && pool.symbols.inline_stack(*in_pool, event.offset).front().function->file !=
+                           nullptr
                 ? 1
                 : 0;
         EXPECT_THAT(run.text(event.at), ::testing::StartsWith("src/router.rs:"));

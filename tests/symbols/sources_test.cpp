@@ -20,8 +20,8 @@ protected:
     std::optional<std::string> source(const std::string& path, std::vector<fs::path> roots = {}) {
         Opened pool(example_bytes("pool"), m_folder / "pool.wasm", std::move(roots));
         const SourceFile* file = nullptr;
-        pool.resolve_all([&](uint32_t, const Chain& chain) {
-            for (const SourceFrame& frame : chain) {
+        pool.resolve_all([&](uint32_t, const InlineStack& inline_stack) {
+            for (const SourceFrame& frame : inline_stack) {
                 if (frame.file != nullptr && frame.file->path.ends_with(path)) file = frame.file;
             }
         });
@@ -37,7 +37,7 @@ protected:
     std::set<std::string> m_changed;
 };
 
-TEST_F(FarFromSource, NothingIsFoundAndNothingBlamed) {
+TEST_F(FarFromSource, NothingIsFoundOrReportedAsChanged) {
     EXPECT_EQ(source("src/pool.rs"), std::nullopt);
     EXPECT_TRUE(m_changed.empty());
 }
@@ -56,7 +56,7 @@ TEST_F(FarFromSource, AFileWhoseFunctionsHaveMovedIsRefused) {
     EXPECT_EQ(m_changed, std::set<std::string>{"src/pool.rs"});
 }
 
-TEST_F(FarFromSource, AnotherFileOfTheSameNameIsPassedOver) {
+TEST_F(FarFromSource, AnotherFileOfTheSameNameIsSkipped) {
     m_folder.write("other/src/pool.rs", std::string(500, '\n'));
     EXPECT_EQ(
         source("src/pool.rs", {m_folder / "other", testing::source_path("examples/soroban/pool")}),

@@ -43,14 +43,14 @@ std::string dwarf_refusal(const wasm::Module& module) {
     const auto fits = [&](uint32_t offset) {
         return offset < boundaries.size() && boundaries[offset];
     };
-    const auto misfits = std::ranges::count_if(
+    const auto misaligned = std::ranges::count_if(
         rows, [&](const CodeRange& row) { return !fits(row.begin) || !fits(row.end); });
-    if (misfits == 0) return "";
+    if (misaligned == 0) return "";
     return fmt::format(
         "its DWARF describes other code ({} of {} line entries miss the instructions): wasm-opt, "
         "which `stellar contract build` runs, or another tool rewrote the module after it was "
         "compiled. {}",
-        with_commas(misfits), with_commas(rows.size()), rebuild_advice);
+        with_commas(misaligned), with_commas(rows.size()), rebuild_advice);
 }
 
 void take_symbol_map(const wasm::Module& module, ByteView section, Carried& carried) {

@@ -29,7 +29,7 @@ public:
         std::shared_ptr<const Bytes> build;
         try {
             build = read_if_same_code(file, *m_module);
-            if (build && !has_lines()) weigh(build, file, offered);
+            if (build && !has_lines()) take_if_better(build, file, offered);
         } catch (const InputError&) {
             // A folder may hold anything, such as a file that Cargo is still writing.
             return false;
@@ -52,7 +52,8 @@ public:
     }
 
 private:
-    void weigh(const std::shared_ptr<const Bytes>& build, const fs::path& file, bool offered) {
+    void take_if_better(const std::shared_ptr<const Bytes>& build, const fs::path& file,
+                        bool offered) {
         if (*build == *m_module) return;
         Carried carried = carried_symbols(build);
         if (offered && !carried.debug) {

@@ -1,26 +1,27 @@
-#include "diagnose/run.hpp"
+#include "diagnose/symbolized_record.hpp"
 
 #include <fmt/format.h>
 
 namespace costprof::diagnose {
 
-Run::Run(const record::Record& record, const std::vector<std::filesystem::path>& debug_builds,
-         std::vector<std::filesystem::path> source_roots)
+SymbolizedRecord::SymbolizedRecord(const record::Record& record,
+                                   const std::vector<std::filesystem::path>& debug_builds,
+                                   std::vector<std::filesystem::path> source_roots)
     : m_record(record),
       m_matcher(debug_builds),
       m_sources(std::move(source_roots)),
       m_modules(record.codes.size()) {}
 
-bool Run::is_wasm(record::NodeId id) const {
+bool SymbolizedRecord::is_wasm(record::NodeId id) const {
     return node(id).kind == record::NodeKind::function;
 }
 
-bool Run::is_entry(record::NodeId id) const {
+bool SymbolizedRecord::is_entry(record::NodeId id) const {
     const record::NodeId parent = node(id).parent;
     return is_wasm(id) && (!is_wasm(parent) || node(parent).contract != node(id).contract);
 }
 
-symbols::ModuleSymbols& Run::contract_symbols(record::ContractId contract) {
+symbols::ModuleSymbols& SymbolizedRecord::contract_symbols(record::ContractId contract) {
     const record::CodeId id = m_record.contracts[contract].code;
     Module& module = m_modules[id];
     if (!module.symbols) {
@@ -33,14 +34,15 @@ symbols::ModuleSymbols& Run::contract_symbols(record::ContractId contract) {
     return *module.symbols;
 }
 
-const symbols::Chain& Run::chain(record::NodeId id, record::CodeOffset offset) {
+const symbols::InlineStack& SymbolizedRecord::inline_stack(record::NodeId id,
+                                                           record::CodeOffset offset) {
     symbols::ModuleSymbols& module = symbols(id);
     const uint32_t function = node(id).function;
     if (offset == record::no_offset) offset = module.module().functions[function].begin;
-    return module.chain(function, offset);
+    return module.inline_stack(function, offset);
 }
 
-std::vector<std::string> Run::warnings() const {
+std::vector<std::string> SymbolizedRecord::warnings() const {
     std::vector<std::string> warnings;
     for (const auto& [name, module] : m_modules) {
         if (!module) continue;

@@ -12,11 +12,12 @@
 
 namespace costprof::diagnose {
 
-class Run {
+class SymbolizedRecord {
 public:
     /// `debug_builds` are offered for modules that have no symbols. The record must outlive this.
-    Run(const record::Record& record, const std::vector<std::filesystem::path>& debug_builds,
-        std::vector<std::filesystem::path> source_roots);
+    SymbolizedRecord(const record::Record& record,
+                     const std::vector<std::filesystem::path>& debug_builds,
+                     std::vector<std::filesystem::path> source_roots);
 
     [[nodiscard]] const record::Record& record() const { return m_record; }
     [[nodiscard]] const record::Node& node(record::NodeId id) const { return m_record.node(id); }
@@ -30,7 +31,7 @@ public:
     symbols::ModuleSymbols& symbols(record::NodeId id) {
         return contract_symbols(node(id).contract);
     }
-    const symbols::Chain& chain(record::NodeId id, record::CodeOffset offset);
+    const symbols::InlineStack& inline_stack(record::NodeId id, record::CodeOffset offset);
 
     /// What was amiss with the symbols and sources that have been read.
     [[nodiscard]] std::vector<std::string> warnings() const;
