@@ -8,6 +8,7 @@
 #include "diagnose/rust_expression.hpp"
 #include "diagnose/rust_panics.hpp"
 #include "diagnose/words.hpp"
+#include "support/setting.hpp"
 
 namespace costprof::diagnose {
 namespace {
@@ -235,7 +236,8 @@ private:
         const auto culprit = find_culprit(m_symbolized, m_found.stack);
         const bool has_line = culprit && frame_at(*culprit).line != 0;
         if (!identified && has_line && !m_had_source) {
-            add_doubt(m_found, "the source would tell the kind of panic: give --source-root");
+            add_doubt(m_found, "the source would tell the kind of panic: give " +
+                                   placeholder(Setting::source_root));
         }
         if (has_line) add_merged_origins(m_symbolized, cause, m_found);
     }

@@ -39,7 +39,7 @@ std::optional<uint32_t> last_call_made(SymbolizedRecord& symbolized, const Activ
 }  // namespace
 
 Evidence move_to_cause(SymbolizedRecord& symbolized, Activation& site) {
-    symbols::ModuleSymbols& module = symbolized.symbols(site.node);
+    symbols::Symbolizer& module = symbolized.symbols(site.node);
     if (module.detail() != symbols::Detail::dwarf) return Evidence::none;
     const FunctionBody body(module.module(), symbolized.node(site.node).function);
     const auto paths = body.calls_between(site.last_branch, site.offset);

@@ -59,7 +59,7 @@ void add_doubt(Diagnosis& found, std::string_view doubt) {
 }
 
 void add_merged_origins(SymbolizedRecord& symbolized, const Activation& at, Diagnosis& found) {
-    symbols::ModuleSymbols& module = symbolized.symbols(at.node);
+    symbols::Symbolizer& module = symbolized.symbols(at.node);
     const symbols::SourceFrame* shown = own_frame(at.inline_stack);
     if (shown == nullptr || module.is_certain(at.offset)) return;
     const auto others = module.other_inline_stacks(at.offset);

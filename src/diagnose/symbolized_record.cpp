@@ -2,14 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
+#include "support/setting.hpp"
+
 namespace costprof::diagnose {
 
-SymbolizedRecord::SymbolizedRecord(const record::Record& record,
-                                   const std::vector<std::filesystem::path>& debug_builds,
-                                   std::vector<std::filesystem::path> source_roots)
+SymbolizedRecord::SymbolizedRecord(const record::Record& record, symbols::SymbolStore& store)
     : m_record(record),
-      m_matcher(debug_builds),
-      m_sources(std::move(source_roots)),
+      m_store(store),
+      m_offered(store.offered_builds()),
+      m_sources(store.source_roots()),
       m_modules(record.codes.size()) {}
 
 bool SymbolizedRecord::is_wasm(record::NodeId id) const {
@@ -21,22 +24,21 @@ bool SymbolizedRecord::is_entry(record::NodeId id) const {
     return is_wasm(id) && (!is_wasm(parent) || node(parent).contract != node(id).contract);
 }
 
-symbols::ModuleSymbols& SymbolizedRecord::contract_symbols(record::ContractId contract) {
+symbols::Symbolizer& SymbolizedRecord::contract_symbols(record::ContractId contract) {
     const record::CodeId id = m_record.contracts[contract].code;
     Module& module = m_modules[id];
     if (!module.symbols) {
         const record::Code& code = m_record.codes[id];
         module.name = m_record.contracts[contract].name;
-        module.symbols = std::make_unique<symbols::ModuleSymbols>(
-            wasm::decode(code.bytes), m_matcher.match(code.bytes, module.name, code.file),
-            m_sources);
+        module.symbols = std::make_unique<symbols::Symbolizer>(
+            m_store.get(code.hash, code.bytes, code.file), m_sources);
     }
     return *module.symbols;
 }
 
 const symbols::InlineStack& SymbolizedRecord::inline_stack(record::NodeId id,
                                                            record::CodeOffset offset) {
-    symbols::ModuleSymbols& module = symbols(id);
+    symbols::Symbolizer& module = symbols(id);
     const uint32_t function = node(id).function;
     if (offset == record::no_offset) offset = module.module().functions[function].begin;
     return module.inline_stack(function, offset);
@@ -44,9 +46,12 @@ const symbols::InlineStack& SymbolizedRecord::inline_stack(record::NodeId id,
 
 std::vector<std::string> SymbolizedRecord::warnings() const {
     std::vector<std::string> warnings;
+    std::set<size_t> used_offers;
     for (const auto& [name, module] : m_modules) {
         if (!module) continue;
-        const auto& refused = module->match().warnings;
+        const symbols::SearchResult& search = module->search();
+        used_offers.insert(search.used_offers.begin(), search.used_offers.end());
+        const std::vector<std::string> refused = search.warnings(name);
         warnings.insert(warnings.end(), refused.begin(), refused.end());
         if (module->damage()) {
             warnings.push_back(fmt::format(
@@ -56,11 +61,13 @@ std::vector<std::string> SymbolizedRecord::warnings() const {
         if (!module->changed_sources().empty()) {
             warnings.push_back(fmt::format(
                 "{}: {} on this machine is not what it was built from, so it is not quoted; build "
-                "it again, or give --source-root",
-                name, fmt::join(module->changed_sources(), ", ")));
+                "it again, or give {}",
+                name, fmt::join(module->changed_sources(), ", "), Setting::source_root));
         }
     }
-    for (std::string& unused : m_matcher.unused_offers()) warnings.push_back(std::move(unused));
+    for (std::string& unused : m_offered.unused_warnings(used_offers)) {
+        warnings.push_back(std::move(unused));
+    }
     return warnings;
 }
 

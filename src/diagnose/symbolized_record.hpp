@@ -2,22 +2,23 @@
 
 // A record together with the symbols of each module that ran in it.
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "record/record.hpp"
-#include "symbols/module_symbols.hpp"
+#include "symbols/store.hpp"
+#include "symbols/symbolizer.hpp"
 
 namespace costprof::diagnose {
 
+/// For one profile, on one thread. Only the store is shared.
 class SymbolizedRecord {
 public:
-    /// `debug_builds` are offered for modules that have no symbols. The record must outlive this.
-    SymbolizedRecord(const record::Record& record,
-                     const std::vector<std::filesystem::path>& debug_builds,
-                     std::vector<std::filesystem::path> source_roots);
+    /// Both must outlive this. Throws `InputError` if one of the store's paths is bad.
+    SymbolizedRecord(const record::Record& record, symbols::SymbolStore& store);
+    SymbolizedRecord(const SymbolizedRecord&) = delete;
+    SymbolizedRecord& operator=(const SymbolizedRecord&) = delete;
 
     [[nodiscard]] const record::Record& record() const { return m_record; }
     [[nodiscard]] const record::Node& node(record::NodeId id) const { return m_record.node(id); }
@@ -26,11 +27,9 @@ public:
     [[nodiscard]] bool is_entry(record::NodeId id) const;
 
     /// Of a contract that has Wasm; read on first use.
-    symbols::ModuleSymbols& contract_symbols(record::ContractId contract);
+    symbols::Symbolizer& contract_symbols(record::ContractId contract);
     /// These two are for a Wasm function's node.
-    symbols::ModuleSymbols& symbols(record::NodeId id) {
-        return contract_symbols(node(id).contract);
-    }
+    symbols::Symbolizer& symbols(record::NodeId id) { return contract_symbols(node(id).contract); }
     const symbols::InlineStack& inline_stack(record::NodeId id, record::CodeOffset offset);
 
     /// What was amiss with the symbols and sources that have been read.
@@ -38,12 +37,14 @@ public:
 
 private:
     struct Module {
+        /// Of the first contract that was looked up with this code.
         std::string name;
-        std::unique_ptr<symbols::ModuleSymbols> symbols;
+        std::unique_ptr<symbols::Symbolizer> symbols;
     };
 
     const record::Record& m_record;
-    symbols::Matcher m_matcher;
+    symbols::SymbolStore& m_store;
+    const symbols::OfferedBuilds& m_offered;
     symbols::Sources m_sources;
     /// By `CodeId`.
     std::vector<Module> m_modules;

@@ -97,7 +97,7 @@ void add_contracts(diagnose::SymbolizedRecord& symbolized, Profile& profile) {
         const record::Contract& contract = record.contracts[id];
         ContractInfo info{.name = contract.name, .address = contract.address, .symbols = "builtin"};
         if (contract.code != record::no_code) {
-            const symbols::ModuleSymbols& module = symbolized.contract_symbols(id);
+            const symbols::Symbolizer& module = symbolized.contract_symbols(id);
             info.code_hash = record.codes[contract.code].hash;
             info.symbols = details[static_cast<size_t>(module.detail())];
             info.symbols_from = module.match().file.lexically_normal().string();
@@ -108,16 +108,29 @@ void add_contracts(diagnose::SymbolizedRecord& symbolized, Profile& profile) {
     if (without_lines.empty()) return;
     profile.facts.notes.push_back(
         fmt::format("No source lines for {}: build with `soroban-cost-profiler build`, or give a "
-                    "debug build of "
-                    "the same code with --symbols.",
-                    fmt::join(without_lines, ", ")));
+                    "debug build of the same code with {}.",
+                    fmt::join(without_lines, ", "), Setting::symbols));
+}
+
+void spell_all_settings(Profile& profile, Spelling spelling) {
+    const auto spell = [&](std::string& text) { text = spell_settings(text, spelling); };
+    const auto spell_failure = [&](Failure& failure) {
+        spell(failure.message);
+        std::ranges::for_each(failure.details, spell);
+        spell(failure.doubt);
+    };
+    std::ranges::for_each(profile.facts.notes, spell);
+    std::ranges::for_each(profile.facts.warnings, spell);
+    if (profile.failure) spell_failure(*profile.failure);
+    std::ranges::for_each(profile.caught, spell_failure);
 }
 
 }  // namespace
 
-Profile build(const record::Record& record, std::string name, const BuildOptions& options) {
+Profile build(const record::Record& record, std::string name, symbols::SymbolStore& store,
+              const BuildOptions& options) {
     Profile profile{.name = std::move(name), .totals = record.totals, .facts = record.facts};
-    diagnose::SymbolizedRecord symbolized(record, options.symbols, options.source_roots);
+    diagnose::SymbolizedRecord symbolized(record, store);
     FrameTable frames(symbolized, profile, options.all_frames);
     add_failures_and_stacks(symbolized, frames, profile);
     add_storage(symbolized, frames, profile);
@@ -126,6 +139,7 @@ Profile build(const record::Record& record, std::string name, const BuildOptions
     frames.embed_sources();
     for (std::string& warning : symbolized.warnings())
         profile.facts.warnings.push_back(std::move(warning));
+    spell_all_settings(profile, options.spelling);
     return profile;
 }
 

@@ -1,25 +1,25 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
-#include <vector>
 
 #include "profile/profile.hpp"
 #include "record/record.hpp"
+#include "support/setting.hpp"
+#include "symbols/store.hpp"
 
 namespace costprof::profile {
 
 struct BuildOptions {
     /// Keep the SDK's and the standard library's inner frames.
     bool all_frames = false;
-    /// Files and folders of debug builds, for modules that have no symbols.
-    std::vector<std::filesystem::path> symbols;
-    /// Where the sources are, if not where they were built.
-    std::vector<std::filesystem::path> source_roots;
+    /// How the profile's notes, warnings and failures name settings.
+    Spelling spelling = Spelling::name;
 };
 
-/// Resolves a record's offsets and explains its failure. What is amiss with the symbols goes into
-/// the profile's notes and warnings.
-Profile build(const record::Record& record, std::string name, const BuildOptions& options);
+/// Resolves a record's offsets and explains its failure. Problems with the symbols become notes and
+/// warnings, but a bad path in the store is an `InputError`. Threads may share the store, and the
+/// result does not depend on what else it was used for.
+Profile build(const record::Record& record, std::string name, symbols::SymbolStore& store,
+              const BuildOptions& options = {});
 
 }  // namespace costprof::profile

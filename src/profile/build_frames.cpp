@@ -67,7 +67,7 @@ std::vector<FrameAtLine> FrameTable::visible_frames(NodeId node,
 const Function* FrameTable::method_of(NodeId node) {
     const auto [known, added] = m_methods.try_emplace(node);
     if (!added) return known->second;
-    symbols::ModuleSymbols& module = m_symbolized.symbols(node);
+    symbols::Symbolizer& module = m_symbolized.symbols(node);
     const uint32_t index = m_symbolized.node(node).function;
     const auto names = module.methods(index);
     if (!names.empty()) known->second = find_method(node, module.function(index), names);

@@ -1,6 +1,7 @@
 #include "symbols/dwarf.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "bridge/formats.hpp"
 
@@ -23,6 +24,10 @@ rust::Slice<const uint8_t> rust_slice(ByteView bytes) {
 }  // namespace
 
 struct Dwarf::Reader {
+    explicit Reader(rust::Box<formats::DwarfReader> reader) : bridge(std::move(reader)) {}
+
+    /// The Rust reader fills caches as it reads, and is not `Sync`.
+    std::mutex mutex;
     rust::Box<formats::DwarfReader> bridge;
 };
 
@@ -33,7 +38,7 @@ Dwarf::Dwarf(std::span<const wasm::Section> sections) {
         debug.push_back({rust_slice(as_bytes(section.name)), rust_slice(section.data)});
     }
     m_reader = std::make_unique<Reader>(
-        Reader{reading_dwarf([&] { return formats::read_dwarf({debug.data(), debug.size()}); })});
+        reading_dwarf([&] { return formats::read_dwarf({debug.data(), debug.size()}); }));
 }
 
 Dwarf::~Dwarf() = default;
@@ -44,6 +49,7 @@ bool Dwarf::present(std::span<const wasm::Section> sections) {
 }
 
 std::vector<DwarfFrame> Dwarf::frames(uint32_t offset) const {
+    const std::scoped_lock lock(m_reader->mutex);
     const auto found = reading_dwarf([&] { return m_reader->bridge->frames(offset); });
     std::vector<DwarfFrame> frames;
     frames.reserve(found.size());
@@ -59,6 +65,7 @@ std::vector<DwarfFrame> Dwarf::frames(uint32_t offset) const {
 }
 
 std::vector<CodeRange> Dwarf::rows() const {
+    const std::scoped_lock lock(m_reader->mutex);
     const auto found = reading_dwarf([&] { return m_reader->bridge->rows(); });
     std::vector<CodeRange> rows;
     rows.reserve(found.size());
@@ -69,6 +76,7 @@ std::vector<CodeRange> Dwarf::rows() const {
 }
 
 Declaration Dwarf::declaration(const DwarfFrame& frame) const {
+    const std::scoped_lock lock(m_reader->mutex);
     const auto found = reading_dwarf([&] { return m_reader->bridge->declaration(frame.entry); });
     return {std::string(found.file), found.line};
 }

@@ -34,7 +34,8 @@ struct CodeRange {
     uint32_t end = 0;
 };
 
-/// Offsets count from the Code section's payload. Every member throws `InputError` on damage.
+/// Thread-safe. Offsets count from the Code section's payload. Every member throws `InputError` if
+/// the DWARF is damaged.
 class Dwarf {
 public:
     /// The module's bytes must outlive it. Units are parsed on first use.

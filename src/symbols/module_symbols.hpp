@@ -1,13 +1,11 @@
 #pragma once
 
-// A code offset becomes source frames: from DWARF, else the name section, else exports and indices.
-//
-//     ModuleSymbols symbols(module, matcher.match(bytes, "pool", file), sources);
-//     for (const SourceFrame& frame : symbols.chain(function, offset)) ...
+// What is known about one module, shared by all profiles. Nothing here depends on the order of
+// look-ups; state that does belongs in `Symbolizer`.
 
-#include <deque>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
@@ -17,67 +15,85 @@
 #include "symbols/dwarf.hpp"
 #include "symbols/frame.hpp"
 #include "symbols/matching/matcher.hpp"
-#include "symbols/sources.hpp"
 #include "wasm/module.hpp"
 
 namespace costprof::symbols {
 
-enum class Detail : uint8_t { exports, names, dwarf };
+/// A function as DWARF declares it. `file` is null and `line` is 0 if they are not known.
+struct DeclaredFunction {
+    std::string_view symbol;
+    const SourceFile* file = nullptr;
+    uint32_t line = 0;
 
-/// Resolves on demand, and remembers. Damage to the DWARF costs lines and is never thrown.
+    auto operator<=>(const DeclaredFunction&) const = default;
+};
+
+/// The frames that DWARF gives for one offset, outermost first.
+struct DwarfLookup {
+    struct Frame {
+        /// Null if its declaration is damaged, which ends the list.
+        const DeclaredFunction* function = nullptr;
+        /// Null if the line is not known.
+        const SourceFile* file = nullptr;
+        uint32_t line = 0;
+        uint32_t column = 0;
+    };
+
+    std::vector<Frame> frames;
+    /// The error that cut `frames` short.
+    std::optional<std::string> damage;
+};
+
+/// Thread-safe. Look-ups are made on demand and cached, and their results live as long as this
+/// object. Damaged DWARF is reported in the results, never thrown.
 class ModuleSymbols {
 public:
-    ModuleSymbols(std::shared_ptr<const wasm::Module> module, Match match, Sources& sources);
+    ModuleSymbols(std::shared_ptr<const wasm::Module> module, SearchResult search);
     ModuleSymbols(const ModuleSymbols&) = delete;
     ModuleSymbols& operator=(const ModuleSymbols&) = delete;
 
-    /// The frames of the instruction at `offset` in the function of that index.
-    const InlineStack& inline_stack(uint32_t function, uint32_t offset);
-    /// False if an optimiser left it open whether `chain` is the instruction's own.
-    [[nodiscard]] bool is_certain(uint32_t offset) const;
-    /// The other chains that the instruction stands for, where an optimiser fused several.
-    std::vector<InlineStack> other_inline_stacks(uint32_t offset);
-
-    const Function& function(uint32_t index);
-    /// The names by which a caller invokes the function: "transfer". Equal ones may share code.
-    [[nodiscard]] std::vector<std::string> methods(uint32_t function) const;
-
-    /// The file's text, if it is here and agrees with the functions seen in it; else null.
-    const std::string* source(const SourceFile& file);
-
     [[nodiscard]] const wasm::Module& module() const { return *m_module; }
-    [[nodiscard]] const Match& match() const { return m_match; }
-    [[nodiscard]] Detail detail() const;
-    /// The first fault met in the DWARF.
+    [[nodiscard]] const SearchResult& search() const { return m_search; }
+    [[nodiscard]] bool has_dwarf() const { return m_dwarf != nullptr; }
+    [[nodiscard]] bool has_names() const { return !m_names.empty(); }
+    /// The error met while opening the DWARF.
     [[nodiscard]] const std::optional<std::string>& damage() const { return m_damage; }
-    /// Files that were found, but differ from those that the module was built from.
-    [[nodiscard]] const std::set<std::string>& changed_sources() const { return m_changed; }
+
+    /// Requires `has_dwarf`. The offset is in `Match::debug`, not in the code that ran.
+    const DwarfLookup& look_up(uint32_t offset) const;
+    /// Equal declarations give the same object.
+    const Function& function(const DeclaredFunction& declared) const;
+    /// A function without DWARF, named from the name section, else its export, else its index.
+    const Function& function(uint32_t index) const;
+    /// The names under which the function is exported: "transfer". Identical methods may share
+    /// one function.
+    [[nodiscard]] std::vector<std::string> methods(uint32_t function) const;
 
 private:
     void find_main_file();
-    InlineStack dwarf_frames(const Place& place);
-    const Function& dwarf_function(const DwarfFrame& frame);
-    const Function& add_function(std::string_view symbol, const SourceFile* file, uint32_t line);
-    const SourceFile* file_at(std::string_view compiler_path);
+    Function describe_function(std::string_view symbol, const SourceFile* file,
+                               uint32_t line) const;
+    // These three require `m_mutex`.
+    DwarfLookup read_frames(uint32_t offset) const;
+    const DeclaredFunction& declaration(const DwarfFrame& frame) const;
+    const SourceFile* file_at(std::string_view compiler_path) const;
 
     std::shared_ptr<const wasm::Module> m_module;
-    Match m_match;
-    Sources& m_sources;
-    std::optional<Dwarf> m_dwarf;
+    SearchResult m_search;
+    std::shared_ptr<const Dwarf> m_dwarf;
     std::map<uint32_t, std::string> m_names;
     std::string m_main_file;
     std::optional<std::string> m_damage;
-    std::set<std::string> m_changed;
 
-    std::deque<Function> m_functions;
-    /// By the path that the compiler wrote, of which one file may have several.
-    std::map<std::string, const SourceFile*, std::less<>> m_files_by_spelling;
-    std::map<std::string, SourceFile> m_files;
-    std::unordered_map<uint32_t, InlineStack> m_inline_stacks;
-    std::unordered_map<uint32_t, const Function*> m_functions_by_index;
-    std::unordered_map<size_t, const Function*> m_functions_by_entry;
-    std::map<std::tuple<std::string_view, const SourceFile*, uint32_t>, const Function*>
-        m_functions_by_declaration;
+    /// Guards the caches below. Their entries never move or change, so callers read them unlocked.
+    mutable std::mutex m_mutex;
+    mutable std::unordered_map<uint32_t, DwarfLookup> m_lookups;
+    /// By the path that the compiler wrote.
+    mutable std::map<std::string, SourceFile, std::less<>> m_files;
+    mutable std::set<DeclaredFunction> m_declarations;
+    mutable std::unordered_map<size_t, const DeclaredFunction*> m_declarations_by_entry;
+    mutable std::map<DeclaredFunction, Function> m_functions;
+    mutable std::unordered_map<uint32_t, Function> m_functions_by_index;
 };
 
 }  // namespace costprof::symbols

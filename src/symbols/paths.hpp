@@ -16,6 +16,12 @@ struct SourceFile {
     std::string path;
     /// As the compiler wrote it, with forward slashes and without `.` or `..`.
     std::string built_at;
+
+    /// Equal for all of a module's paths to one file. Two crates of a project can share a short
+    /// path, and a library's file can have several long ones.
+    [[nodiscard]] const std::string& identity() const {
+        return owner == Owner::project ? built_at : path;
+    }
 };
 
 /// `main_file` is one of the module's own crate, if one is known. That crate's paths start at its

@@ -69,8 +69,8 @@ Sources::Sources(std::vector<fs::path> roots) : m_roots(std::move(roots)) {
     for (const fs::path& root : m_roots) {
         std::error_code ignored;
         if (!fs::is_directory(root, ignored)) {
-            throw InputError("--source-root {} is not a folder; give the project's top folder",
-                             root.string());
+            throw InputError("{} {} is not a folder; give the project's top folder",
+                             Setting::source_root, root.string());
         }
     }
 }

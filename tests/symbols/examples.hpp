@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "support/files.hpp"
-#include "symbols/module_symbols.hpp"
+#include "symbols/symbolizer.hpp"
 #include "testing/paths.hpp"
 #include "wasm/instructions.hpp"
 
@@ -17,7 +17,10 @@ struct Opened {
                     std::vector<std::filesystem::path> roots = {})
         : bytes(std::make_shared<const Bytes>(std::move(module))),
           sources(std::move(roots)),
-          symbols(wasm::decode(bytes), {.named = bytes, .debug = bytes, .file = file}, sources) {}
+          symbols(std::make_shared<const ModuleSymbols>(
+                      wasm::decode(bytes),
+                      SearchResult{.match = {.named = bytes, .debug = bytes, .file = file}}),
+                  sources) {}
 
     /// Calls `visit(offset, chain)` for each instruction.
     template <typename Visit>
@@ -33,7 +36,7 @@ struct Opened {
 
     std::shared_ptr<const Bytes> bytes;
     Sources sources;
-    ModuleSymbols symbols;
+    Symbolizer symbols;
 };
 
 inline Bytes example_bytes(std::string_view name) {

@@ -30,13 +30,7 @@ std::vector<bool> instruction_boundaries(const wasm::Module& module) {
 
 /// A compiler's line table cuts the code between instructions only. Once code has moved, many of
 /// the cuts fall inside one; a single such cut means that no line can be vouched for.
-std::string dwarf_refusal(const wasm::Module& module) {
-    std::vector<CodeRange> rows;
-    try {
-        rows = Dwarf(module.sections).rows();
-    } catch (const InputError& error) {
-        return fmt::format("its DWARF cannot be read ({}). {}", error.what(), rebuild_advice);
-    }
+std::string line_table_refusal(const wasm::Module& module, const std::vector<CodeRange>& rows) {
     if (rows.empty()) return fmt::format("its DWARF has no lines for its code. {}", rebuild_advice);
 
     const std::vector<bool> boundaries = instruction_boundaries(module);
@@ -53,6 +47,23 @@ std::string dwarf_refusal(const wasm::Module& module) {
         with_commas(misaligned), with_commas(rows.size()), rebuild_advice);
 }
 
+void take_dwarf(const wasm::Module& module, Carried& carried) {
+    std::shared_ptr<const Dwarf> dwarf;
+    std::vector<CodeRange> rows;
+    try {
+        dwarf = std::make_shared<Dwarf>(module.sections);
+        rows = dwarf->rows();
+    } catch (const InputError& error) {
+        carried.refusal =
+            fmt::format("its DWARF cannot be read ({}). {}", error.what(), rebuild_advice);
+        return;
+    }
+    carried.refusal = line_table_refusal(module, rows);
+    if (!carried.refusal.empty()) return;
+    carried.debug = module.bytes;
+    carried.dwarf = std::move(dwarf);
+}
+
 void take_symbol_map(const wasm::Module& module, ByteView section, Carried& carried) {
     SymbolMap map = decode_symbol_map(section);
     if (map.code_fingerprint != fingerprint(module.code)) {
@@ -61,34 +72,37 @@ void take_symbol_map(const wasm::Module& module, ByteView section, Carried& carr
             "`soroban-cost-profiler build`. Profile the file as that command leaves it.";
         return;
     }
-    auto original = std::make_shared<const Bytes>(std::move(map.original));
-    carried.refusal = dwarf_refusal(*wasm::decode(original));
-    if (!carried.refusal.empty()) return;
-    carried.debug = std::move(original);
-    carried.origins = std::move(map.origins);
+    take_dwarf(*wasm::decode(std::make_shared<const Bytes>(std::move(map.original))), carried);
+    if (carried.debug) carried.origins = std::move(map.origins);
+}
+
+bool has_debug_section(std::span<const wasm::Section> sections) {
+    return std::ranges::any_of(sections, [](const wasm::Section& section) {
+        return wasm::is_debug_section(section.name);
+    });
 }
 
 }  // namespace
 
 Carried carried_symbols(const std::shared_ptr<const Bytes>& module) {
     const std::vector<wasm::Section> sections = wasm::read_sections(*module);
-    Carried carried{.has_names = !function_names(sections).empty()};
-    const auto holds_debug = [](const wasm::Section& section) {
-        return wasm::is_debug_section(section.name);
-    };
-    if (std::ranges::none_of(sections, holds_debug)) return carried;
+    if (has_debug_section(sections)) return carried_symbols(*wasm::decode(module));
+    return {.has_names = !function_names(sections).empty()};
+}
 
-    const auto decoded = wasm::decode(module);
-    if (const auto section = decoded->custom_section(wasm::symbol_map_section)) {
+Carried carried_symbols(const wasm::Module& module) {
+    Carried carried{.has_names = !function_names(module.sections).empty()};
+    if (!has_debug_section(module.sections)) return carried;
+
+    if (const auto section = module.custom_section(wasm::symbol_map_section)) {
         try {
-            take_symbol_map(*decoded, *section, carried);
+            take_symbol_map(module, *section, carried);
         } catch (const InputError& error) {
             carried.refusal =
                 fmt::format("its symbol map cannot be read ({}). {}", error.what(), rebuild_advice);
         }
-    } else if (!decoded->code.empty()) {
-        carried.refusal = dwarf_refusal(*decoded);
-        if (carried.refusal.empty()) carried.debug = module;
+    } else if (!module.code.empty()) {
+        take_dwarf(module, carried);
     }
     return carried;
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "support/bytes.hpp"
+#include "symbols/dwarf.hpp"
 #include "symbols/matching/origins.hpp"
 
 namespace costprof::symbols {
@@ -14,6 +15,7 @@ struct Carried {
     bool has_names = false;
     /// As in `Match`.
     std::shared_ptr<const Bytes> debug;
+    std::shared_ptr<const Dwarf> dwarf;
     std::optional<Origins> origins;
     /// If it has debug information that cannot be used: "its DWARF ...", with the cause and the
     /// fix.
@@ -22,5 +24,7 @@ struct Carried {
 
 /// Throws `InputError` if the module itself is invalid.
 Carried carried_symbols(const std::shared_ptr<const Bytes>& module);
+/// The same, for a module that is decoded already.
+Carried carried_symbols(const wasm::Module& module);
 
 }  // namespace costprof::symbols

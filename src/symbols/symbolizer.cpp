@@ -1,0 +1,104 @@
+#include "symbols/symbolizer.hpp"
+
+#include <ranges>
+
+#include "symbols/source_check.hpp"
+
+namespace costprof::symbols {
+
+Symbolizer::Symbolizer(std::shared_ptr<const ModuleSymbols> symbols, Sources& sources)
+    : m_symbols(std::move(symbols)), m_sources(sources), m_damage(m_symbols->damage()) {}
+
+const InlineStack& Symbolizer::inline_stack(uint32_t function_index, uint32_t offset) {
+    const auto known = m_inline_stacks.find(offset);
+    if (known != m_inline_stacks.end()) return known->second;
+    InlineStack frames = dwarf_frames(match().origin(offset).place);
+    if (frames.empty()) frames.push_back({.function = &function(function_index)});
+    return m_inline_stacks.emplace(offset, std::move(frames)).first->second;
+}
+
+bool Symbolizer::is_certain(uint32_t offset) const {
+    const Origin origin = match().origin(offset);
+    return origin.certain && origin.others.empty();
+}
+
+std::vector<InlineStack> Symbolizer::other_inline_stacks(uint32_t offset) {
+    std::vector<InlineStack> others;
+    for (const Place& place : match().origin(offset).others) {
+        InlineStack frames = dwarf_frames(place);
+        if (!frames.empty()) others.push_back(std::move(frames));
+    }
+    return others;
+}
+
+/// Empty if there is no DWARF for the place, or if it is damaged.
+InlineStack Symbolizer::dwarf_frames(const Place& place) {
+    InlineStack frames;
+    if (!m_symbols->has_dwarf()) return frames;
+    for (const uint32_t offset : place | std::views::reverse) {
+        const DwarfLookup& found = m_symbols->look_up(offset);
+        frames.reserve(frames.size() + found.frames.size());
+        for (const DwarfLookup::Frame& frame : found.frames) {
+            const SourceFile* file = canonical_file(frame.file);
+            if (frame.function == nullptr) break;
+            frames.push_back({&note_function(*frame.function), file, frame.line, frame.column});
+        }
+        if (found.damage) {
+            if (!m_damage) m_damage = found.damage;
+            return {};
+        }
+    }
+    return frames;
+}
+
+const Function& Symbolizer::function(uint32_t index) {
+    const Function*& known = m_functions_by_index[index];
+    if (known == nullptr) {
+        const InlineStack frames =
+            dwarf_frames(match().origin(module().functions[index].begin).place);
+        known = frames.empty() ? &m_symbols->function(index) : frames.front().function;
+    }
+    return *known;
+}
+
+const Function& Symbolizer::note_function(const DeclaredFunction& declared) {
+    const Function*& known = m_functions_by_declaration[&declared];
+    if (known == nullptr) {
+        const SourceFile* file = canonical_file(declared.file);
+        known = &m_symbols->function({declared.symbol, file, declared.line});
+        m_functions_by_file[file].push_back(known);
+    }
+    return *known;
+}
+
+/// The compiler may write several paths for one file. The first that this profile meets is used
+/// for all of them.
+const SourceFile* Symbolizer::canonical_file(const SourceFile* file) {
+    if (file == nullptr) return nullptr;
+    const SourceFile*& known = m_canonical_files[file];
+    if (known == nullptr)
+        known = m_files_by_identity.try_emplace(file->identity(), file).first->second;
+    return known;
+}
+
+const std::string* Symbolizer::source(const SourceFile& file) {
+    const std::vector<const Function*>& declared = m_functions_by_file[&file];
+    bool found_other = false;
+    const std::string* text = m_sources.find(file, match().file, [&](const std::string& candidate) {
+        found_other = true;
+        // A released crate's path holds its version, so its text cannot have changed.
+        return file.owner == SourceFile::Owner::dependency || declares(candidate, declared);
+    });
+    if (text == nullptr && found_other && file.owner == SourceFile::Owner::project) {
+        m_changed.insert(file.path);
+    }
+    return text;
+}
+
+Detail Symbolizer::detail() const {
+    const bool only_damage = m_damage && m_files_by_identity.empty();
+    if (m_symbols->has_dwarf() && !only_damage) return Detail::dwarf;
+    return m_symbols->has_names() ? Detail::names : Detail::exports;
+}
+
+}  // namespace costprof::symbols
