@@ -109,7 +109,7 @@ std::string inspect(const std::filesystem::path& file,
         printable(backtrace_verdict(*module, chain, match)), printable(lines_verdict(file, match)));
     for (const auto& warnings : {match.warnings, matcher.unused_offers()}) {
         for (const std::string& warning : warnings)
-            text += fmt::format("  {}\n", printable(warning));
+            text += fmt::format("  {}\n", printable(spell_settings(warning, Spelling::flag)));
     }
     return text;
 }

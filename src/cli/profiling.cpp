@@ -9,6 +9,7 @@
 #include "cli/stellar_variables.hpp"
 #include "cli/terminal.hpp"
 #include "icp/icp.hpp"
+#include "profile/build.hpp"
 #include "profile/saved.hpp"
 #include "soroban/soroban.hpp"
 #include "support/error.hpp"
@@ -56,7 +57,8 @@ public:
 
 private:
     void take(record::ProfiledCall& call) {
-        profile::Profile profile = profile::build(call.record, call.name, m_request.symbols);
+        profile::Profile profile = profile::build(call.record, call.name, m_store,
+                                                  {m_request.symbols.all_frames, Spelling::flag});
         if (profile.failure) m_status = ExitStatus::call_or_gate_failed;
         present(profile, call.find_cost);
     }
@@ -73,6 +75,7 @@ private:
 
     const Request& m_request;
     Outputs m_outputs;
+    symbols::SymbolStore m_store{m_request.symbols.symbols, m_request.symbols.source_roots};
     report::TextStyle m_style;
     Progress m_progress;
     std::set<std::string> m_warned;

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "build/build.hpp"
-#include "profile/build.hpp"
 #include "profile/metric.hpp"
 #include "scenario/flags.hpp"
 
@@ -41,7 +40,11 @@ struct Request {
     std::string transaction;
     bool resimulate = false;
 
-    profile::BuildOptions symbols;
+    struct {
+        bool all_frames = false;
+        std::vector<std::filesystem::path> symbols;
+        std::vector<std::filesystem::path> source_roots;
+    } symbols;
     OutputFlags output;
     std::vector<std::string> gates;
     build::Request build;

@@ -57,7 +57,7 @@ ExitStatus run(const std::vector<std::string>& arguments) {
     try {
         return perform(parse_command_line(arguments));
     } catch (const InputError& error) {
-        say_error(error.what());
+        say_error(spell_settings(error.what(), Spelling::flag));
     } catch (const std::bad_alloc&) {
         say_error("out of memory; lower the limits of the run, or give the process more");
     } catch (const std::exception& error) {

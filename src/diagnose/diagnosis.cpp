@@ -27,14 +27,14 @@ Stack resolve_stack(SymbolizedRecord& symbolized, const record::Failure& failure
     return stack;
 }
 
-/// The call by which a contract raises its own failure is no part of what went wrong.
+/// Drops the host call with which a contract reports its own failure, since it is not the cause.
 void drop_raising_call(const SymbolizedRecord& symbolized, Stack& stack) {
     if (stack.empty() || symbolized.node(stack.back().node).kind != record::NodeKind::host) return;
     const std::string& name = symbolized.node(stack.back().node).name;
     if (name == "fail_with_error" || name == "trap" || name == "ic0.trap") stack.pop_back();
 }
 
-/// For a failure at an instruction of its own, which an optimiser may still have merged.
+/// Even when the failing instruction is known, an optimiser may have merged several lines into it.
 void add_doubt_if_merged(SymbolizedRecord& symbolized, Diagnosis& found) {
     for (const Activation& frame : found.stack | std::views::reverse) {
         const symbols::SourceFrame* own = own_frame(frame.inline_stack);
@@ -44,7 +44,8 @@ void add_doubt_if_merged(SymbolizedRecord& symbolized, Diagnosis& found) {
     }
 }
 
-/// A charge often stands at an instruction without a line, such as `loop`; it is for what follows.
+/// Fuel is often charged at an instruction that has no line, such as `loop`. The charge pays for
+/// the code that follows, so use that code's line.
 void move_to_charged_code(SymbolizedRecord& symbolized, Stack& stack) {
     if (stack.empty() || !symbolized.is_wasm(stack.back().node)) return;
     const auto has_line = [](const symbols::InlineStack& inline_stack) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// A frozen stack becomes a label and a true line.
+// Works out a failure's label and source line from the call stack at the time of the failure.
 
 #include <string>
 #include <vector>
@@ -9,7 +9,7 @@
 
 namespace costprof::diagnose {
 
-/// A frame of the frozen stack. A native one has no chain.
+/// A frame of the call stack. `inline_stack` is empty unless it is a Wasm function.
 struct Activation {
     record::NodeId node = record::root_node;
     record::CodeOffset offset = record::no_offset;
@@ -32,9 +32,9 @@ struct Diagnosis {
     std::string doubt;
     /// "cpu", "memory" or "call_depth", if a limit ended the run.
     std::string limit;
-    /// Outermost first. It ends where the failure arose, without the functions that only raise it.
+    /// Outermost first. It ends at the cause, without the helper functions that raise the failure.
     Stack stack;
-    /// Other places that may be the true one.
+    /// Other source positions that may be the cause.
     std::vector<Candidate> candidates;
 };
 

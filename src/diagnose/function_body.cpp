@@ -89,7 +89,7 @@ std::vector<size_t> FunctionBody::successors(size_t index) const {
 
 std::optional<std::vector<uint32_t>> FunctionBody::calls_until(size_t from, uint32_t target) const {
     std::vector<uint32_t> calls;
-    // A longer way is an endless loop.
+    // A path longer than the function would be an endless loop.
     for (size_t left = m_instructions.size(); left > 0 && from < m_instructions.size(); --left) {
         const BodyInstruction& current = m_instructions[from];
         if (current.offset == target) return calls;
@@ -123,7 +123,7 @@ Test FunctionBody::test_of(uint32_t branch) const {
             return is_extreme(back(2).constant) ? Test::extreme : Test::other;
         end -= 2;
     }
-    // The halves of a 128-bit number are tested together, and so are two conditions.
+    // One branch can test both halves of a 128-bit number, or two conditions.
     if (back(1).opcode == Opcode::i64_or || back(1).opcode == Opcode::i32_and) --end;
     if (back(1).opcode == Opcode::local_get || back(1).opcode == Opcode::local_tee)
         return Test::zero;

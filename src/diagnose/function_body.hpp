@@ -1,6 +1,6 @@
 #pragma once
 
-// The little that a diagnosis needs to know of a function's instructions.
+// Control-flow queries on a function's instructions.
 
 #include <cstdint>
 #include <optional>
@@ -10,11 +10,11 @@
 
 namespace costprof::diagnose {
 
-/// What a conditional branch tests, as far as it tells one of Rust's checks from another.
+/// What a conditional branch tests, in enough detail to tell Rust's run-time checks apart.
 enum class Test : uint8_t {
-    /// Whether a value that is kept for later is zero, as a divisor is tested.
+    /// Whether a local is zero, as in the check of a divisor.
     zero,
-    /// Against -1 or the smallest integer, as a signed division's overflow is.
+    /// Whether a value is -1 or the smallest integer, as in a signed division's overflow check.
     extreme,
     other,
 };
@@ -23,8 +23,8 @@ class FunctionBody {
 public:
     FunctionBody(const wasm::Module& module, uint32_t function);
 
-    /// For each way from the branch to `target` that passes no other conditional branch, the calls
-    /// on it. With 0 for the branch, the way from the function's start.
+    /// For each path from the branch to `target` that has no other conditional branch, the offsets
+    /// of the calls on it. If `branch` is 0, the path starts at the top of the function.
     [[nodiscard]] std::vector<std::vector<uint32_t>> calls_between(uint32_t branch,
                                                                    uint32_t target) const;
     [[nodiscard]] Test test_of(uint32_t branch) const;
@@ -39,7 +39,8 @@ private:
         uint64_t constant = 0;
         /// The `block`, `loop` or `if` of each label that it can branch to, by index.
         std::vector<size_t> labels;
-        /// Of a `block` or `if`; `otherwise` is the `else`, or the `end` without one.
+        /// For a `block` or `if`: the index of its `end`, and that of its `else`, or again of its
+        /// `end` if it has none.
         size_t end = 0;
         size_t otherwise = 0;
     };

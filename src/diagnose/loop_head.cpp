@@ -20,7 +20,7 @@ struct LineRange {
     [[nodiscard]] bool holds(uint32_t line) const { return line >= first && line <= last; }
 };
 
-/// In the order of their keywords, so an outer loop comes before those in it.
+/// The loops in the source, in order of their keywords, so an outer loop precedes its inner ones.
 std::vector<LineRange> written_loops(const std::string& source, uint32_t from_line) {
     const Tokens tokens(source);
     std::vector<LineRange> loops;
@@ -69,8 +69,8 @@ private:
         return offset > loop.begin && offset < loop.end;
     }
 
-    /// Of the instructions that have a line and run in most rounds. The others may be code from
-    /// before or after the loop that the compiler put inside it.
+    /// The inline stacks of instructions that have a line and run in most iterations. The others
+    /// may be code that the compiler moved into the loop.
     std::vector<const InlineStack*> hot_inline_stacks(const LoopCount& loop) {
         std::vector<const InlineStack*> inline_stacks;
         for (const record::InstructionCost& instruction : m_instructions) {
@@ -85,7 +85,7 @@ private:
         return inline_stacks;
     }
 
-    /// Down to the first frame whose line varies, or else the innermost that all have.
+    /// The frames that all stacks share, down to the first one whose line varies.
     static InlineStack common_frames(const std::vector<const InlineStack*>& inline_stacks) {
         InlineStack common = *inline_stacks.front();
         for (const InlineStack* inline_stack : inline_stacks) {
@@ -116,7 +116,8 @@ private:
         return heads;
     }
 
-    /// The innermost that holds all the lines that are in any loop, and is not a nested one's.
+    /// The innermost source loop that contains `lines`, ignoring lines outside any loop. `taken`
+    /// are the first lines of nested loops, which are not chosen.
     std::optional<LineRange> written_loop(const symbols::SourceFrame& frame,
                                           std::set<uint32_t> lines,
                                           const std::set<uint32_t>& taken) {

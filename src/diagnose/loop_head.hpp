@@ -4,8 +4,8 @@
 
 namespace costprof::diagnose {
 
-/// The frames around the loop that ran at `begin`; the last one stands at the loop's first line.
-/// The `loop` instruction cannot tell, since it has the line of whatever follows it.
+/// The inline stack of the loop at `begin`, with the innermost frame at the loop's first line. The
+/// `loop` instruction's own line is of no use: it is that of whatever follows it.
 symbols::InlineStack loop_head(SymbolizedRecord& symbolized, record::NodeId node,
                                record::CodeOffset begin);
 

@@ -16,7 +16,7 @@ namespace {
 using symbols::InlineStack;
 using symbols::SourceFrame;
 
-/// Weighs the evidence for one panic, the surest first.
+/// Tries each source of evidence about a panic, the most reliable first.
 class PanicAnalysis {
 public:
     PanicAnalysis(SymbolizedRecord& symbolized, Diagnosis& found)
@@ -51,21 +51,22 @@ private:
         drop_innermost_while(m_symbolized, m_found.stack, [&](const Activation& frame) {
             const bool named =
                 m_symbolized.symbols(frame.node).detail() != symbols::Detail::exports;
-            // A contract's function that only panics is as likely to have been merged.
+            // A contract's own function that only panics may have been merged with others too.
             const bool lines = frame.inline_stack.front().function->file != nullptr;
             return (named && raises_panics(*frame.inline_stack.front().function)) ||
                    (lines && body_of(frame.node).only_traps());
         });
     }
 
-    /// Binaryen inlines them, which the compiler does not.
+    /// Binaryen inlines panic helpers, though the compiler does not.
     void drop_inlined_panic_helpers() {
         InlineStack& inline_stack = site().inline_stack;
         while (inline_stack.size() > 1 && raises_panics(*inline_stack.back().function))
             inline_stack.pop_back();
     }
 
-    /// These take the index and the length, which keeps them from being merged with other kinds.
+    /// Bounds-check helpers take an index and a length, so they are not merged with other helpers
+    /// and their names can be trusted.
     void note_bounds_helper(const symbols::Function& function) {
         m_bounds_helper = m_bounds_helper || function.name == "panic_bounds_check" ||
                           mentions(function.demangled, {"core::slice::index::slice_"});
@@ -109,7 +110,7 @@ private:
         return conclude(*kind, written ? written->message : "");
     }
 
-    /// All that an export's wrapper can fail at is its arguments.
+    /// An export's wrapper can only fail while converting its arguments.
     static bool converts_arguments(const InlineStack& frames) {
         return frames.back().line != 0 &&
                std::any_of(frames.begin(), frames.end(), [](const SourceFrame& frame) {
@@ -122,7 +123,7 @@ private:
         if (!at || m_evidence == Evidence::none) return false;
         const bool in_own_code = frames_below_culprit(m_symbolized, m_found.stack).empty();
         if (from_frame(*at, in_own_code)) return true;
-        // A test in an inlined helper can decide a panic in its caller.
+        // A condition in an inlined function can lead to a panic in its caller.
         while (m_evidence == Evidence::branch && at->frame-- > 0) {
             if (!frame_at(*at).is_library() && from_frame(*at, false)) return true;
         }
@@ -143,7 +144,7 @@ private:
         const Operations operations = innermost ? operations_at(*tokens, first) : Operations{};
         const auto decided = m_evidence == Evidence::branch ? panics_decided_at(*tokens, first)
                                                             : std::vector<WrittenPanic>{};
-        // Of the branches at one place, the program's own comparison comes after the checks.
+        // Among the branches at one position, the program's own comparison follows Rust's checks.
         const bool is_comparison = operations.compares && !decided.empty() && later_tests().empty();
         return (!is_comparison && from_operations(operations)) || adopt(at, decided);
     }
@@ -180,7 +181,8 @@ private:
         return conclude(divisor ? Panic::division_by_zero : Panic::overflow);
     }
 
-    /// Moves the frame to the written panic; with several, it stays at the test that chose one.
+    /// Moves the frame to the panic in the source. If there are several, it stays at the condition
+    /// and they become candidates.
     bool adopt(const Position& at, const std::vector<WrittenPanic>& panics) {
         if (panics.empty()) return false;
         m_found.stack.resize(at.activation + 1);
@@ -203,7 +205,8 @@ private:
         return m_bounds_helper && conclude(Panic::out_of_bounds);
     }
 
-    /// A dropped function of the contract's own is believed if its caller shows no other cause.
+    /// If the caller shows no cause, blames the contract's own function that was dropped as a panic
+    /// helper.
     bool from_own_panic_helper(const Stack& whole) {
         if (whole.size() == m_found.stack.size() || !m_had_source) return false;
         const Activation& helper = whole[m_found.stack.size()];

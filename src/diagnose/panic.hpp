@@ -4,8 +4,8 @@
 
 namespace costprof::diagnose {
 
-/// Finds the kind and the line of the panic behind an `unreachable` instruction. In a release build
-/// its message is gone, and the functions that raise it have been merged, so their names lie.
+/// Finds the kind and the line of the panic behind an `unreachable` instruction. A release build
+/// has no panic message, and merges the panic helper functions, so their names are unreliable.
 void explain_panic(SymbolizedRecord& symbolized, Diagnosis& found);
 
 }  // namespace costprof::diagnose

@@ -24,11 +24,11 @@ std::string label_of(Panic panic);
 /// A sentence for a panic that has no message of its own.
 std::string describe(Panic panic);
 
-/// What the library frames below a contract's line say of a panic in them, outermost first.
-/// For a division that is `division_by_zero`, though the smallest integer over -1 overflows.
+/// The kind of panic that the library frames below a contract's line imply; they are given
+/// outermost first. Any division gives `division_by_zero`, though `MIN / -1` is an overflow.
 std::optional<Panic> panic_in_library(std::span<const symbols::SourceFrame> frames);
 
-/// Whether the function only raises panics, so that the cause lies in its caller.
+/// Whether the function is a panic helper: it only raises a panic, whose cause is in its caller.
 bool raises_panics(const symbols::Function& function);
 
 }  // namespace costprof::diagnose

@@ -10,12 +10,12 @@ namespace {
 
 using symbols::InlineStack;
 
-/// Code shared by several inlined calls has the place that they have in common.
+/// Code shared by several inlined calls has only the frames that they have in common.
 bool lies_within(const InlineStack& inner, const InlineStack& outer) {
     return inner.size() > outer.size() && std::equal(outer.begin(), outer.end(), inner.begin());
 }
 
-/// In a macro's code every line is the macro's, so a line there says nothing of which check failed.
+/// Generated code all has the macro's line, which does not show which check failed.
 bool has_own_line(const InlineStack& inline_stack) {
     const symbols::SourceFrame* own = own_frame(inline_stack);
     if (own == nullptr) return inline_stack.back().line != 0;
@@ -23,7 +23,7 @@ bool has_own_line(const InlineStack& inline_stack) {
            inline_stack.back().function->role != symbols::Role::generated;
 }
 
-/// The last call between the branch and the panic, if the run went that way.
+/// The last call between the branch and the panic, on a path that ran.
 std::optional<uint32_t> last_call_made(SymbolizedRecord& symbolized, const Activation& site,
                                        const std::vector<std::vector<uint32_t>>& paths) {
     const auto costs = symbolized.record().instruction_costs(site.node);

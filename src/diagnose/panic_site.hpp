@@ -1,7 +1,7 @@
 #pragma once
 
-// Where a panic began. Optimised Rust shares one block among many panics, at line 0; the branch
-// that led there still has its line.
+// Finds where a panic began. Optimised Rust shares one block, which has no line, among many panics.
+// The branch that led there still has its line.
 
 #include "diagnose/diagnosis.hpp"
 
@@ -12,13 +12,13 @@ enum class Evidence : uint8_t {
     own_code,
     /// A branch at the line went straight to shared code.
     branch,
-    /// The line ran last before shared code, and no branch decided.
+    /// The line was the last to run before shared code, with no branch in between.
     precedes,
     none,
 };
 
-/// Moves the innermost frame of the stack, which stands at a trap or at a call that raises a panic,
-/// to the instruction that best tells its line.
+/// `site` is at a trap or at a call to a panic helper. Moves it to the instruction whose line best
+/// shows the cause.
 Evidence move_to_cause(SymbolizedRecord& symbolized, Activation& site);
 
 }  // namespace costprof::diagnose

@@ -28,7 +28,7 @@ std::optional<Position> find_culprit(const SymbolizedRecord& symbolized, const S
         const symbols::InlineStack& inline_stack = stack[i].inline_stack;
         const symbols::SourceFrame* own = own_frame(inline_stack);
         if (own == nullptr) continue;
-        // An export that an SDK's macro wrote shows itself by what it calls.
+        // An export that calls generated code is itself a wrapper that an SDK's macro wrote.
         const bool wraps = i == first && own == inline_stack.data() && inline_stack.size() > 1 &&
                            inline_stack[1].function->role == symbols::Role::generated;
         if (!wraps) return Position{i, static_cast<size_t>(own - inline_stack.data())};

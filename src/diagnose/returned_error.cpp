@@ -23,7 +23,8 @@ std::set<NodeId> nodes_of_call(const SymbolizedRecord& symbolized, NodeId entry)
     return nodes;
 }
 
-/// For each of the contract's own functions that ran, one place where it did; its chain ends there.
+/// One executed instruction for each of the contract's own functions that ran, with its inline
+/// stack cut off at that function.
 std::vector<Activation> functions_that_ran(SymbolizedRecord& symbolized, NodeId entry) {
     std::vector<Activation> places;
     std::set<const symbols::Function*> seen;
@@ -81,7 +82,8 @@ void place_returned_error(SymbolizedRecord& symbolized, std::string_view variant
                           Diagnosis& found) {
     const NodeId entry = found.stack.back().node;
     std::map<const symbols::SourceFile*, Tokens> files;
-    // By line: a wrapper and its method have one name. The method comes later, and so is kept.
+    // Keyed by line, since a wrapper and its method share a name and so find the same uses. The
+    // method comes later and replaces the wrapper.
     std::map<std::pair<std::string, uint32_t>, Activation> uses;
     for (Activation& place : functions_that_ran(symbolized, entry)) {
         const symbols::Function& function = *place.inline_stack.back().function;

@@ -6,8 +6,8 @@
 
 namespace costprof::diagnose {
 
-/// A function that returns `Err` has left by the time that the host sees a failure. This moves the
-/// stack to the line that names the error's variant, if the functions that ran have just one.
+/// A function that returns `Err` is off the stack by the time the host sees the failure. If exactly
+/// one line in the functions that ran names the error's variant, this moves the stack there.
 void place_returned_error(SymbolizedRecord& symbolized, std::string_view variant, Diagnosis& found);
 
 }  // namespace costprof::diagnose

@@ -12,7 +12,8 @@ namespace {
 using record::Cost;
 using record::NodeId;
 
-/// The shares of the contracts' cost that make a suspect of any loop, and of one still running.
+/// The share of the contracts' cost that a loop needs in order to be blamed: the first for any
+/// loop, the second for one that was still running.
 constexpr double dominant_share = 0.5;
 constexpr double notable_share = 0.1;
 
@@ -45,8 +46,8 @@ public:
         m_whole = cost_of_contracts(record::root_node);
     }
 
-    /// Of nested suspects the outer one is to blame, unless it went round only a few times next to
-    /// the inner one, which otherwise kept ending as it should.
+    /// Among nested candidates the outer one is blamed, unless the inner one ran far more
+    /// iterations each time it was entered.
     std::optional<Runaway> most_expensive() {
         const std::vector<RunawayCandidate> all = candidates();
         const RunawayCandidate* chosen = nullptr;
@@ -65,7 +66,7 @@ public:
         return std::nullopt;
     }
 
-    /// The function that stands most often on the stack.
+    /// The function that appears most often on the stack.
     std::optional<Runaway> deepest() {
         std::map<NodeId, uint64_t> depths;
         NodeId deepest = record::root_node;
@@ -151,7 +152,7 @@ private:
     uint64_t m_whole = 0;
 };
 
-/// The call that the function's frames most often stand at.
+/// The call site that appears most often in the function's frames.
 record::CodeOffset recursive_call(const Stack& stack, NodeId node) {
     std::map<record::CodeOffset, size_t> times;
     record::CodeOffset most = record::no_offset;
@@ -161,7 +162,7 @@ record::CodeOffset recursive_call(const Stack& stack, NodeId node) {
     return most;
 }
 
-/// A library's loop goes by the line of the contract that called it.
+/// A library's loop is reported at the contract's line that called it.
 symbols::SourceFrame nearest_own_frame(SymbolizedRecord& symbolized, NodeId node,
                                        const symbols::InlineStack& inline_stack) {
     const symbols::SourceFrame* own = own_frame(inline_stack);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The loop or recursion in which a budget went. That is where the cost piled up, which need not be
-// where the last instruction fell.
+// Finds the runaway: the loop or recursion that used up the budget. The last instruction to run
+// need not be inside it.
 
 #include <optional>
 
@@ -11,17 +11,17 @@ namespace costprof::diagnose {
 
 struct Runaway {
     bool recursion = false;
-    /// The node, and the part of its function, whose cost and calls lie inside.
+    /// The node, and the range of its function's code that the runaway covers.
     record::NodeId node = record::root_node;
     record::CodeOffset begin = record::no_offset;
     record::CodeOffset end = record::no_offset;
-    /// The frames of that function that are around it; the last stands at its first line.
+    /// The inline stack around it, with the innermost frame at its first line.
     symbols::InlineStack around;
-    /// The contract's own frame that stands for it: the loop's head, or the recursive call.
+    /// The contract's own line to report: the loop's head, or the recursive call.
     symbols::SourceFrame at;
     /// Iterations, or recursive calls.
     uint64_t iterations = 0;
-    /// With all that it called.
+    /// Including everything that it called.
     record::Cost cost;
     /// Whether the run was still inside it when it stopped.
     bool active = false;

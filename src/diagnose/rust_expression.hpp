@@ -1,7 +1,7 @@
 #pragma once
 
-// The checks that Rust adds to an expression. DWARF places each at the expression's first token, so
-// `a * b / c` has two at `a`, and `a + b / c` only one.
+// Finds the run-time checks that Rust adds to an expression. DWARF puts each at the first token of
+// its operation, so `a * b / c` has two at `a`, and `a + b / c` only one.
 
 #include "diagnose/rust_tokens.hpp"
 
@@ -11,11 +11,11 @@ struct Operations {
     bool indexes = false;
     bool multiplies = false;
     bool subtracts = false;
-    /// Those two, and also `+`, a shift and a negation.
+    /// Set for `*`, `-`, `+`, a shift and a negation.
     bool can_overflow = false;
-    /// By something other than a constant.
+    /// Divides by something other than a constant.
     bool divides = false;
-    /// The program's own test, which a branch at this place may be instead of a check.
+    /// Has a comparison, so a branch here may be the program's own rather than a check.
     bool compares = false;
 
     [[nodiscard]] bool is_arithmetic() const { return can_overflow || divides; }

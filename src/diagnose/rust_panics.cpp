@@ -33,7 +33,7 @@ std::optional<WrittenPanic> unconditional_panic_at(const Tokens& tokens, size_t 
     return panic && panic->kind == Panic::explicit_panic ? panic : std::nullopt;
 }
 
-/// Those that run whenever the block, or one of a `match`'s arms, does.
+/// Adds the panics that always run when the block, or one arm of a `match`, runs.
 void add_panics_in(const Tokens& tokens, size_t open, WrittenPanics& found) {
     if (open >= tokens.size()) return;
     for (size_t i = open + 1; !tokens.ends_group(i); i = tokens.after(i)) {
@@ -72,7 +72,7 @@ size_t head_keyword(const Tokens& tokens, size_t i) {
     return Tokens::none;
 }
 
-/// Of the blocks after a head; failing those, a panic that directly follows them.
+/// The panics in the blocks of an `if`, `match` or loop; if none, one that directly follows them.
 WrittenPanics panics_in_arms(const Tokens& tokens, size_t from) {
     WrittenPanics found;
     size_t block = tokens.next_in_statement(from, "{");
@@ -90,7 +90,7 @@ WrittenPanics panics_in_arms(const Tokens& tokens, size_t from) {
     return found;
 }
 
-/// Of `let ... else`, or else where the variable is first used.
+/// The panics in the `else` of a `let`; without an `else`, those at the variable's first use.
 WrittenPanics panics_of_binding(const Tokens& tokens, size_t let) {
     WrittenPanics found;
     const size_t otherwise = tokens.next_in_statement(let, "else");

@@ -1,6 +1,6 @@
 #pragma once
 
-// The panics that a programmer wrote out, and the tests that lead to them.
+// Finds the panics written in the source, and the conditions that lead to them.
 
 #include <optional>
 #include <string>
@@ -22,8 +22,8 @@ struct WrittenPanic {
 /// The `panic!`, `assert!`, `unwrap` or the like that starts at the token.
 std::optional<WrittenPanic> panic_at(const Tokens& tokens, size_t i);
 
-/// The panics that a test at the token decides: the `unwrap` that takes its value, the `assert!`
-/// around it, or those in the arms of its `if`, `match` or `let else`.
+/// The panics that depend on a condition at the token: the `unwrap` that takes its value, the
+/// `assert!` around it, or those in the arms of its `if`, `match` or `let else`.
 std::vector<WrittenPanic> panics_decided_at(const Tokens& tokens, size_t i);
 
 /// The first `panic!` or the like that is certain to follow the token's statement.

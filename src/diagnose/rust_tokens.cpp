@@ -17,7 +17,7 @@ size_t word_length(std::string_view text) {
     return std::find_if_not(text.begin(), text.end(), is_word_character) - text.begin();
 }
 
-/// Of the white space or the comment that the text starts with.
+/// The length of the white space or comment that the text starts with.
 size_t blank_length(std::string_view text) {
     if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
     if (!text.starts_with("/*")) return std::min(text.find_first_not_of(" \t\r\n"), text.size());

@@ -1,6 +1,6 @@
 #pragma once
 
-// Just enough of Rust's grammar to see what stands at a line and column.
+// A minimal Rust tokenizer, for finding what is at a line and column.
 
 #include <cstdint>
 #include <limits>
@@ -14,7 +14,7 @@ struct Token {
     uint32_t line = 0;
     /// In bytes, from 1, as DWARF counts.
     uint32_t column = 0;
-    /// The bracket that encloses it, and for a bracket its other half.
+    /// Token indices: of the enclosing bracket and, for a bracket, of its matching one.
     size_t parent = std::numeric_limits<size_t>::max();
     size_t partner = std::numeric_limits<size_t>::max();
 };
@@ -22,7 +22,7 @@ struct Token {
 /// A file's tokens, without its comments. Any text is accepted, and must outlive this.
 class Tokens {
 public:
-    /// No token. Like every index past the end, it reads as one with no text.
+    /// No token. Like every index past the end, it gives a token with empty text.
     static constexpr size_t none = std::numeric_limits<size_t>::max();
 
     explicit Tokens(std::string_view source);

@@ -23,16 +23,16 @@ public:
     [[nodiscard]] const record::Record& record() const { return m_record; }
     [[nodiscard]] const record::Node& node(record::NodeId id) const { return m_record.node(id); }
     [[nodiscard]] bool is_wasm(record::NodeId id) const;
-    /// Whether it is the first Wasm function of a call to a contract.
+    /// Whether the node is the first Wasm function of a call to a contract.
     [[nodiscard]] bool is_entry(record::NodeId id) const;
 
-    /// Of a contract that has Wasm; read on first use.
+    /// The contract must have Wasm. Its symbols are read on first use.
     symbols::Symbolizer& contract_symbols(record::ContractId contract);
-    /// These two are for a Wasm function's node.
+    /// These two take the node of a Wasm function.
     symbols::Symbolizer& symbols(record::NodeId id) { return contract_symbols(node(id).contract); }
     const symbols::InlineStack& inline_stack(record::NodeId id, record::CodeOffset offset);
 
-    /// What was amiss with the symbols and sources that have been read.
+    /// Problems with the symbols and sources that have been read so far.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:

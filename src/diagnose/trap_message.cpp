@@ -17,7 +17,7 @@ struct MessagePrefix {
     Panic kind;
 };
 
-/// The first that a message starts with decides.
+/// The first match wins.
 constexpr auto message_prefixes = std::to_array<MessagePrefix>({
     // Rust
     {"attempt to divide by zero", Panic::division_by_zero},
@@ -65,12 +65,13 @@ bool is_file(const symbols::SourceFile* file, std::string_view reported) {
            (file->built_at.ends_with(reported) || reported.ends_with(file->built_at));
 }
 
-/// The message has the true line also where the code that panics is shared.
+/// The message has the right line even where several panics share their code.
 bool move_to_reported_line(SymbolizedRecord& symbolized, Stack& stack, const TrapMessage& message) {
     const auto culprit = find_culprit(symbolized, stack);
     if (!culprit || message.line == 0) return false;
     symbols::SourceFrame& frame = stack[culprit->activation].inline_stack[culprit->frame];
-    // With a line of its own in that file, the frame is right already or is a `#[track_caller]`.
+    // Keep the frame if it has that line already, or if the reported position is outside its
+    // function, as with `#[track_caller]`.
     if (frame.line == message.line || !is_file(frame.function->file, message.file) ||
         message.line < frame.function->line) {
         return frame.line == message.line;
@@ -79,7 +80,8 @@ bool move_to_reported_line(SymbolizedRecord& symbolized, Stack& stack, const Tra
     return true;
 }
 
-/// `expect`, and `assert!` with a message, leave no words of the compiler's.
+/// With `expect`, or `assert!` with a message, the text is the programmer's, so only the code shows
+/// the kind.
 std::optional<Panic> kind_of_code(SymbolizedRecord& symbolized, const Stack& stack) {
     if (const auto kind = panic_in_library(frames_below_culprit(symbolized, stack))) return kind;
     const auto culprit = find_culprit(symbolized, stack);
@@ -123,7 +125,7 @@ void explain_trap_message(SymbolizedRecord& symbolized, Diagnosis& found) {
     Stack& stack = found.stack;
     const bool unwraps = passes_through(stack, {"expect_failed", "unwrap_failed"});
     if (!stack.empty() && symbolized.is_wasm(stack.back().node)) {
-        // The panic hook's own frames lie above the machinery, and are the library's too.
+        // Cut at the outermost panic helper, which also drops the panic hook that it called.
         size_t kept = stack.size();
         for (size_t i = stack.size(); i > 0 && !symbolized.is_entry(stack[i - 1].node); --i) {
             if (raises_panics(*stack[i - 1].inline_stack.front().function)) kept = i - 1;

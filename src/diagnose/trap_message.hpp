@@ -12,11 +12,11 @@
 namespace costprof::diagnose {
 
 struct TrapMessage {
-    /// Without the words that the CDK puts around a Rust panic's.
+    /// Without the text that the CDK wraps around a Rust panic's message.
     std::string text;
-    /// Set if the words are the compiler's or its runtime's.
+    /// Set if the text is a known message of the compiler or its runtime.
     std::optional<Panic> kind;
-    /// Of a Rust panic.
+    /// The position that a Rust panic reports.
     std::string file;
     uint32_t line = 0;
     uint32_t column = 0;

@@ -14,7 +14,8 @@
 namespace costprof::profile {
 namespace {
 
-/// The record tells failures apart by the branches that led to them, and a reader by their lines.
+/// The record keeps failures apart by the branch that led to them. Those on one line are merged
+/// here.
 void add_caught(std::vector<Failure>& caught, Failure failure) {
     const auto known = std::ranges::find(caught, failure.stack, &Failure::stack);
     if (known == caught.end()) {
@@ -50,7 +51,7 @@ void add_failures_and_stacks(diagnose::SymbolizedRecord& symbolized, FrameTable&
 
 void add_storage(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Profile& profile) {
     constexpr auto kinds = std::to_array({"read", "write", "remove", "extend"});
-    // A `get` asks twice, through two host functions, and a line can be reached by many paths.
+    // Merges rows: a `get` calls two host functions, and many call paths can reach one line.
     std::map<std::tuple<size_t, record::ContractId, std::string, Location>, size_t> rows;
     for (const record::StorageAccess& access : symbolized.record().storage) {
         // A built-in contract has no lines; its accesses go to the line that called it.

@@ -14,7 +14,8 @@ struct FrameAtOffset {
     record::CodeOffset offset = record::no_offset;
 };
 
-/// Outermost first. Of the host's frames only the last is kept; the others led to a contract.
+/// Outermost first. A host frame is kept only if it is innermost; the others just called a
+/// contract.
 std::vector<FrameAtOffset> shown_frames(diagnose::SymbolizedRecord& symbolized, FrameTable& frames,
                                         const diagnose::Stack& stack) {
     std::vector<FrameAtOffset> shown;
@@ -40,7 +41,7 @@ bool is_same_place(const BacktraceFrame& a, const BacktraceFrame& b) {
            a.contract == b.contract;
 }
 
-/// How many times in a row the `length` frames at `first` stand.
+/// How many times in a row the `length` frames at `first` occur.
 size_t count_repeats(const std::vector<BacktraceFrame>& frames, size_t first, size_t length) {
     size_t end = first + length;
     while (end < frames.size() && is_same_place(frames[end], frames[end - length])) ++end;
@@ -79,7 +80,8 @@ std::vector<BacktraceFrame> backtrace_of(const std::vector<FrameAtOffset>& shown
     return fold_repeats(backtrace);
 }
 
-/// The innermost frame of a contract's own; if its line is not known, no other will do.
+/// The innermost frame of a contract's own code. Nothing if that frame has no line, since a
+/// caller's line would mislead.
 std::optional<uint32_t> culprit_of(const std::vector<BacktraceFrame>& backtrace) {
     const auto own =
         std::find_if(backtrace.begin(), backtrace.end(), [](const BacktraceFrame& frame) {

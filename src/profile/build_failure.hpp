@@ -7,7 +7,7 @@
 
 namespace costprof::profile {
 
-/// All but `Failure::stack`.
+/// Fills in everything except `Failure::stack`.
 Failure build_failure(diagnose::SymbolizedRecord& symbolized, FrameTable& frames,
                       const Profile& profile, const record::Failure& raw,
                       const diagnose::Diagnosis& diagnosis,

@@ -36,7 +36,7 @@ std::vector<FrameAtLine> FrameTable::visible_frames(NodeId node,
                                                     std::span<const SourceFrame> inline_stack) {
     const Function* method = m_all_frames ? nullptr : method_of(m_entries[node]);
     const auto at_line = [&](const SourceFrame& frame) {
-        // An `async fn` and its body are two functions of one declaration.
+        // An `async fn` and its body are two functions with the same declaration.
         const bool is_method = method != nullptr && frame.function->file == method->file &&
                                frame.function->line == method->line &&
                                frame.function->demangled.starts_with(method->demangled) &&
@@ -63,7 +63,7 @@ std::vector<FrameAtLine> FrameTable::visible_frames(NodeId node,
     return visible;
 }
 
-/// The function that an export's wrapper exists to call; null if the export is no wrapper.
+/// The method that an export's generated wrapper calls; null if the export is not a wrapper.
 const Function* FrameTable::method_of(NodeId node) {
     const auto [known, added] = m_methods.try_emplace(node);
     if (!added) return known->second;
@@ -74,7 +74,7 @@ const Function* FrameTable::method_of(NodeId node) {
     return known->second;
 }
 
-/// Looks among the first of the contract's own frames that the wrapper reaches.
+/// Searches the outermost non-library frames that the wrapper reaches.
 const Function* FrameTable::find_method(NodeId node, const Function& wrapper,
                                         const std::vector<std::string>& names) {
     const auto first_own = [&](record::CodeOffset offset) -> const Function* {

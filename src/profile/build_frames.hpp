@@ -1,6 +1,6 @@
 #pragma once
 
-// Which frames a profile shows for a place in the code, and their entries in its tables.
+// Chooses the frames that a profile shows for an instruction, and fills its frame and file tables.
 
 #include <map>
 #include <optional>
@@ -19,12 +19,12 @@ struct FrameAtLine {
     Location at;
     uint32_t column = 0;
     bool library = false;
-    /// It is the function that the contract's caller named. Until that really runs, it stands in
-    /// for the SDK's code around it, at the line of its declaration.
+    /// Whether this is the contract's method, the function that the caller named.
     bool is_method = false;
+    /// Whether it is the method shown in place of the SDK's wrapper, at the method's declaration.
     bool is_placeholder = false;
 
-    /// Whether it takes the place of the step before it, instead of nesting.
+    /// Whether it replaces the frame before it, instead of nesting under it.
     [[nodiscard]] bool replaces(const FrameAtLine& previous) const {
         return previous.is_placeholder && is_method && frame == previous.frame;
     }
@@ -34,10 +34,11 @@ class FrameTable {
 public:
     FrameTable(diagnose::SymbolizedRecord& symbolized, Profile& profile, bool all_frames);
 
-    /// Of a Wasm function's node, outermost first. Empty if all are folded into the caller.
+    /// For a Wasm function's node, outermost first. Empty if all are hidden, so that the cost goes
+    /// to the caller.
     std::vector<FrameAtLine> visible_frames(record::NodeId node,
                                             std::span<const symbols::SourceFrame> inline_stack);
-    /// Of any other node.
+    /// For any other node.
     FrameAtLine native_frame(record::NodeId node);
 
     FrameId add(const Frame& frame);
@@ -46,7 +47,7 @@ public:
     Location own_line(record::NodeId node, record::CodeOffset offset);
     [[nodiscard]] std::string contract_name(record::ContractId contract) const;
 
-    /// Reads the text of each file that a frame or a line is in.
+    /// Copies the text of each source file that the profile refers to into the profile.
     void embed_sources();
 
 private:

@@ -15,15 +15,15 @@ bool lacks_line(const std::vector<FrameAtLine>& visible) {
     return !visible.empty() && visible.back().at.line == 0;
 }
 
-/// How often each line ran: the most times that any stretch of its instructions was entered. So a
-/// loop inside the library code that was inlined at a line does not count as running it again.
+/// Counts how often each line ran: the most times that any contiguous range of its instructions was
+/// entered. So a loop in library code inlined at a line does not count as running the line again.
 class LineRuns {
 public:
-    /// Instructions are given last first. One without a line of its own only ends a stretch.
+    /// Takes instructions in reverse order. One without its own line only ends the current range.
     void prepend(StackId line, std::optional<uint64_t> executions) {
         if (line != m_line || !executions) close_range();
         m_line = line;
-        // Neither a skipped branch nor a function's charge on entry begins a stretch.
+        // A range does not start at an instruction that never ran, or at a function's entry charge.
         if (executions.value_or(0) != 0) m_entered = *executions;
     }
 
@@ -67,7 +67,8 @@ StackTable::StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frame
     }
 }
 
-/// The host's frames are leaves: what they call stands beside them, under the line that asked.
+/// Host frames are leaves: a contract that the host calls becomes their sibling, under the calling
+/// line.
 StackTable::Cursor StackTable::caller_of(NodeId id) {
     const record::Node& node = m_symbolized.node(id);
     if (m_symbolized.is_wasm(node.parent)) {
@@ -102,7 +103,8 @@ std::vector<FrameAtLine> StackTable::frames_at(NodeId node, record::CodeOffset o
                       : m_frames.visible_frames(node, inline_stack);
 }
 
-/// The runaway's frame goes under the function that it is written in, and takes over its lines.
+/// Inserts the runaway's frame under the function that contains it. That function's lines inside
+/// the runaway move to the new frame.
 std::vector<FrameAtLine> StackTable::frames_in_runaway(NodeId node,
                                                        const symbols::InlineStack& inline_stack) {
     const symbols::InlineStack& around = m_runaway->around;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The calling-context tree becomes stacks of source frames and lines, with every unit of its cost.
+// Turns the calling-context tree into stacks of source frames and lines, keeping all of its cost.
 
 #include <optional>
 #include <unordered_map>
@@ -17,11 +17,11 @@ public:
     StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Profile& profile,
                std::optional<diagnose::Runaway> runaway);
 
-    /// Hangs a label's frame, which costs nothing, from where a failure arose.
+    /// Adds a label frame, which has no cost, under the stack where a failure arose.
     StackId add_label(const diagnose::Stack& stack, const Frame& label);
 
 private:
-    /// A stack, and the step that ends it.
+    /// A stack and its innermost frame.
     struct Cursor {
         StackId stack = root_stack;
         FrameAtLine last;
@@ -52,7 +52,7 @@ private:
     std::vector<Stack>& m_stacks;
     std::optional<diagnose::Runaway> m_runaway;
     std::unordered_map<Key, StackId, KeyHash> m_ids;
-    /// By node: where its frames hang from, and for a native node its own stack.
+    /// By node: the stack of its caller and, for a node without Wasm, its own stack.
     std::vector<Cursor> m_callers;
     std::vector<Cursor> m_natives;
 };

@@ -14,7 +14,7 @@ struct CallTree {
         FrameId frame = 0;
         Amounts self;
         uint64_t calls = 0;
-        /// The caller's line from which it cost the most CPU.
+        /// The call site that accounts for most of its CPU cost.
         Location called_at;
     };
 
@@ -25,7 +25,7 @@ struct CallTree {
 
 CallTree call_tree(const Profile& profile);
 
-/// For each stack, its own amounts and those of all that it called.
+/// For each stack, its own amounts plus those of everything that it called.
 std::vector<Amounts> inclusive_amounts(const Profile& profile);
 
 }  // namespace costprof::profile

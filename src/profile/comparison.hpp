@@ -1,6 +1,6 @@
 #pragma once
 
-// Two profiles, or two folders of them, and whether the newer ones pass their gates.
+// Compares two profiles, or two folders of them, and checks the newer ones against the gates.
 
 #include <filesystem>
 #include <optional>
@@ -13,7 +13,7 @@
 
 namespace costprof::profile {
 
-/// One call, before and after. At least one side is there.
+/// One call, before and after. At least one side is present.
 struct ComparedCall {
     std::string name;
     std::optional<Profile> base;

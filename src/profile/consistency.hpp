@@ -7,8 +7,8 @@
 
 namespace costprof::profile {
 
-/// The first way in which the profile breaks what reports rely on: indices in range, parents
-/// before their children, and self costs that sum to the totals.
+/// Describes the first broken invariant, if any. Reports rely on these: indices are in range,
+/// parents precede their children, and self costs sum to the totals.
 std::optional<std::string> find_inconsistency(const Profile& profile);
 
 }  // namespace costprof::profile

@@ -71,10 +71,10 @@ std::vector<ComparedLine> lines_to_compare(const Profile& profile, Metric metric
     return lines;
 }
 
-/// What two lines of one function must share to be the same line; empty if it is not known.
+/// A key that two lines of one function must share to be paired; empty if it is not known.
 using Likeness = std::string (*)(const ComparedLine&);
 
-/// Surest first: untouched, then only dearer or cheaper, then only reworded, then edited in place.
+/// Most reliable first: same text and cost, same text, same cost, same position in the function.
 constexpr std::array<Likeness, 4> likenesses{
     [](const ComparedLine& line) { return line.source + " " + std::to_string(line.cost); },
     [](const ComparedLine& line) { return line.source; },

@@ -1,7 +1,7 @@
 #pragma once
 
-// What got dearer or cheaper between two profiles. A function is known by its contract and name,
-// and a line by its text, so code that only moved or was compiled again is no change.
+// What got more expensive or cheaper between two profiles. Functions are matched by contract and
+// name, and lines by their text, so code that only moved or was recompiled is not a change.
 
 #include <optional>
 #include <string>
@@ -13,7 +13,7 @@
 namespace costprof::profile {
 
 struct Change {
-    /// A function's name, or a line's place.
+    /// A function's name, or a line's location.
     std::string name;
     /// A line's text, if it is known.
     std::string source;

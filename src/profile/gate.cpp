@@ -41,7 +41,7 @@ std::optional<uint64_t> parse_amount(std::string text) {
     return amount && is_grouped && with_commas(*amount) != text ? std::nullopt : amount;
 }
 
-/// In millionths, exactly: a gate must not turn on a rounding error.
+/// Returns exact millionths, so that no rounding error decides a gate.
 std::optional<uint64_t> parse_percentage(std::string_view text) {
     const size_t point = std::min(text.find('.'), text.size());
     std::string fraction(text.substr(std::min(point + 1, text.size())));

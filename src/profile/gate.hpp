@@ -1,6 +1,6 @@
 #pragma once
 
-// What `compare --fail-above` takes: how much a figure may grow.
+// A gate limits how much a figure may grow before a comparison fails.
 
 #include <array>
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace costprof::profile {
 
-/// A figure of a whole call.
+/// A number measured for a whole call.
 enum class Figure : uint8_t { cpu, memory, fee, writes, write_bytes, code_size };
 
 inline constexpr std::array all_figures{Figure::cpu,    Figure::memory,      Figure::fee,

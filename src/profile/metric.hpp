@@ -9,7 +9,7 @@ namespace costprof::profile {
 /// What a flamegraph's width shows, and what a table is sorted by.
 enum class Metric : uint8_t { cpu, memory, hostcalls };
 
-/// All that can be summed over stacks.
+/// The quantities that can be summed over stacks.
 struct Amounts {
     uint64_t cpu = 0;
     uint64_t memory = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-// How frames and places are spelt, in every report alike. Nothing here is escaped.
+// The names of frames and locations, shared by all reports. Nothing here is escaped.
 
 #include <array>
 #include <string>
@@ -11,12 +11,12 @@
 
 namespace costprof::profile {
 
-/// Of a contract's own Wasm, called or inlined.
+/// A Wasm function, called or inlined.
 bool is_code(FrameKind kind);
 /// A failure's label, caught or not.
 bool is_label(FrameKind kind);
 
-/// By the value of a `FrameKind`.
+/// Indexed by `FrameKind`.
 constexpr std::array<std::string_view, 9> kind_names{
     "root", "function", "inlined", "host", "builtin", "overhead", "loop", "label", "caught"};
 
@@ -33,7 +33,7 @@ std::string frame_name(const Profile& profile, const Frame& frame);
 /// "ok", or the failure's label.
 std::string outcome_name(const Profile& profile);
 
-/// Without their line ends.
+/// The lines, without their line endings.
 std::vector<std::string_view> split_lines(std::string_view text);
 
 /// Reads lines of the profile's sources, splitting each file once.

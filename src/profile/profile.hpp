@@ -1,6 +1,6 @@
 #pragma once
 
-// The one data model: what a saved profile holds, and all that any report reads.
+// The data model: a saved profile holds exactly this, and reports read nothing else.
 
 #include <cstdint>
 #include <limits>
@@ -63,8 +63,8 @@ struct Frame {
     auto operator<=>(const Frame&) const = default;
 };
 
-/// An interned (parent, frame, line). A function that spends on three lines has three stacks, and
-/// a callee hangs from the one whose line called it. A flamegraph merges siblings of one frame.
+/// An interned (parent, frame, line). A function with cost on three lines has three stacks, and a
+/// callee's parent is the one whose line called it. A flamegraph merges siblings of one frame.
 struct Stack {
     StackId parent = root_stack;
     FrameId frame = 0;
@@ -91,13 +91,13 @@ struct BacktraceFrame {
     uint32_t column = 0;
     /// In the Code section; 0 for a frame without Wasm.
     uint32_t offset = 0;
-    /// Of the SDK or the standard library, which a reader can pass over.
+    /// Whether it belongs to an SDK or the standard library.
     bool library = false;
-    /// How many times in a row this frame stands on the stack.
+    /// How many times in a row this frame occurs on the stack.
     uint32_t repeats = 1;
 };
 
-/// The loop or recursion in which the budget went.
+/// The loop or recursion that used up the budget.
 struct Runaway {
     bool recursion = false;
     std::string contract;
@@ -109,9 +109,9 @@ struct Runaway {
 };
 
 struct Failure {
-    /// Exactly as the interface names it: "[PANIC: Overflow]".
+    /// Exactly as reports show it: "[PANIC: Overflow]".
     std::string label;
-    /// The chain's own words: "Error(WasmVm, InvalidAction)".
+    /// The chain's own error: "Error(WasmVm, InvalidAction)".
     std::string error;
     /// One sentence: the panic's text, the error's doc comment, the host's message.
     std::string message;
@@ -124,7 +124,7 @@ struct Failure {
     std::vector<BacktraceFrame> backtrace;
     /// The frame of `backtrace` whose line is to be quoted.
     std::optional<uint32_t> culprit;
-    /// Other lines that may be the culprit, where an optimiser fused checks.
+    /// Other lines that may be the cause, such as where an optimiser merged checks.
     std::vector<BacktraceFrame> candidates;
     std::optional<Runaway> runaway;
     /// The stack that ends in the label.
@@ -138,7 +138,7 @@ struct ContractInfo {
     std::string code_hash;
     /// "dwarf", "names", "exports" or "builtin".
     std::string symbols;
-    /// The file that they came from, as the user would type it.
+    /// The file that the symbols came from, as the user would type it.
     std::string symbols_from;
 };
 

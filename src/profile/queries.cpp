@@ -56,7 +56,7 @@ void sum_into_rows(const Profile& profile, const RowOfStack& row_of, std::vector
     }
 }
 
-/// Loops and labels mark a place in the function above them.
+/// Loop and label frames are not functions: they mark a position in their parent frame.
 bool marks_a_place(FrameKind kind) {
     return kind == FrameKind::loop || is_label(kind);
 }

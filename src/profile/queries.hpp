@@ -12,7 +12,7 @@
 
 namespace costprof::profile {
 
-/// A function, whether called or inlined. A runaway loop's cost is its function's own.
+/// A function, whether called or inlined. A runaway loop counts as its function's self cost.
 struct FunctionCost {
     FrameId frame = 0;
     Amounts self;
@@ -25,19 +25,19 @@ struct LineCost {
     Location at;
     /// The function that it is in.
     FrameId frame = 0;
-    /// With the host functions that it called.
+    /// Including the host functions that it called.
     Amounts self;
-    /// With the functions and contracts that it called, too.
+    /// Also including the functions and contracts that it called.
     Amounts total;
     uint64_t executions = 0;
 };
 
 struct ContractCost {
-    /// Empty for the work around the contracts.
+    /// Empty for the host's work outside any contract.
     std::string name;
-    /// With the host functions that it called.
+    /// Including the host functions that it called.
     Amounts self;
-    /// With the contracts that it called, too.
+    /// Also including the contracts that it called.
     Amounts total;
 };
 
@@ -47,7 +47,7 @@ std::vector<FunctionCost> by_function(const Profile& profile);
 std::vector<ContractCost> by_contract(const Profile& profile);
 std::vector<LineCost> by_line(const Profile& profile);
 
-/// What `by_line` lacks of the functions that have debug information.
+/// The cost that `by_line` leaves out because it has no line, in functions with debug information.
 Amounts without_line(const Profile& profile);
 
 }  // namespace costprof::profile

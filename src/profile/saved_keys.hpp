@@ -14,7 +14,7 @@
 
 namespace costprof::profile::saved {
 
-/// `Plain`, const for the writer and not for the reader.
+/// Matches `Plain`, which the reader fills, and `const Plain`, which the writer reads.
 template <typename T, typename Plain>
 concept Is = std::same_as<std::remove_const_t<T>, Plain>;
 
@@ -118,7 +118,8 @@ void keys(auto& key, Is<Runaway> auto& runaway) {
     key("cost", runaway.cost);
 }
 
-/// All but the backtrace, which for the call's own failure stands beside `outcome`, not in it.
+/// Leaves out the backtrace: for the call's own failure, that is saved next to `outcome`, not in
+/// it.
 void outcome_keys(auto& key, Is<Failure> auto& failure) {
     key("label", failure.label);
     key("error", failure.error);
@@ -157,7 +158,7 @@ void keys(auto& key, Is<TraceEvent> auto& event) {
     key("cost_so_far", event.cost_so_far);
 }
 
-/// What comes before the outcome.
+/// The keys before the outcome.
 void heading_keys(auto& key, Is<Profile> auto& profile) {
     key("platform", profile.facts.platform);
     key("name", profile.name);
@@ -165,7 +166,7 @@ void heading_keys(auto& key, Is<Profile> auto& profile) {
     key("totals", profile.totals);
 }
 
-/// What comes after the backtrace: the short first, the long last.
+/// The keys after the backtrace, with short values first.
 void body_keys(auto& key, Is<Profile> auto& profile) {
     auto& facts = profile.facts;
     key("limits", facts.limits);
@@ -192,7 +193,7 @@ void body_keys(auto& key, Is<Profile> auto& profile) {
     key("files", profile.files);
 }
 
-// Each enumeration's words, by value.
+// The saved names of each enumeration, indexed by value.
 
 inline std::vector<std::string_view> words(Platform /*tag*/) {
     return {platform_name(Platform::soroban), platform_name(Platform::icp)};

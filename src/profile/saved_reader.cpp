@@ -13,7 +13,7 @@ namespace {
 
 using ParsedJson = nlohmann::json;
 
-/// What is wrong with a value. Each enclosing value adds its name as this passes through it.
+/// Thrown for a bad value. Each enclosing value adds its name to the path as the exception passes.
 struct Damage : std::exception {
     explicit Damage(std::string what_is_wrong) : problem(std::move(what_is_wrong)) {}
 

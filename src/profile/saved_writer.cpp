@@ -23,7 +23,7 @@ public:
         if (member != T{}) (*this)(name, member);
     }
 
-    /// With the path, for those who read the file without following indices.
+    /// Includes the file's path, so that readers need not look up its index.
     void place(Location location) {
         const bool has_file = location.file != no_file;
         m_object["file"] = has_file ? OrderedJson(m_profile.files[location.file].path) : nullptr;
@@ -87,12 +87,12 @@ OrderedJson outcome_json(const Profile& profile) {
     return std::move(key.object());
 }
 
-/// Plain ASCII, so that printing the file cannot drive a terminal.
+/// Plain ASCII, so that printing the file cannot send control codes to a terminal.
 std::string ascii_json(const OrderedJson& value) {
     return value.dump(-1, ' ', true, OrderedJson::error_handler_t::replace);
 }
 
-/// A line for each key, and for each item of a list: small, and still good to read and to diff.
+/// One line for each key and each list item: compact, but easy to read and to diff.
 std::string lay_out_json(const OrderedJson& document) {
     std::string text = "{";
     for (const auto& entry : document.items()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// A module's DWARF as it stands: mangled names and the compiler's paths.
+// Reads a module's DWARF unprocessed: names are mangled, and paths are the compiler's.
 
 #include <cstdint>
 #include <memory>
@@ -13,12 +13,13 @@
 
 namespace costprof::symbols {
 
-/// The views last as long as the `Dwarf`.
+/// The string views live as long as the `Dwarf`.
 struct DwarfFrame {
-    /// Its entry in `.debug_info`.
+    /// The offset of its entry in `.debug_info`.
     size_t entry = 0;
     std::string_view symbol;
-    /// What it is executing; in all but the innermost frame, the inlined call. 0: not known.
+    /// The position being executed. In all but the innermost frame, that is the inlined call. The
+    /// line is 0 if it is not known.
     std::string_view file;
     uint32_t line = 0;
     uint32_t column = 0;

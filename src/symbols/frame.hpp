@@ -12,7 +12,7 @@ namespace costprof::symbols {
 struct Function {
     /// "core::option::Option<T>::unwrap".
     std::string demangled;
-    /// "Option::unwrap". A method that the module exports goes by the export's name.
+    /// "Option::unwrap". An exported method has just the export's name.
     std::string name;
     Role role = Role::contract;
     /// Where it is declared; null without DWARF.
@@ -20,7 +20,8 @@ struct Function {
     uint32_t line = 0;
 };
 
-/// A function and what it is executing. The pointers last as long as their `ModuleSymbols`.
+/// A function and the position that it is executing. The pointers live as long as their
+/// `ModuleSymbols`.
 struct SourceFrame {
     const Function* function = nullptr;
     /// Null if the line is not known.

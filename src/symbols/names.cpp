@@ -10,7 +10,7 @@ namespace costprof::symbols {
 namespace {
 
 constexpr uint8_t function_names_subsection = 1;
-/// Far above any real name, and it bounds the recursion over nested types.
+/// Far longer than any real name. It bounds the recursion over nested types.
 constexpr size_t max_shortened_name = 4096;
 
 void read_function_names(ByteView section, std::map<uint32_t, std::string>& names) {
@@ -63,7 +63,7 @@ std::string implementing_type(std::string_view segment) {
     const auto sides =
         split_outside_brackets(split_outside_brackets(inside, " for ").back(), " as ");
     const std::string type = short_type(sides.front());
-    // A blanket implementation's "T" says less than its trait does.
+    // For a blanket implementation, the trait is a more useful name than "T".
     return type.size() <= 1 && sides.size() > 1 ? short_type(sides.back()) : type;
 }
 

@@ -10,10 +10,11 @@
 
 namespace costprof::symbols {
 
-/// The name section's function names, as written, by function index. Damage ends the list.
+/// The name section's function names, still mangled, by function index. If the section is damaged,
+/// those before the damage.
 std::map<uint32_t, std::string> function_names(std::span<const wasm::Section> sections);
 
-/// A Rust symbol's whole path without its hash, as a replica prints it. Any other name is kept.
+/// A Rust symbol's full path without its hash, as a replica prints it. Other names are unchanged.
 std::string demangle(std::string_view symbol);
 
 /// A demangled name without modules and generic arguments: "swap", "Option::unwrap".

@@ -32,7 +32,7 @@ std::string joined_from(const Segments& segments, size_t first) {
     return join(std::span(segments).subspan(first), "/");
 }
 
-/// The last folder that passes the test; the file's own name is not one.
+/// The index of the last folder that passes the test. The file name is not tested.
 template <typename Test>
 std::optional<size_t> last_folder(const Segments& segments, Test test) {
     for (size_t next = segments.size(); next-- > 1;) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The compiler's paths become short ones that are the same on every machine.
+// Shortens the compiler's paths to ones that are the same on every machine.
 
 #include <cstdint>
 #include <string>
@@ -24,8 +24,8 @@ struct SourceFile {
     }
 };
 
-/// `main_file` is one of the module's own crate, if one is known. That crate's paths start at its
-/// folder, and those of its neighbours in the workspace with their folder's name.
+/// `main_file` is any file of the module's own crate, or empty. That crate's paths are relative to
+/// its folder; those of other crates in the workspace start with the crate's folder name.
 SourceFile describe_file(std::string_view compiler_path, std::string_view main_file);
 
 }  // namespace costprof::symbols

@@ -9,7 +9,7 @@
 namespace costprof::symbols {
 namespace {
 
-/// The standard library, the two chains' SDKs, and what those are built from.
+/// The standard library, both chains' SDKs, and their dependencies.
 constexpr auto library_crates = std::to_array<std::string_view>({"core",
                                                                  "alloc",
                                                                  "std",
@@ -46,7 +46,7 @@ bool is_library_crate(std::string_view crate) {
     return std::find(library_crates.begin(), library_crates.end(), crate) != library_crates.end();
 }
 
-/// "soroban-sdk-29.0.1/src/vec.rs" is of "soroban_sdk".
+/// "soroban-sdk-29.0.1/src/vec.rs" gives "soroban_sdk".
 std::string crate_of_file(std::string_view path) {
     std::string crate(path.substr(0, path.find('/')));
     const size_t dot = crate.find('.');
@@ -55,7 +55,7 @@ std::string crate_of_file(std::string_view path) {
     return crate;
 }
 
-/// The first crate that a path names: "<T as core::convert::Into<U>>::into" is of "core".
+/// The first crate that a path names: "<T as core::convert::Into<U>>::into" gives "core".
 std::string_view crate_of_path(std::string_view path) {
     const size_t end = path.find("::");
     if (end == std::string_view::npos) return {};
@@ -64,7 +64,7 @@ std::string_view crate_of_path(std::string_view path) {
 }
 
 bool is_runtime_symbol(std::string_view name) {
-    // Arithmetic that Wasm lacks is named as "__multi3" is.
+    // Compiler intrinsics for 128-bit arithmetic, such as "__multi3".
     const bool intrinsic =
         name.starts_with("__") && (name.ends_with("ti3") || name.ends_with("ti4"));
     return intrinsic || name.starts_with("__rust_") || name.starts_with("__rdl_") ||
@@ -80,7 +80,7 @@ bool is_library(std::string_view path, const SourceFile* declared) {
         }
     }
     if (is_runtime_symbol(path)) return true;
-    // A project can implement its own trait for a library's type; only the file tells.
+    // A project can implement its own trait for a library's type, so the name alone is not enough.
     const bool may_be_foreign = declared != nullptr && path.starts_with('<') &&
                                 declared->built_at.find("soroban-") == std::string::npos;
     return !may_be_foreign && is_library_crate(crate_of_path(path));

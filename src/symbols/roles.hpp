@@ -1,6 +1,6 @@
 #pragma once
 
-// Tells a contract's own functions from those that a reader can pass over.
+// Separates a contract's own functions from library and generated ones, which reports hide.
 
 #include <cstdint>
 #include <string_view>
@@ -10,13 +10,14 @@
 namespace costprof::symbols {
 
 enum class Role : uint8_t {
-    /// Of the project, or of a dependency that is not part of an SDK.
+    /// From the project, or from a dependency that is not part of an SDK.
     contract,
-    /// Of the standard library or an SDK.
+    /// From the standard library or an SDK.
     library,
     /// Written by an SDK's macro into the project's crate.
     generated,
-    /// Named as a macro would name it. It is generated if it never leaves its first line.
+    /// Has a name that an SDK's macro could have made. It counts as generated wherever its line is
+    /// that of its declaration.
     perhaps_generated,
 };
 

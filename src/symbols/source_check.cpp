@@ -38,7 +38,8 @@ bool declares(std::string_view text, std::span<const Function* const> functions)
             ++found;
         } else if (!has_substring(line, "#[") && !has_substring(line, "$") &&
                    !has_substring(line, "!")) {
-            // No macro is in sight, though one may have put its function at a type's line.
+            // The line shows no macro, but a derive macro can still place its function on the line
+            // of a type.
             if (has_substring(text, "fn " + name + "(") || has_substring(text, "fn " + name + "<"))
                 return false;
             ++missed;

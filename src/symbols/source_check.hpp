@@ -7,8 +7,8 @@
 
 namespace costprof::symbols {
 
-/// Whether a text has these functions where DWARF declares them. If not, it is another file of the
-/// same name or was edited since the build, and its lines would mislead.
+/// Whether the text has these functions on the lines that DWARF gives. If not, it is another file
+/// of the same name or was edited after the build, and quoting it would mislead.
 bool declares(std::string_view text, std::span<const Function* const> functions);
 
 }  // namespace costprof::symbols

@@ -14,7 +14,8 @@ namespace fs = std::filesystem;
 
 constexpr uintmax_t max_source_size = uintmax_t{4} << 20;
 
-/// A module can name any path, and what is read goes into reports that people share.
+/// A module can name any path, and what is read goes into reports that people share. So only source
+/// files are read.
 bool looks_like_source(const fs::path& path) {
     constexpr auto endings = std::to_array<std::string_view>(
         {".rs", ".mo", ".c", ".h", ".cc", ".cpp", ".hpp", ".zig", ".go", ".ts", ".sol", ".wat"});
@@ -49,7 +50,7 @@ std::vector<fs::path> enclosing_folders(const fs::path& module_file) {
     return folders;
 }
 
-/// "a/b/src/lib.rs", "b/src/lib.rs", "src/lib.rs": down to the short path.
+/// "a/b/src/lib.rs", "b/src/lib.rs", "src/lib.rs": ever shorter, down to `file.path`.
 std::vector<std::string> path_suffixes(const SourceFile& file) {
     std::vector<std::string> tails;
     std::string_view tail = file.built_at;

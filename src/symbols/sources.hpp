@@ -17,8 +17,8 @@ class Sources {
 public:
     using Check = std::function<bool(const std::string& text)>;
 
-    /// `roots` are searched first, for a build made elsewhere. One that is no folder is an
-    /// `InputError`.
+    /// `roots` are searched first, for a module built elsewhere. Throws `InputError` if one is not
+    /// a folder.
     explicit Sources(std::vector<std::filesystem::path> roots);
 
     /// The first text that passes the check, or null. It lasts as long as this object.

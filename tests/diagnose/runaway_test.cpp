@@ -1,4 +1,4 @@
-// Each loop and recursion that the example marks, through the command.
+// Runs the command on each loop and recursion that the example marks.
 
 #include "diagnose/failing_calls.hpp"
 #include "support/files.hpp"
@@ -24,7 +24,8 @@ class Runaway : public ::testing::TestWithParam<MarkedSite> {};
 
 TEST_P(Runaway, IsFoundWhereverTheBudgetRunsOut) {
     const MarkedSite& site = GetParam();
-    // The steps are no multiple of any round's cost, so the budget ends at different places in it.
+    // The limits differ by no multiple of an iteration's cost, so the budget runs out at different
+    // instructions.
     for (uint64_t limit = 60'000'000; limit < 60'001'000; limit += 212) {
         const Profiled run =
             call_failures(site.words, {"--max-instructions", std::to_string(limit)});

@@ -1,4 +1,4 @@
-// Each failure that the example marks, through the command.
+// Runs the command on each failure that the example marks.
 
 #include "diagnose/failing_calls.hpp"
 #include "support/files.hpp"
@@ -11,7 +11,7 @@ using ::testing::AnyOf;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-/// The example, changed, in a folder with no source above it.
+/// A modified copy of the example, in a folder with no source above it.
 Profiled call_copy(const MarkedSite& site, const std::function<bool(std::string_view)>& drops) {
     TempDir folder;
     const Bytes module =

@@ -29,7 +29,7 @@ std::string checks(const std::string& text) {
            (found.divides ? "divide " : "") + (found.compares ? "compare " : "");
 }
 
-/// The messages of the panics that a test at the mark decides.
+/// The messages of the panics that depend on the condition at the mark.
 std::string decided(const std::string& text) {
     const Marked marked("fn f() { " + text + " }");
     std::string messages;

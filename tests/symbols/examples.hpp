@@ -11,7 +11,7 @@
 
 namespace costprof::symbols {
 
-/// A module whose DWARF is taken on trust.
+/// A module whose DWARF is used without the checks of matching.
 struct Opened {
     explicit Opened(Bytes module, const std::filesystem::path& file = {},
                     std::vector<std::filesystem::path> roots = {})
@@ -22,7 +22,7 @@ struct Opened {
                       SearchResult{.match = {.named = bytes, .debug = bytes, .file = file}}),
                   sources) {}
 
-    /// Calls `visit(offset, chain)` for each instruction.
+    /// Calls `visit(offset, inline_stack)` for each instruction.
     template <typename Visit>
     void resolve_all(Visit visit) {
         const wasm::Module& module = symbols.module();

@@ -1,4 +1,4 @@
-// The frames and lines of whole calls, through the command.
+// Runs the command, and checks the frames and lines of whole calls.
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -152,7 +152,7 @@ TEST(Frames, StorageAndTraceHaveTheContractsLines) {
     EXPECT_THAT(writes, Contains("USDC " + place("router", ".transfer(&trader")));
 }
 
-/// The token example, changed, under its own name.
+/// Profiles a modified token example under its usual name.
 Profiled profile_token(const Bytes& module) {
     testing::TempDir folder;
     return profile_call(mint_and_transfer(folder.write("token.wasm", as_text(module))));
@@ -188,7 +188,7 @@ TEST(Fallbacks, DamagedDwarfLosesTheLinesButNotTheProfile) {
     EXPECT_EQ(run.profile.totals, profile_token(example_bytes("token")).profile.totals);
 }
 
-/// Every frame that claims a line must be at one in its own contract's file.
+/// Every frame that has a line must be in one of its own contract's files.
 void expect_own_files(const Profiled& run,
                       const std::map<std::string, std::set<std::string>>& files) {
     std::set<std::string> seen;
@@ -202,7 +202,7 @@ void expect_own_files(const Profiled& run,
 }
 
 TEST(TwoContracts, EachOffsetGoesThroughItsOwnContractsDwarf) {
-    // The premise: the offsets that the trace shows mean other functions in the other module.
+    // This only tests something if the router's offsets also resolve in the pool's DWARF.
     Opened pool(example_bytes("pool"));
     const auto run =
         profile_call({"--trace", "--scenario", testing::source_path("examples/swap.toml")});

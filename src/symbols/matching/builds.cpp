@@ -36,7 +36,7 @@ void add_modules_in(const fs::path& folder, std::vector<fs::path>& modules) {
     }
 }
 
-/// Only where finished modules lie: a target folder can hold a hundred thousand other files.
+/// Looks only where Cargo puts finished modules: a target folder can hold 100,000 other files.
 void add_modules_of_target(const fs::path& target, std::vector<fs::path>& modules) {
     add_modules_in(target / build_folder, modules);
     for (const fs::path& triple : folder_entries(target)) {
@@ -64,7 +64,7 @@ std::vector<wasm::Section> standard_sections(ByteView module) {
 bool headers_agree(const fs::path& file, std::span<const wasm::Section> wanted) {
     constexpr std::streamoff preamble = 8;
     std::ifstream stream(file, std::ios::binary);
-    if (stream.peek() != 0) return true;  // Gzipped, or no module: the reader will tell.
+    if (stream.peek() != 0) return true;  // Gzipped or not a module: read it to find out.
 
     std::streamoff position = preamble;
     for (const wasm::Section& section : wanted) {

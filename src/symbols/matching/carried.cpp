@@ -28,8 +28,8 @@ std::vector<bool> instruction_boundaries(const wasm::Module& module) {
     return boundaries;
 }
 
-/// A compiler's line table cuts the code between instructions only. Once code has moved, many of
-/// the cuts fall inside one; a single such cut means that no line can be vouched for.
+/// A compiler's line table has rows that begin and end only between instructions. A row that does
+/// not shows that the code was rewritten, so no line can be trusted. Empty if all rows fit.
 std::string line_table_refusal(const wasm::Module& module, const std::vector<CodeRange>& rows) {
     if (rows.empty()) return fmt::format("its DWARF has no lines for its code. {}", rebuild_advice);
 

@@ -10,15 +10,14 @@
 
 namespace costprof::symbols {
 
-/// The symbols that a module carries, checked against its own code.
+/// The symbols embedded in a module, checked against its code.
 struct Carried {
     bool has_names = false;
-    /// As in `Match`.
+    /// These three are as in `Match`.
     std::shared_ptr<const Bytes> debug;
     std::shared_ptr<const Dwarf> dwarf;
     std::optional<Origins> origins;
-    /// If it has debug information that cannot be used: "its DWARF ...", with the cause and the
-    /// fix.
+    /// Why its debug information cannot be used, and the fix: "its DWARF ...". Usually empty.
     std::string refusal;
 };
 

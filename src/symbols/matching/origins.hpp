@@ -9,23 +9,23 @@
 
 namespace costprof::symbols {
 
-/// A place in the unoptimised module, innermost first: an instruction, then each call that the
-/// optimiser replaced with its callee's body. Its source frames are those of each offset in turn.
+/// A position in the unoptimised module, innermost first: an instruction, then each call that the
+/// optimiser inlined around it. Its source frames are those of all these offsets.
 using Place = std::vector<uint32_t>;
 
 struct Origin {
     /// Empty if it is not known.
     Place place;
-    /// False if the place is a neighbour's, or one of several.
+    /// False if the place was guessed from a nearby instruction, or is one of several.
     bool certain = false;
-    /// The other places that it stands for, where checks were fused or equal code was merged.
+    /// Its other origins, where the optimiser merged checks or identical code.
     std::vector<Place> others;
 
     bool operator==(const Origin&) const = default;
 };
 
-/// By offset in the optimised module. A function's first byte has an entry too, so that the cost of
-/// entering it has a place.
+/// By offset in the optimised module. A function's first byte has an entry too, for the cost of
+/// entering it.
 using Origins = std::map<uint32_t, Origin>;
 
 }  // namespace costprof::symbols

@@ -1,7 +1,7 @@
 #pragma once
 
-// The custom section in which an optimised module carries its symbols. The original DWARF stays
-// inside it, with the code that it describes, so that no other tool mistakes it for this code's.
+// The custom section that holds an optimised module's symbols. The original module is nested inside
+// it, so that no other tool applies the original DWARF to the optimised code.
 
 #include "support/bytes.hpp"
 #include "symbols/matching/origins.hpp"
@@ -9,7 +9,7 @@
 namespace costprof::symbols {
 
 struct SymbolMap {
-    /// Of the optimised Code section, since tools that rewrite code keep unknown sections.
+    /// Of the optimised Code section. It detects a later rewrite by a tool that kept this section.
     uint64_t code_fingerprint = 0;
     /// The whole module before optimisation, with its DWARF and names.
     Bytes original;
@@ -21,7 +21,7 @@ struct SymbolMap {
 uint64_t fingerprint(ByteView code);
 
 Bytes encode_symbol_map(const SymbolMap& map);
-/// Throws `InputError` for damage, and for a format of another version.
+/// Throws `InputError` if the section is damaged or has another format version.
 SymbolMap decode_symbol_map(ByteView section);
 
 }  // namespace costprof::symbols

@@ -1,6 +1,6 @@
 #pragma once
 
-// Profiles made by hand, with costs that are easy to add up.
+// Small fixed profiles, with costs that are easy to add up.
 
 #include <string_view>
 
@@ -8,11 +8,12 @@
 
 namespace costprof::samples {
 
-/// Text that ends an element, a string, a frame or a line, or drives a terminal, if left as it is.
+/// Text that, unless escaped, would end an XML element, a string, a frame or a line, or control a
+/// terminal.
 constexpr std::string_view hostile =
     "</script><img src=x onerror=alert(1)>]]><!--\"'&;|`*\n\r\x1b[31m\x07\xff\xe2\x80\xae 7";
 
-/// A profile of the root alone.
+/// A profile with only the root.
 profile::Profile empty();
 
 /// Adds a stack and its cost, and the frame if it is new.
@@ -26,7 +27,7 @@ profile::Profile swap(std::string_view suffix = "");
 profile::Profile panicked(std::string_view suffix = "");
 /// The swap, ending in a loop that uses the rest of the default ceiling.
 profile::Profile runaway();
-/// A failed swap with every optional part there and no member left at its default.
+/// A failed swap with every optional part present and no member left at its default.
 profile::Profile everything(std::string_view suffix = "");
 
 /// `count` stacks of 3 instructions each, every one with `fan_out` children.
