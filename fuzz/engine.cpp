@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "engine/machine.hpp"
+#include "soroban/fuel/schedule.hpp"
 
 namespace {
 
@@ -93,6 +94,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     } catch (const InputError&) {
         return 0;
     }
-    run(module, soroban_schedule());
+    run(module, soroban::soroban_schedule());
     return 0;
 }

@@ -90,8 +90,9 @@ private:
     template <typename Work>
     Trap on_bytes(Work work) {
         uint64_t size = m_operands[2];
-        // Soroban's interpreter sign-extends the size, so one of 2 GiB or more never has the fuel.
-        if (bills_regions()) size = static_cast<uint64_t>(int64_t{static_cast<int32_t>(size)});
+        if (m_schedule.sign_extends_bulk_size) {
+            size = static_cast<uint64_t>(int64_t{static_cast<int32_t>(size)});
+        }
         if (!pay(size, m_schedule.bytes_per_fuel)) return Trap::out_of_fuel;
         return work() ? Trap::none : Trap::memory_out_of_bounds;
     }

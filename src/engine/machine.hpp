@@ -2,13 +2,12 @@
 
 // Running a function, and counting it into a record:
 //
-//     auto program = std::make_shared<Program>(wasm::decode(bytes), soroban_schedule());
+//     auto program = std::make_shared<Program>(wasm::decode(bytes), schedule);
 //     Instance instance(program);
 //     if (instance.link(imports) != LinkError::none) ...
 //     Machine machine(&record);
 //     machine.set_fuel(25'000'000);
-//     Outcome outcome = machine.call(*instance.exported_function("f"), arguments, {.contract =
-//     id});
+//     Outcome outcome = machine.call(*instance.exported_function("f"), arguments);
 
 #include <functional>
 #include <memory>

@@ -33,21 +33,23 @@ struct Schedule {
     uint32_t max_call_depth = 100'000;
     uint32_t max_stack_cells = 1U << 22;
 
+    // Quirks of wasmi, Soroban's interpreter, which must be copied to get the same costs.
+
+    /// The size of a bulk memory operation is sign-extended from 32 bits before it is charged, so
+    /// a size of 2 GiB or more always runs out of fuel.
+    bool sign_extends_bulk_size = false;
+    /// The `end` of a function body costs what a `return` does.
+    bool bills_last_end_as_return = false;
+    /// A `br_if` that leaves the function costs nothing.
+    bool br_if_out_of_body_is_free = false;
+    /// The results of a block in unreachable code make the frame larger, so the stack overflows
+    /// sooner.
+    bool dead_block_results_take_stack = false;
+
     uint32_t& cost(wasm::Opcode opcode) { return costs[static_cast<size_t>(opcode)]; }
     [[nodiscard]] uint32_t cost(wasm::Opcode opcode) const {
         return costs[static_cast<size_t>(opcode)];
     }
 };
-
-/// The figures that the Soroban host configures its interpreter with.
-struct SorobanFuel {
-    uint32_t base = 1;
-    uint32_t entity = 3;
-    uint32_t load = 2;
-    uint32_t store = 1;
-    uint32_t call = 67;
-};
-
-Schedule soroban_schedule(const SorobanFuel& fuel = {});
 
 }  // namespace costprof::engine

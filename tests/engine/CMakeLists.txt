@@ -1,1 +1,1 @@
-costprof_tests(engine USES costprof_engine)
+costprof_tests(engine USES costprof_engine costprof_soroban_fuel)

@@ -77,11 +77,11 @@ private:
     }
 
     [[nodiscard]] uint32_t cost_of(const wasm::Instruction& instruction) const {
-        // Soroban bills a body's last `end` as a return, and a `br_if` out of the body not at all.
-        if (bills_regions() && instruction.opcode == Opcode::end && m_blocks.size() == 1) {
+        if (m_schedule.bills_last_end_as_return && instruction.opcode == Opcode::end &&
+            m_blocks.size() == 1) {
             return m_schedule.cost(Opcode::return_);
         }
-        if (bills_regions() && instruction.opcode == Opcode::br_if &&
+        if (m_schedule.br_if_out_of_body_is_free && instruction.opcode == Opcode::br_if &&
             instruction.index == m_blocks.size() - 1) {
             return 0;
         }
@@ -153,9 +153,9 @@ private:
             if (opcode == Opcode::else_) open_else(instruction);
             if (opcode == Opcode::end) close_block(instruction);
         } else if (opcode == Opcode::end) {
-            // Soroban's interpreter counts these towards the frame, and so towards an overflow.
-            for (uint32_t i = 0; bills_regions() && i < m_dead_blocks.back(); ++i)
-                m_operands.push_constant(0);
+            if (m_schedule.dead_block_results_take_stack) {
+                for (uint32_t i = 0; i < m_dead_blocks.back(); ++i) m_operands.push_constant(0);
+            }
             m_dead_blocks.pop_back();
         }
     }

@@ -1,0 +1,1 @@
+costprof_library(soroban_fuel USES costprof_engine)
