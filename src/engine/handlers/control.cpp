@@ -177,14 +177,6 @@ constexpr ControlHandlers all{
     .finish = handler<ask_executor<Exit::finished>>,
 };
 
-#ifdef COSTPROF_THREADED
-COSTPROF_HANDLER_ABI void save_registers(const Op* /*op*/, Cell* frame, Cell* counters,
-                                         int64_t fuel, Core* core, uint8_t* memory,
-                                         uint64_t memory_size, Cell accumulator) {
-    core->registers = {frame, accumulator, counters, fuel, memory, memory_size, core};
-}
-#endif
-
 }  // namespace
 }  // namespace control
 
@@ -192,16 +184,12 @@ const ControlHandlers control_handlers = control::all;
 
 #ifdef COSTPROF_THREADED
 
-const Op halt{control::save_registers};
-
 void run_handlers(const Op* op, Core& core) {
     const Registers& r = core.registers;
     op->run(op, r.frame, r.counters, r.fuel, &core, r.memory, r.memory_size, r.accumulator);
 }
 
 #else
-
-const Op halt{};
 
 void run_handlers(const Op* op, Core& core) {
     while (op != &halt) op = op->run(op, core.registers);

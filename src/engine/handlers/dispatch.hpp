@@ -28,15 +28,24 @@ COSTPROF_HANDLER_ABI void threaded(const Op* op, Cell* frame, Cell* counters, in
 template <auto step>
 constexpr Handler handler = threaded<step>;
 
+COSTPROF_HANDLER_ABI inline void save_registers(const Op* /*op*/, Cell* frame, Cell* counters,
+                                                int64_t fuel, Core* core, uint8_t* memory,
+                                                uint64_t memory_size, Cell accumulator) {
+    core->registers = {frame, accumulator, counters, fuel, memory, memory_size, core};
+}
+
+/// A step that returns this operation makes `run_handlers` return. It is defined in the header so
+/// that every source file can compile that exit without an indirect jump.
+inline constexpr Op halt{save_registers};
+
 #else
 
 template <auto step>
 constexpr Handler handler = step;
 
-#endif
+inline constexpr Op halt{};
 
-/// Returns from `run_handlers`.
-extern const Op halt;
+#endif
 
 COSTPROF_STEP const Op* leave(const Op* op, Registers& r, Exit exit) {
     r.core->op = op;

@@ -1,98 +1,11 @@
 // Handlers that do two neighbouring operations for the price of one dispatch. Both operations stay
 // where they are, so a jump may land on the second, and either may trap.
 
-#include <algorithm>
-
-#include "engine/handlers/steps.hpp"
+#include "engine/handlers/pair_tables/tables.hpp"
 
 namespace costprof::engine {
 
 #ifdef COSTPROF_THREADED
-
-namespace pairs {
-namespace {
-
-using namespace numeric;
-using enum Source;
-
-template <auto... steps>
-struct Steps {
-    static constexpr size_t count = sizeof...(steps);
-    static constexpr std::array<Handler, count> alone{handler<steps>...};
-
-    template <auto... more>
-    constexpr Steps<steps..., more...> operator+(Steps<more...> /*others*/) const {
-        return {};
-    }
-
-    /// `count` if it is none of these.
-    static size_t index_of(Handler run) { return std::ranges::find(alone, run) - alone.begin(); }
-};
-
-// What compiled Rust spends most of its time on: addresses, memory, loops and plain arithmetic.
-
-template <Source x>
-constexpr Steps<binary_step<add<u32>, false, x, constant>, binary_step<add<u32>, false, x, slot>,
-                binary_step<shl<u32>, false, x, constant>,
-                binary_step<bit_and<u64>, false, x, constant>, binary_step<lt<u64>, false, x, slot>,
-                binary_step<add<f64>, false, x, slot>, binary_step<mul<f64>, false, x, slot>,
-                load_step<u8, u64, x>, load_step<u32, u64, x>, load_step<u64, u64, x>>
-    computing_from;
-
-template <Source address, Source value>
-constexpr Steps<store_step<u32, address, value>, store_step<u64, address, value>> stores;
-
-template <auto test, Source y>
-constexpr Steps<branch_step<test, accumulator, y, Pays::never>,
-                branch_step<test, accumulator, y, Pays::if_taken>,
-                branch_step<test, accumulator, y, Pays::both_ways>>
-    branches;
-
-constexpr auto from_slots =
-    computing_from<slot> +
-    Steps<binary_step<add<u64>, false, slot, constant>,
-          binary_step<shr<u64>, false, slot, constant>, binary_step<sub<f64>, false, slot, slot>,
-          binary_step<mul<f64>, false, slot, constant>>{};
-constexpr auto from_accumulator =
-    computing_from<accumulator> + Steps<binary_step<bit_xor<u64>, false, accumulator, slot>,
-                                        binary_step<lt<f64>, false, accumulator, constant>,
-                                        select_step<accumulator, slot, slot>>{};
-constexpr auto accumulator_stores = stores<slot, accumulator> + stores<accumulator, slot>;
-
-constexpr auto producers = from_slots + from_accumulator;
-constexpr auto consumers = from_accumulator + accumulator_stores + branches<eq<u64>, constant> +
-                           branches<ne<u64>, constant> + branches<ne<u64>, slot> +
-                           branches<lt<u64>, slot> + branches<gt<u64>, slot>;
-constexpr auto copies = stores<slot, slot> + Steps<move_step<slot>>{};
-constexpr auto firsts = producers + accumulator_stores + copies;
-constexpr auto seconds = consumers + from_slots + copies + Steps<counted_jump>{};
-
-template <bool stores_result, auto first, auto second>
-COSTPROF_STEP const Op* both(const Op* op, Registers& r) {
-    // It cannot be told at compile time that `op + 1` is not `halt`.
-    __builtin_assume(op + 1 != &halt);
-    r.stores_result = stores_result;
-    const Op* next = first(op, r);
-    r.stores_result = true;
-    return next == op + 1 ? second(next, r) : next;
-}
-
-template <bool stores_result, auto first, auto... second>
-constexpr auto row(Steps<second...> /*list*/) {
-    return std::array{handler<both<stores_result, first, second>>...};
-}
-
-template <bool stores_result, auto... first>
-constexpr auto table(Steps<first...> /*list*/, auto followers) {
-    return std::array{row<stores_result, first>(followers)...};
-}
-
-constexpr auto storing = table<true>(firsts, seconds);
-/// For a first result that nothing but the second operation reads.
-constexpr auto passing = table<false>(producers, consumers);
-
-}  // namespace
-}  // namespace pairs
 
 void pair_handlers(std::span<Op> ops, Slot first_operand) {
     using namespace pairs;
@@ -102,9 +15,13 @@ void pair_handlers(std::span<Op> ops, Slot first_operand) {
         const size_t second = seconds.index_of(ops[i + 1].run);
         if (second == seconds.count) continue;
         // The firsts begin with the producers, and the seconds with the consumers.
-        const bool is_passed_on =
-            first < producers.count && second < consumers.count && ops[i].out >= first_operand;
-        ops[i].run = is_passed_on ? passing[first][second] : storing[first][second];
+        if (first >= producers.count) {
+            ops[i].run = no_result[first - producers.count][second];
+        } else if (second < consumers.count && ops[i].out >= first_operand) {
+            ops[i].run = passed_result[first][second];
+        } else {
+            ops[i].run = stored_result[first][second];
+        }
     }
 }
 
