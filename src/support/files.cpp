@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -52,6 +53,12 @@ int write_and_close(const fs::path& path, std::string_view content) {
         content.empty() || std::fwrite(content.data(), 1, content.size(), file) == content.size();
     const int write_error = whole ? 0 : errno;
     return std::fclose(file) == 0 || !whole ? write_error : errno;
+}
+
+/// No other process or thread gets the same name.
+std::string unique_draft_name() {
+    static std::atomic<uint64_t> drafts{0};
+    return fmt::format(".costprof-{}-{}.tmp", getpid(), drafts++);
 }
 
 std::string utf16_to_utf8(ByteView bytes, bool big_endian) {
@@ -127,7 +134,7 @@ void write_file(const fs::path& path, std::string_view content) {
         return;
     }
     const fs::path target = link_target(path);
-    const fs::path draft = target.parent_path() / fmt::format(".costprof-{}.tmp", getpid());
+    const fs::path draft = target.parent_path() / unique_draft_name();
     int error = write_and_close(draft, content);
     if (struct stat old{}; error == 0 && stat(target.c_str(), &old) == 0) {
         chmod(draft.c_str(), old.st_mode);

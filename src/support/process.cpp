@@ -1,5 +1,7 @@
 #include "support/process.hpp"
 
+#include <fcntl.h>
+#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,74 +13,167 @@
 #include <memory>
 #include <system_error>
 
+#ifdef __APPLE__
+extern char** environ;
+#endif
+
 namespace costprof {
 namespace {
 
-/// A nameless file stands in for a pipe, so that neither side can block the other.
-class Spool {
+[[noreturn]] void throw_system_error(int error, const char* what) {
+    throw std::system_error(error, std::generic_category(), what);
+}
+
+/// A temporary file with no name. Unlike a pipe it cannot fill up and block either side.
+class StreamFile {
 public:
-    explicit Spool(std::string_view content = "") {
-        if (!m_file) throw std::system_error(errno, std::generic_category(), "temporary file");
-        std::fwrite(content.data(), 1, content.size(), m_file.get());
-        std::fseek(m_file.get(), 0, SEEK_SET);
+    explicit StreamFile(std::string_view content = "") {
+        std::string name = "/tmp/costprof-XXXXXX";
+        // Close-on-exec from the start, or a program that another thread starts could inherit it.
+        const int opened = mkostemp(name.data(), O_CLOEXEC);
+        if (opened < 0) throw_system_error(errno, "temporary file");
+        unlink(name.c_str());
+        m_file.reset(fdopen(opened, "w+"));
+        if (!m_file) {
+            const int error = errno;
+            close(opened);
+            throw_system_error(error, "temporary file");
+        }
+        if (std::fwrite(content.data(), 1, content.size(), m_file.get()) != content.size() ||
+            std::fseek(m_file.get(), 0, SEEK_SET) != 0) {
+            throw_system_error(errno, "temporary file");
+        }
     }
 
-    void replace(int descriptor) const { dup2(fileno(m_file.get()), descriptor); }
+    [[nodiscard]] int descriptor() const { return fileno(m_file.get()); }
 
     [[nodiscard]] std::string content() const {
         std::string text;
         std::array<char, 65536> chunk{};
         while (true) {
-            const ssize_t count = pread(fileno(m_file.get()), chunk.data(), chunk.size(),
-                                        static_cast<off_t>(text.size()));
+            const ssize_t count =
+                pread(descriptor(), chunk.data(), chunk.size(), static_cast<off_t>(text.size()));
             if (count <= 0) return text;
             text.append(chunk.data(), static_cast<size_t>(count));
         }
     }
 
 private:
-    std::unique_ptr<FILE, int (*)(FILE*)> m_file{std::tmpfile(), std::fclose};
+    std::unique_ptr<FILE, int (*)(FILE*)> m_file{nullptr, std::fclose};
 };
 
-[[noreturn]] void become(const Command& command) {
+/// What the child process does before it runs the program.
+class FileActions {
+public:
+    FileActions() { check(posix_spawn_file_actions_init(&m_actions)); }
+    ~FileActions() { posix_spawn_file_actions_destroy(&m_actions); }
+    FileActions(const FileActions&) = delete;
+    FileActions& operator=(const FileActions&) = delete;
+
+    void redirect(int descriptor, const StreamFile& file) {
+        check(posix_spawn_file_actions_adddup2(&m_actions, file.descriptor(), descriptor));
+    }
+    void change_directory(const std::filesystem::path& directory) {
+        check(posix_spawn_file_actions_addchdir_np(&m_actions, directory.c_str()));
+    }
+    [[nodiscard]] const posix_spawn_file_actions_t* get() const { return &m_actions; }
+
+private:
+    static void check(int error) {
+        if (error != 0) throw_system_error(error, "posix_spawn");
+    }
+
+    posix_spawn_file_actions_t m_actions{};
+};
+
+/// Our environment with the command's changes, as "NAME=VALUE".
+std::vector<std::string> child_environment(const Command& command) {
+    std::vector<std::string> entries;
+    for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+        const std::string_view text = *entry;
+        const std::string name(text.substr(0, text.find('=')));
+        if (!command.environment.contains(name)) entries.emplace_back(text);
+    }
     for (const auto& [name, value] : command.environment) {
-        if (value) {
-            setenv(name.c_str(), value->c_str(), 1);
-        } else {
-            unsetenv(name.c_str());
+        if (value) entries.push_back(name + "=" + *value);
+    }
+    return entries;
+}
+
+std::string_view search_path(const std::vector<std::string>& environment) {
+    constexpr std::string_view prefix = "PATH=";
+    for (const std::string_view entry : environment) {
+        if (entry.starts_with(prefix)) return entry.substr(prefix.size());
+    }
+    return "/bin:/usr/bin";
+}
+
+/// The executable files that the command's first word may name, in the order to try them. Left to
+/// itself, `posix_spawnp` would search our PATH and not the child's.
+std::vector<std::string> find_programs(const Command& command, std::string_view folders) {
+    const std::string& name = command.words.front();
+    if (name.find('/') != std::string::npos) folders = "";
+    std::vector<std::string> programs;
+    for (size_t start = 0; start <= folders.size();) {
+        const std::string_view folder = folders.substr(start, folders.find(':', start) - start);
+        std::error_code error;
+        const auto file = std::filesystem::absolute(command.directory / folder / name, error);
+        if (!error && access(file.c_str(), X_OK) == 0) programs.push_back(file);
+        start += folder.size() + 1;
+    }
+    return programs;
+}
+
+std::vector<char*> null_terminated(std::vector<std::string>& strings) {
+    std::vector<char*> pointers;
+    pointers.reserve(strings.size() + 1);
+    for (std::string& text : strings) pointers.push_back(text.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+/// Returns nothing if the program or the directory is missing or cannot be used.
+std::optional<pid_t> start_process(const Command& command, const FileActions& actions) {
+    if (command.words.empty()) return std::nullopt;
+    std::vector<std::string> environment = child_environment(command);
+    pid_t child = 0;
+    const auto spawn = [&](const std::string& program, std::vector<std::string> words) {
+        return posix_spawnp(&child, program.c_str(), actions.get(), nullptr,
+                            null_terminated(words).data(), null_terminated(environment).data());
+    };
+    for (const std::string& program : find_programs(command, search_path(environment))) {
+        int error = spawn(program, command.words);
+        if (error == ENOEXEC) {
+            // As `execvp` does, take a file with no `#!` line to be a shell script.
+            std::vector<std::string> words{"/bin/sh", program};
+            words.insert(words.end(), command.words.begin() + 1, command.words.end());
+            error = spawn("/bin/sh", std::move(words));
         }
+        if (error == 0) return child;
+        if (error == EAGAIN || error == ENOMEM) throw_system_error(error, "posix_spawn");
     }
-    std::vector<std::string> words = command.words;
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    if (!words.empty() && (command.directory.empty() || chdir(command.directory.c_str()) == 0)) {
-        execvp(words.front().c_str(), arguments.data());
-    }
-    _exit(Finished::not_found);
+    return std::nullopt;
 }
 
 }  // namespace
 
 Finished run_command(const Command& command) {
-    const Spool input(command.input);
-    const Spool out;
-    const Spool err;
-    const pid_t child = fork();
-    if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
-    if (child == 0) {
-        input.replace(STDIN_FILENO);
-        out.replace(STDOUT_FILENO);
-        if (!command.shares_error) err.replace(STDERR_FILENO);
-        become(command);
-    }
-    if (command.started) command.started(child);
+    const StreamFile input(command.input);
+    const StreamFile out;
+    const StreamFile err;
+    FileActions actions;
+    actions.redirect(STDIN_FILENO, input);
+    actions.redirect(STDOUT_FILENO, out);
+    if (!command.shares_error) actions.redirect(STDERR_FILENO, err);
+    if (!command.directory.empty()) actions.change_directory(command.directory);
+    const std::optional<pid_t> child = start_process(command, actions);
+    if (!child) return {.status = Finished::not_found};
+    if (command.started) command.started(*child);
 
     int status = 0;
     rusage usage{};
-    while (wait4(child, &status, 0, &usage) < 0) {
-        if (errno != EINTR) throw std::system_error(errno, std::generic_category(), "wait");
+    while (wait4(*child, &status, 0, &usage) < 0) {
+        if (errno != EINTR) throw_system_error(errno, "wait");
     }
 #ifdef __APPLE__
     constexpr uint64_t rss_unit = 1;

@@ -27,15 +27,18 @@ struct Command {
 };
 
 struct Finished {
+    /// The status when the program or the directory is missing.
     static constexpr int not_found = 127;
 
     /// As a shell reports it: 128 plus the number of the signal that ended it.
     int status = 0;
     std::string out;
     std::string err;
+    /// On Linux it is never less than our own peak when the program started.
     uint64_t peak_memory_bytes = 0;
 };
 
+/// Runs the program and waits for it. Several threads may call it at once.
 Finished run_command(const Command& command);
 
 /// Empty if it is not set.

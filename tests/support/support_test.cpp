@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "support/bytes.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -12,6 +14,12 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 using namespace std::string_view_literals;
+
+void on_two_threads(const std::function<void(const std::string& name)>& work) {
+    std::thread other(work, "other");
+    work("main");
+    other.join();
+}
 
 TEST(Bytes, Base64PadsAndSkipsLineBreaks) {
     EXPECT_EQ(to_base64(as_bytes("cost!")), "Y29zdCE=");
@@ -60,6 +68,18 @@ TEST(Files, ReplacesWhatALinkNamesAndLeavesNoDraft) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
 }
 
+TEST(Files, TwoThreadsWriteIntoOneFolder) {
+    const testing::TempDir folder;
+    on_two_threads([&](const std::string& name) {
+        for (int round = 0; round < 200; ++round) {
+            const std::string content = name + std::to_string(round) + std::string(50'000, '.');
+            ASSERT_NO_THROW(write_file(folder / name, content));
+            ASSERT_TRUE(read_text_file(folder / name, "output") == content);
+        }
+    });
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
 TEST(Files, OverTheLimitAreRefused) {
     testing::TempDir folder;
     const auto file = folder.write("huge.wasm", "");
@@ -84,6 +104,55 @@ TEST(Process, PassesInputAndEnvironmentAndReportsStatus) {
     EXPECT_EQ(done.out, "in");
     EXPECT_EQ(done.err, "hello\n");
     EXPECT_EQ(run_command({.words = {"no-such-program"}}).status, Finished::not_found);
+}
+
+TEST(Process, AMissingFolderOrProgramIsNotFound) {
+    testing::TempDir folder;
+    EXPECT_EQ(run_command({.words = {"true"}, .directory = folder / "missing"}).status,
+              Finished::not_found);
+    EXPECT_EQ(run_command({.words = {folder.write("plain", "text")}}).status, Finished::not_found);
+    EXPECT_EQ(run_command({.words = {folder.path()}}).status, Finished::not_found);
+    EXPECT_EQ(run_command({}).status, Finished::not_found);
+}
+
+TEST(Process, TheCommandsOwnPathAndFolderFindTheProgram) {
+    testing::TempDir folder;
+    std::filesystem::permissions(folder.write("bin/true", "echo ours $1"),
+                                 std::filesystem::perms::owner_all);
+    const auto run = [&](const std::string& program, const std::optional<std::string>& path) {
+        return run_command(
+            {.words = {program, "1"}, .directory = folder.path(), .environment = {{"PATH", path}}});
+    };
+    EXPECT_EQ(run("true", "/missing:" + (folder / "bin").string()).out, "ours 1\n");
+    EXPECT_EQ(run("true", "bin").out, "ours 1\n");
+    EXPECT_EQ(run("bin/true", "/missing").out, "ours 1\n");
+    EXPECT_EQ(run("true", "/missing").status, Finished::not_found);
+    EXPECT_EQ(run("true", std::nullopt).status, 0);
+    EXPECT_EQ(run_command({.words = {"printenv", "PATH"}, .environment = {{"PATH", std::nullopt}}})
+                  .status,
+              1);
+}
+
+TEST(Process, TwoThreadsShareNoEnvironmentFolderOrDescriptor) {
+    const Command list_descriptors{.words = {"ls", "/dev/fd/"}};
+    const std::string descriptors = run_command(list_descriptors).out;
+    on_two_threads([&](const std::string& name) {
+        testing::TempDir folder;
+        folder.write("file", name);
+        for (int round = 0; round < 30; ++round) {
+            const Finished done = run_command({.words = {"sh", "-c", "cat - file; echo $WORD"},
+                                               .directory = folder.path(),
+                                               .environment = {{"WORD", name}},
+                                               .input = name});
+            ASSERT_EQ(done.out, fmt::format("{0}{0}{0}\n", name));
+        }
+    });
+    on_two_threads([&](const std::string& /*name*/) {
+        for (int round = 0; round < 30; ++round) {
+            ASSERT_EQ(run_command(list_descriptors).out, descriptors);
+        }
+    });
+    EXPECT_EQ(environment_variable("WORD"), "");
 }
 
 }  // namespace
