@@ -105,6 +105,16 @@ void append_utf8(std::string& text, char32_t code_point) {
         text += static_cast<char>(0x80 | (code_point >> (6 * following) & 0x3f));
 }
 
+bool is_utf8(std::string_view text) {
+    while (!text.empty()) {
+        // A bad byte is taken alone, while a real U+FFFD is three bytes long.
+        const size_t before = text.size();
+        if (take_code_point(text) == replacement_character && before - text.size() == 1)
+            return false;
+    }
+    return true;
+}
+
 std::string valid_utf8(std::string_view text) {
     std::string result;
     result.reserve(text.size());

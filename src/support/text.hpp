@@ -16,6 +16,8 @@ std::string join(std::span<const std::string> parts, std::string_view separator 
 
 void append_utf8(std::string& text, char32_t code_point);
 
+bool is_utf8(std::string_view text);
+
 /// Replaces each byte that is not part of valid UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view text);
 

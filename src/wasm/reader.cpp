@@ -1,29 +1,9 @@
 #include "wasm/reader.hpp"
 
+#include "support/text.hpp"
 #include "wasm/limits.hpp"
 
 namespace costprof::wasm {
-namespace {
-
-bool is_utf8(ByteView text) {
-    constexpr std::array<uint32_t, 4> least{0, 0x80, 0x800, 0x10000};
-    for (size_t at = 0; at < text.size();) {
-        const uint8_t lead = text[at++];
-        if (lead < 0x80) continue;
-        if (lead < 0xc0 || lead >= 0xf8) return false;
-        const size_t more = lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
-        uint32_t point = lead & (0x3fU >> more);
-        for (size_t i = 0; i < more; ++i, ++at) {
-            if (at == text.size() || (text[at] & 0xc0) != 0x80) return false;
-            point = (point << 6) | (text[at] & 0x3fU);
-        }
-        const bool surrogate = point >= 0xd800 && point < 0xe000;
-        if (point < least[more] || point > 0x10ffff || surrogate) return false;
-    }
-    return true;
-}
-
-}  // namespace
 
 uint64_t Reader::unsigned_leb(unsigned bits) {
     uint64_t value = 0;
@@ -62,7 +42,7 @@ ByteView Reader::bytes(size_t size) {
 
 std::string_view Reader::name() {
     const ByteView text = bytes(count(limits::name_bytes, "bytes in a name"));
-    if (!is_utf8(text)) fail("a name is not valid UTF-8");
+    if (!is_utf8(as_text(text))) fail("a name is not valid UTF-8");
     return as_text(text);
 }
 

@@ -42,6 +42,13 @@ TEST(Text, PrintableSpellsOutControlsAndKeepsAccents) {
     EXPECT_EQ(printable_lines("a\nb\r"), "a\nb\\u{d}");
 }
 
+TEST(Text, TellsARealReplacementCharacterFromBadUtf8) {
+    EXPECT_TRUE(is_utf8("é€😀\xef\xbf\xbd"));
+    for (const char* bad : {"\x80", "\xc0\x80", "\xed\xa0\x80", "\xf4\x90\x80\x80", "a\xef\xbf"}) {
+        EXPECT_FALSE(is_utf8(bad)) << printable(bad);
+    }
+}
+
 TEST(Text, SuggestsOnlyWhatIsNear) {
     const std::vector<std::string> names{"mint", "transfer"};
     EXPECT_EQ(suggestion("tranfser", names), "; did you mean 'transfer'?");
