@@ -1,7 +1,9 @@
-// A scenario file, or a `--before` line, gives steps or an `InputError`.
+// Any bytes, read as a scenario, as other TOML or as a `--before` line, are either parsed or
+// refused with an `InputError`.
 
 #include "scenario/file.hpp"
 #include "scenario/flags.hpp"
+#include "scenario/toml.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -10,6 +12,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     try {
         scenario::parse_scenario(decode_text({data, size}), "fuzz.toml");
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
+    }
+    try {
+        scenario::parse_toml(as_text({data, size}), "fuzz.toml");
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
     }
     try {
         scenario::plan_from({.before = {std::string(as_text({data, size}))}});

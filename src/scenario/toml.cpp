@@ -28,6 +28,9 @@ namespace {
 
 constexpr size_t max_nesting = 64;
 
+/// A scenario refuses floats and dates, and its errors give advice about steps.
+enum class TomlKind : uint8_t { any, scenario };
+
 /// The length of the string or comment that `text` starts with.
 size_t literal_length(std::string_view text) {
     if (text.front() == '#') return std::min(text.find('\n'), text.size());
@@ -57,7 +60,7 @@ void refuse_long_dotted_keys(std::string_view text, const std::string& file) {
     }
 }
 
-std::string_view fix_for(std::string_view description) {
+std::string_view fix_for(std::string_view description, TomlKind kind) {
     const auto says = [&](std::string_view part) {
         return description.find(part) != std::string_view::npos;
     };
@@ -68,22 +71,24 @@ std::string_view fix_for(std::string_view description) {
     if (says("escape sequence") || says("unicode scalar")) {
         return "write a path with / or in 'single quotes'";
     }
+    if (kind == TomlKind::any) return "the file must be valid TOML";
     if (says("inline table")) return "keep { } on one line, or use a [step.args] table";
     return "a scenario must be valid TOML";
 }
 
-toml::table parse_document(std::string_view text, const std::string& file) {
+toml::table parse_document(std::string_view text, const std::string& file, TomlKind kind) {
     refuse_long_dotted_keys(text, file);
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
         const toml::source_position at = error.source().begin;
         throw InputError("{}:{}:{}: {}; {}", file, at.line, at.column,
-                         printable(error.description()), fix_for(error.description()));
+                         printable(error.description()), fix_for(error.description(), kind));
     }
 }
 
-nlohmann::json plain_value(const toml::node& node, const std::string& file, size_t depth) {
+nlohmann::json plain_value(const toml::node& node, const std::string& file, TomlKind kind,
+                           size_t depth) {
     const uint32_t line = node.source().begin.line;
     if (depth > max_nesting) {
         throw InputError("{}:{}: values nest more than {} deep; flatten them", file, line,
@@ -94,15 +99,20 @@ nlohmann::json plain_value(const toml::node& node, const std::string& file, size
     if (const auto* truth = node.as_boolean()) return truth->get();
     if (const auto* array = node.as_array()) {
         auto items = nlohmann::json::array();
-        for (const toml::node& item : *array) items.push_back(plain_value(item, file, depth + 1));
+        for (const toml::node& item : *array)
+            items.push_back(plain_value(item, file, kind, depth + 1));
         return items;
     }
     if (const auto* table = node.as_table()) {
         auto members = nlohmann::json::object();
         for (const auto& [key, value] : *table) {
-            members[std::string(key.str())] = plain_value(value, file, depth + 1);
+            members[std::string(key.str())] = plain_value(value, file, kind, depth + 1);
         }
         return members;
+    }
+    if (kind == TomlKind::any) {
+        if (const auto* number = node.as_floating_point()) return number->get();
+        return nullptr;
     }
     throw InputError("{}:{}: a scenario has no {}; write a whole number", file, line,
                      node.is_floating_point() ? "fractions or exponents" : "dates or times");
@@ -110,8 +120,12 @@ nlohmann::json plain_value(const toml::node& node, const std::string& file, size
 
 }  // namespace
 
+nlohmann::json parse_toml(std::string_view text, const std::string& file) {
+    return plain_value(parse_document(text, file, TomlKind::any), file, TomlKind::any, 0);
+}
+
 std::vector<TomlStep> parse_step_tables(std::string_view text, const std::string& file) {
-    const toml::table document = parse_document(text, file);
+    const toml::table document = parse_document(text, file, TomlKind::scenario);
     for (const auto& [key, value] : document) {
         if (key.str() == "step") continue;
         throw InputError("{}:{}: unknown key '{}'; a scenario is a list of [[step]] tables", file,
@@ -130,7 +144,7 @@ std::vector<TomlStep> parse_step_tables(std::string_view text, const std::string
         TomlStep& step = steps.emplace_back();
         step.line = table.source().begin.line;
         for (const auto& [key, value] : *table.as_table()) {
-            step.fields[std::string(key.str())] = {plain_value(value, file, 0),
+            step.fields[std::string(key.str())] = {plain_value(value, file, TomlKind::scenario, 0),
                                                    key.source().begin.line};
         }
     }

@@ -21,6 +21,10 @@ struct TomlStep {
     uint32_t line = 0;
 };
 
+/// Any TOML document, as a JSON object. Dates and times become null. Throws `InputError`, which
+/// starts with "FILE:LINE".
+nlohmann::json parse_toml(std::string_view text, const std::string& file);
+
 /// The `[[step]]` tables. Errors start with `file` and the line.
 std::vector<TomlStep> parse_step_tables(std::string_view text, const std::string& file);
 
