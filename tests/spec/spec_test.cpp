@@ -180,7 +180,8 @@ void run_script(const fs::path& file, const std::string& flag, Counts& counts) {
     Command convert{.words = {"wast2json", file, "-o", folder / "script.json"}};
     if (!flag.empty()) convert.words.push_back(flag);
     const Finished converted = run_command(convert);
-    ASSERT_EQ(converted.status, 0) << "wast2json 1.0.39 or later is needed: " << converted.err;
+    ASSERT_EQ(converted.status, 0)
+        << "cannot convert " << file << "; wast2json 1.0.39 or later is needed: " << converted.err;
 
     Script script(folder.path());
     const json commands = json::parse(read_file(folder / "script.json", "script"))["commands"];
@@ -191,17 +192,42 @@ void run_script(const fs::path& file, const std::string& flag, Counts& counts) {
     script.check_profile();
 }
 
+bool spec_tests_are_required() {
+    return !environment_variable("CI").empty() ||
+           environment_variable("COSTPROF_REQUIRE_SPEC_TESTS") == "1";
+}
+
+std::vector<fs::path> scripts_in(const fs::path& folder, bool simd) {
+    std::vector<fs::path> scripts;
+    std::error_code missing;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
+        const fs::path& file = entry.path();
+        const bool is_simd =
+            folder.filename() == "core" && file.filename().string().starts_with("simd_");
+        if (file.extension() == ".wast" && is_simd == simd) scripts.push_back(file);
+    }
+    return scripts;
+}
+
 void run_scripts(const std::string& suite, const std::string& flag, bool simd = false) {
     const char* chosen = std::getenv("COSTPROF_SPEC_DIR");
     const fs::path root = chosen != nullptr ? chosen : testing::source_path("../shared/wasm-spec");
-    if (!fs::is_directory(root / suite)) GTEST_SKIP() << "no specification tests in " << root;
+    const std::vector<fs::path> scripts = scripts_in(root / suite, simd);
+    if (scripts.empty()) {
+        const bool has_root = fs::is_directory(root);
+        const std::string message = fmt::format(
+            "THE WEBASSEMBLY SPECIFICATION TESTS DID NOT RUN: {} {}.\n"
+            "They are looked for in $COSTPROF_SPEC_DIR, or else in ../shared/wasm-spec beside the "
+            "checkout. Put the specification's .wast files there, in core/, tail-call/ and "
+            "memory64/.",
+            has_root ? "there are no scripts for this test in" : "there is no folder",
+            (has_root ? root / suite : root).lexically_normal().string());
+        if (has_root && spec_tests_are_required()) FAIL() << message;
+        GTEST_SKIP() << message;
+    }
 
     Counts counts;
-    for (const fs::directory_entry& entry : fs::directory_iterator(root / suite)) {
-        const fs::path& file = entry.path();
-        const bool is_simd = suite == "core" && file.filename().string().starts_with("simd_");
-        if (file.extension() == ".wast" && is_simd == simd) run_script(file, flag, counts);
-    }
+    for (const fs::path& script : scripts) run_script(script, flag, counts);
     EXPECT_GT(counts.run, 0);
     fmt::print("{} commands run; skipped: {} on malformed text, {} on text with no binary form\n",
                counts.run, counts.malformed_text, counts.unencodable_text);
