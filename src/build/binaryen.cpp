@@ -54,8 +54,8 @@ Binaryen::Binaryen() {
         "optimising as `stellar contract build` does needs wasm-opt {0}{1}. Install it with\n"
         "    npm install --global binaryen@{0}.0.0\n"
         "or  cargo install wasm-opt --version 0.{0}.1 --locked\n"
-        "or name it in WASM_OPT, or pass --optimize=false",
-        binaryen_version, found);
+        "or name it in WASM_OPT, or pass {2}=false",
+        binaryen_version, found, Setting::optimize);
 }
 
 Bytes Binaryen::optimise(ByteView module) const {
@@ -84,9 +84,8 @@ Bytes Binaryen::run(ByteView module, const fs::path& folder,
     const Finished finished = run_command(command);
     if (finished.status != 0) {
         constexpr size_t quoted = 400;
-        throw InputError(
-            "wasm-opt failed with status {}: {}\nPass --optimize=false to do without it",
-            finished.status, trim(finished.err).substr(0, quoted));
+        throw InputError("wasm-opt failed with status {}: {}\nPass {}=false to do without it",
+                         finished.status, trim(finished.err).substr(0, quoted), Setting::optimize);
     }
     return read_file(folder / "out.wasm", "optimised module");
 }

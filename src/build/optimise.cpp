@@ -62,9 +62,8 @@ std::vector<Ancestor> ancestors_by_name(const wasm::Module& mapped, const Functi
         // A name that is taken gets a suffix.
         const auto found = indices.find(name.substr(0, name.find('_')));
         if (found == indices.end()) {
-            throw InputError(
-                "wasm-opt made a function of unknown origin, '{}'; pass --optimize=false",
-                names[function]);
+            throw InputError("wasm-opt made a function of unknown origin, '{}'; pass {}=false",
+                             names[function], Setting::optimize);
         }
         ancestors[function].function = found->second;
     }
@@ -114,8 +113,8 @@ Bytes optimise_with_symbols(const std::shared_ptr<const Bytes>& debug_build,
     const auto mapped = decode_bytes(std::move(second.module));
     if (mapped->functions.size() != shipped->functions.size()) {
         throw InputError(
-            "wasm-opt gave other functions when asked for their origins; pass "
-            "--optimize=false");
+            "wasm-opt gave other functions when asked for their origins; pass {}=false",
+            Setting::optimize);
     }
 
     MappedRun run{.module = *mapped, .ancestors = ancestors_by_name(*mapped, placeholders)};

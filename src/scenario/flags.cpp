@@ -34,8 +34,9 @@ std::optional<Call> profiled_call(const Flags& flags) {
         name = words.front();
         if (name.starts_with('-') || name.starts_with('(')) {
             throw InputError(
-                "there are arguments but no function; add --fn NAME, or put the "
-                "function's name first after --");
+                "there are arguments but no function; add {} NAME, or put the "
+                "function's name first after --",
+                Setting::fn);
         }
         words.erase(words.begin());
     }

@@ -69,8 +69,8 @@ void add_folder(std::vector<ModuleFile>& modules, const fs::path& folder) {
         if (is_module_name(entry.path()) && !entry.is_directory(ignored)) files.push_back(entry);
     }
     if (error) {
-        throw InputError("cannot read the folder {}: {}; --wasm-dir takes a folder of .wasm files",
-                         printable(folder.string()), error.message());
+        throw InputError("cannot read the folder {}: {}; {} takes a folder of .wasm files",
+                         printable(folder.string()), error.message(), Setting::wasm_dir);
     }
     if (files.empty()) {
         throw InputError(
@@ -85,9 +85,9 @@ void add_folder(std::vector<ModuleFile>& modules, const fs::path& folder) {
     }
 }
 
-ModuleFile& module_for(std::vector<ModuleFile>& modules, const ModuleFlags& flags,
-                       std::string_view flag, const std::string& name) {
-    if (modules.empty()) throw InputError("{} needs a module; add --wasm FILE", flag);
+ModuleFile& module_for(std::vector<ModuleFile>& modules, const ModuleFlags& flags, Setting setting,
+                       const std::string& name) {
+    if (modules.empty()) throw InputError("{} needs a module; add {} FILE", setting, Setting::wasm);
     if (name.empty() && (!flags.wasm.empty() || modules.size() == 1)) return modules.front();
     if (ModuleFile* named = find_module(modules, name)) return *named;
     std::vector<std::string> names;
@@ -97,9 +97,9 @@ ModuleFile& module_for(std::vector<ModuleFile>& modules, const ModuleFlags& flag
         throw InputError(
             "{0} does not say which module it is for; write {0} NAME=..., with one "
             "of: {1}",
-            flag, printable(join(names)));
+            setting, printable(join(names)));
     }
-    throw InputError("{} names '{}', but the loaded modules are: {}{}", flag, printable(name),
+    throw InputError("{} names '{}', but the loaded modules are: {}{}", setting, printable(name),
                      printable(join(names)), suggestion(name, names));
 }
 
@@ -112,15 +112,16 @@ std::vector<ModuleFile> modules_from(const ModuleFlags& flags) {
     for (const fs::path& folder : flags.wasm_dirs) add_folder(modules, folder);
     for (const std::string& flag : flags.init) {
         const auto [name, text] = split_assignment(flag);
-        ModuleFile& module = module_for(modules, flags, "--init", name);
+        ModuleFile& module = module_for(modules, flags, Setting::init, name);
         if (module.init) {
-            throw InputError("--init is given twice for '{}'; keep one", printable(module.name));
+            throw InputError("{} is given twice for '{}'; keep one", Setting::init,
+                             printable(module.name));
         }
         module.init = Arguments{.form = Arguments::Form::text, .text = text};
     }
     for (const std::string& flag : flags.did) {
         const auto [name, file] = split_assignment(flag);
-        module_for(modules, flags, "--did", name).did = file;
+        module_for(modules, flags, Setting::did, name).did = file;
     }
     return modules;
 }
