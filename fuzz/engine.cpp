@@ -1,5 +1,5 @@
 // Any valid module runs without a fault under both ways of billing, and its profile sums to the
-// fuel that it burnt, wherever it stopped.
+// fuel that it consumed, wherever it stopped.
 
 #include <algorithm>
 #include <cstdlib>
@@ -69,14 +69,14 @@ void run(const std::shared_ptr<const wasm::Module>& module, const Schedule& sche
 
     record::Record record;
     Machine machine(&record);
-    uint64_t burnt = 0;
+    uint64_t consumed = 0;
     const size_t end = std::min(module->functions.size(), module->imported_functions + most_calls);
     for (uint32_t index = module->imported_functions; index < end; ++index) {
         machine.set_fuel(fuel_for_a_call);
         machine.call(instance.function(index), arguments_for(module->type_of(index), index % 5));
-        burnt += fuel_for_a_call - machine.fuel();
+        consumed += fuel_for_a_call - machine.fuel();
     }
-    if (billed_in(record) != burnt) std::abort();
+    if (billed_in(record) != consumed) std::abort();
 }
 
 }  // namespace

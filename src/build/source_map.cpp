@@ -69,10 +69,10 @@ LineMap read_source_map(std::string_view json) {
     int64_t line = 0;
     std::istringstream segments(map["mappings"].get<std::string>());
     for (std::string segment; std::getline(segments, segment, ',');) {
-        const std::vector<int64_t> steps = from_vlq(segment);
-        if (!steps.empty()) offset += steps[0];
-        if (steps.size() < 4) continue;
-        line += steps[2];
+        const std::vector<int64_t> deltas = from_vlq(segment);
+        if (!deltas.empty()) offset += deltas[0];
+        if (deltas.size() < 4) continue;
+        line += deltas[2];
         lines[static_cast<uint32_t>(offset)] = static_cast<uint32_t>(line);
     }
     return lines;

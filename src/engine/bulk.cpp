@@ -7,13 +7,13 @@ namespace {
 
 class BulkInstruction {
 public:
-    BulkInstruction(const Op& op, const Registers& r, Instance& instance, Tank& tank)
+    BulkInstruction(const Op& op, const Registers& r, Instance& instance, FuelCounter& fuel)
         : m_op(op),
           m_counters(r.counters),
           m_operands(r.frame + op.x),
           m_instance(instance),
           m_schedule(instance.program()->schedule()),
-          m_tank(tank) {}
+          m_fuel(fuel) {}
 
     Trap run() {
         using enum wasm::Opcode;
@@ -21,9 +21,9 @@ public:
         const auto index = static_cast<uint32_t>(m_op.out);
         switch (opcode) {
             case ref_func:
-                return give(std::bit_cast<Cell>(&m_instance.function(index)));
+                return set_result(std::bit_cast<Cell>(&m_instance.function(index)));
             case memory_size:
-                return give(memory().pages());
+                return set_result(memory().pages());
             case memory_grow:
                 return grow_memory(m_operands[0]);
             case memory_fill:
@@ -40,7 +40,7 @@ public:
                 m_instance.element_segment(index) = {};
                 return Trap::none;
             case table_size:
-                return give(table(index).size());
+                return set_result(table(index).size());
             case table_grow:
                 return grow_table(m_instance.table(index), m_operands[1]);
             case table_fill:
@@ -53,7 +53,7 @@ public:
                 });
             default:
                 if (m_operands[0] >= table(index).size()) return Trap::table_out_of_bounds;
-                if (opcode == table_get) return give(table(index)[m_operands[0]]);
+                if (opcode == table_get) return set_result(table(index)[m_operands[0]]);
                 table(index)[m_operands[0]] = m_operands[1];
                 return Trap::none;
         }
@@ -68,12 +68,12 @@ private:
         return m_schedule.billing == Schedule::Billing::regions;
     }
 
-    Trap give(Cell result) {
+    Trap set_result(Cell result) {
         m_operands[0] = result;
         return Trap::none;
     }
-    Trap give_failure(const wasm::Limits& limits) {
-        return give(limits.is64 ? UINT64_MAX : UINT32_MAX);
+    Trap set_failure(const wasm::Limits& limits) {
+        return set_result(limits.is64 ? UINT64_MAX : UINT32_MAX);
     }
 
     bool pay(uint64_t units, uint32_t units_per_fuel) {
@@ -81,10 +81,10 @@ private:
         constexpr uint64_t most = uint64_t{1} << 56;
         if (units_per_fuel == 0) return true;
         const auto amount = static_cast<int64_t>(std::min(units / units_per_fuel, most));
-        if (bills_regions() && amount > m_tank.level()) return false;
-        m_tank.burn(amount);
+        if (bills_regions() && amount > m_fuel.remaining()) return false;
+        m_fuel.consume(amount);
         m_counters[m_op.counter] += amount;
-        return m_tank.level() >= 0;
+        return m_fuel.remaining() >= 0;
     }
 
     template <typename Work>
@@ -119,9 +119,9 @@ private:
     Trap grow_memory(uint64_t more) {
         const uint64_t pages = memory().pages();
         const uint64_t addressable = wasm::addressable_pages(memory().limits());
-        if (more > addressable) return give_failure(memory().limits());
+        if (more > addressable) return set_failure(memory().limits());
         if (!pay(bytes_in(more), m_schedule.grown_bytes_per_fuel)) return Trap::out_of_fuel;
-        if (more == 0) return give(pages);
+        if (more == 0) return set_result(pages);
 
         const Limiter& limiter = m_instance.limiters().memory;
         const uint64_t desired = bytes_in(pages + more);
@@ -129,24 +129,24 @@ private:
             limiter ? limiter(bytes_in(pages), desired, bytes_in(memory().max_pages()))
                     : Growth::allow;
         if (answer == Growth::trap) return Trap::growth_limited;
-        return answer == Growth::allow && memory().grow(more) ? give(pages)
-                                                              : give_failure(memory().limits());
+        return answer == Growth::allow && memory().grow(more) ? set_result(pages)
+                                                              : set_failure(memory().limits());
     }
 
     Trap grow_table(Table& grown, uint64_t more) {
         const uint64_t size = grown.elements.size();
         const wasm::Limits& limits = grown.type.limits;
-        if (more == 0) return give(size);
-        if (more > max_table_elements - size) return give_failure(limits);
+        if (more == 0) return set_result(size);
+        if (more > max_table_elements - size) return set_failure(limits);
 
         const Limiter& limiter = m_instance.limiters().table;
         const Growth answer = limiter ? limiter(size, size + more, limits.max) : Growth::allow;
         if (answer == Growth::trap) return Trap::growth_limited;
         if (answer == Growth::refuse || size + more > limits.max.value_or(UINT64_MAX)) {
-            return give_failure(limits);
+            return set_failure(limits);
         }
         grown.elements.resize(size + more, m_operands[0]);
-        return give(size);
+        return set_result(size);
     }
 
     const Op& m_op;
@@ -154,13 +154,13 @@ private:
     Cell* m_operands;
     Instance& m_instance;
     const Schedule& m_schedule;
-    Tank& m_tank;
+    FuelCounter& m_fuel;
 };
 
 }  // namespace
 
-Trap run_bulk_instruction(const Op& op, const Registers& r, Instance& instance, Tank& tank) {
-    return BulkInstruction(op, r, instance, tank).run();
+Trap run_bulk_instruction(const Op& op, const Registers& r, Instance& instance, FuelCounter& fuel) {
+    return BulkInstruction(op, r, instance, fuel).run();
 }
 
 }  // namespace costprof::engine

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <span>
 
+#include "engine/fuel_counter.hpp"
 #include "engine/instance.hpp"
 #include "engine/op.hpp"
-#include "engine/tank.hpp"
 
 namespace costprof::engine {
 
@@ -28,6 +28,6 @@ bool copy_range(std::span<T> to, uint64_t to_start, std::span<const T> from, uin
 
 /// Runs an instruction that has no handler; its result replaces its first operand. What it pays
 /// by size is taken from the tank and added to its counter.
-Trap run_bulk_instruction(const Op& op, const Registers& r, Instance& instance, Tank& tank);
+Trap run_bulk_instruction(const Op& op, const Registers& r, Instance& instance, FuelCounter& fuel);
 
 }  // namespace costprof::engine

@@ -68,7 +68,7 @@ struct Activation {
     }
 
     /// Whether `cells` fit above `top`, in the current frame. Headers do not count.
-    [[nodiscard]] bool has_room(Slot top, uint64_t cells) const {
+    [[nodiscard]] bool fits(Slot top, uint64_t cells) const {
         const Cell* frame = core.registers.frame;
         const uint64_t frames = schedule.max_call_depth - frame[Header::depth_left] + 1;
         return frame + top - stack.base() - frames * Header::size + cells <=
@@ -144,7 +144,7 @@ public:
         return frames;
     }
 
-    Tank tank;
+    FuelCounter fuel;
     std::function<bool()> keep_going;
 
 private:
@@ -177,7 +177,7 @@ private:
         call.core = {.instance = &instance,
                      .globals = instance.globals().data(),
                      .stack_limit = base + call.schedule.max_stack_cells,
-                     .reserve = &tank.reserve(),
+                     .reserve = &fuel.reserve(),
                      .recent_links = m_tree.recent_links(),
                      .registers = {.frame = frame, .counters = link.counters, .core = &call.core}};
         ++link.calls;
@@ -195,7 +195,8 @@ private:
         outcome.trap = call.core.trap;
         outcome.stack = freeze();
         call.walk([&](Context& context, const Op* op, const Cell* /*frame*/) {
-            ++context.tally.cuts[{context.body->step_of(op), !std::exchange(call.unpaid, false)}];
+            ++context.tally
+                  .cuts[{context.body->flow_node_of(op), !std::exchange(call.unpaid, false)}];
         });
     }
 
@@ -207,15 +208,15 @@ private:
                 core.registers.memory = memory->bytes().data();
                 core.registers.memory_size = memory->bytes().size();
             }
-            core.registers.fuel = tank.ration();
+            core.registers.fuel = fuel.slice();
             run_handlers(op, core);
-            tank.ration_left(core.registers.fuel);
-            op = serve(call);
+            fuel.set_slice(core.registers.fuel);
+            op = handle_exit(call);
         }
     }
 
     /// Returns where to go on; null if the call is over.
-    const Op* serve(Activation& call) {
+    const Op* handle_exit(Activation& call) {
         Core& core = call.core;
         switch (core.exit) {
             case Exit::finished:
@@ -230,7 +231,7 @@ private:
                 core.trap = call_foreign(call);
                 break;
             case Exit::instruction:
-                core.trap = run_bulk_instruction(*core.op, core.registers, *core.instance, tank);
+                core.trap = run_bulk_instruction(*core.op, core.registers, *core.instance, fuel);
                 break;
         }
         return core.trap == Trap::none ? core.op + 1 : nullptr;
@@ -239,16 +240,16 @@ private:
     Trap charge(Activation& call) {
         const Op& op = *call.core.op;
         call.unpaid = true;
-        if (tank.until_poll() < op.cost) {
-            tank.polled();
+        if (fuel.until_poll() < op.cost) {
+            fuel.polled();
             if (keep_going && !keep_going()) return Trap::interrupted;
         }
-        if (call.schedule.billing == Schedule::Billing::regions && tank.level() < op.cost) {
+        if (call.schedule.billing == Schedule::Billing::regions && fuel.remaining() < op.cost) {
             return Trap::out_of_fuel;
         }
         call.unpaid = false;
-        tank.burn(op.cost);
-        return op.y != 0 && tank.level() < 0 ? Trap::out_of_fuel : Trap::none;
+        fuel.consume(op.cost);
+        return op.y != 0 && fuel.remaining() < 0 ? Trap::out_of_fuel : Trap::none;
     }
 
     const Op* call_own(Activation& call) {
@@ -257,12 +258,12 @@ private:
         const Op* op = core.op;
         const uint32_t frame_size = core.instance->program()->body(core.callee->index).frame_size;
         if ((r.frame[Header::depth_left] == 0 && !is_tail_call(*op)) ||
-            !call.has_room(op->x, frame_size - Header::size)) {
+            !call.fits(op->x, frame_size - Header::size)) {
             core.trap = Trap::stack_overflow;
             return nullptr;
         }
         const Op* next = enter_call(op, r, m_tree.link(r.counters, *op, *core.callee));
-        tank.ration_left(r.fuel);
+        fuel.set_slice(r.fuel);
         return next;
     }
 
@@ -273,7 +274,7 @@ private:
         const uint32_t arguments = cell_count(callee.type->params);
         const uint32_t results = cell_count(callee.type->results);
         const std::span cells(r.frame + op.x - arguments, std::max(arguments, results));
-        if (r.frame[Header::depth_left] == 0 || !call.has_room(op.x, cells.size())) {
+        if (r.frame[Header::depth_left] == 0 || !call.fits(op.x, cells.size())) {
             return Trap::stack_overflow;
         }
         const Trap trap = callee.host != nullptr ? (*callee.host)(m_machine, cells)
@@ -307,11 +308,11 @@ Outcome Machine::call(const Function& function, std::span<const Cell> arguments,
 }
 
 int64_t Machine::fuel() const {
-    return m_executor->tank.level();
+    return m_executor->fuel.remaining();
 }
 
 void Machine::set_fuel(int64_t fuel) {
-    m_executor->tank.set_level(fuel);
+    m_executor->fuel.set_remaining(fuel);
 }
 
 record::StackFrame Machine::position() const {

@@ -47,12 +47,12 @@ void add_named_module(std::vector<ModuleFile>& modules, const std::string& flag)
     if (file.empty()) throw InputError("'{}' names no file; write [ID=]FILE", printable(flag));
     const std::string stem = stem_of(file);
     ModuleFile added{.name = stem, .file = file, .id = id};
-    const ModuleFile* twin = find_module(modules, stem);
-    if (twin != nullptr && id.empty()) {
+    const ModuleFile* same_name = find_module(modules, stem);
+    if (same_name != nullptr && id.empty()) {
         std::error_code ignored;
-        if (fs::equivalent(twin->file, file, ignored)) return;
+        if (fs::equivalent(same_name->file, file, ignored)) return;
         throw InputError("{} and {} would both be called '{}'; rename one of the files",
-                         printable(twin->file.string()), printable(file), printable(stem));
+                         printable(same_name->file.string()), printable(file), printable(stem));
     }
     for (size_t copy = 2; find_module(modules, added.name) != nullptr; ++copy) {
         added.name = fmt::format("{}_{}", stem, copy);

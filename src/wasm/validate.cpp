@@ -117,7 +117,7 @@ private:
             case Feature::core:
                 return;
             case Feature::floats:
-                return require(m_features.floats || is_overlooked(opcode), "floating point");
+                return require(m_features.floats || escapes_float_check(opcode), "floating point");
             case Feature::reference_types:
                 return require(m_features.reference_types, "reference types");
             case Feature::tail_calls:
@@ -128,7 +128,7 @@ private:
     }
 
     /// Soroban lets a float be turned into an integer, in unreachable code, where there is one.
-    [[nodiscard]] bool is_overlooked(const OpcodeInfo& opcode) const {
+    [[nodiscard]] bool escapes_float_check(const OpcodeInfo& opcode) const {
         return m_features.soroban_quirks && opcode.encoding <= 0xff &&
                opcode.operands().size() == 1 &&
                (opcode.results() == "i" || opcode.results() == "I");

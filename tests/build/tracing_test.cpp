@@ -15,8 +15,8 @@
 namespace costprof::testing {
 namespace {
 
+using build::InstructionId;
 using build::Listing;
-using build::StepId;
 using ::testing::ElementsAre;
 using wasm::Opcode;
 
@@ -36,15 +36,15 @@ public:
     /// For each check, or each call, that ships in the function: the markers of the places that it
     /// stands for, as "inner<outer" and joined by "|", with "?" if it is not certain.
     [[nodiscard]] std::vector<std::string> checks(const std::string& name) const {
-        return describe(exported(name), &build::Step::is_check);
+        return describe(exported(name), &build::ListedInstruction::is_check);
     }
     [[nodiscard]] std::vector<std::string> calls(const std::string& name) const {
-        return describe(exported(name), &build::Step::is_call);
+        return describe(exported(name), &build::ListedInstruction::is_call);
     }
     [[nodiscard]] std::vector<std::string> checks_in_callee_of(const std::string& name) const {
-        for (const StepId id : m_shipped.bodies[exported(name)].steps()) {
+        for (const InstructionId id : m_shipped.bodies[exported(name)].instructions()) {
             if (m_shipped[id].is_call())
-                return describe(m_shipped[id].index, &build::Step::is_check);
+                return describe(m_shipped[id].index, &build::ListedInstruction::is_check);
         }
         return {};
     }
@@ -64,7 +64,7 @@ private:
     [[nodiscard]] std::string markers(const symbols::Place& place) const {
         std::string text;
         for (const uint32_t offset : place) {
-            StepId id = m_original.at_offset(offset);
+            InstructionId id = m_original.at_offset(offset);
             while (id > 0 && m_original[id].opcode != Opcode::i32_const) --id;
             text += (text.empty() ? "" : "<") + std::to_string(m_original[id].value);
         }
@@ -72,9 +72,9 @@ private:
     }
 
     std::vector<std::string> describe(uint32_t function,
-                                      bool (build::Step::*wanted)() const) const {
+                                      bool (build::ListedInstruction::*wanted)() const) const {
         std::vector<std::string> texts;
-        for (const StepId id : m_shipped.bodies[function].steps()) {
+        for (const InstructionId id : m_shipped.bodies[function].instructions()) {
             if (!(m_shipped[id].*wanted)()) continue;
             const symbols::Origin& origin = m_origins.at(m_shipped[id].offset);
             std::string text = markers(origin.place);
@@ -154,7 +154,7 @@ TEST(Tracing, MergedCodeIsUncertainAndNamesEachPlace) {
 /// By the textbook's table.
 size_t longest_common(const Listing& listing, const build::Body& left, const build::Body& right) {
     std::vector<size_t> row(right.size() + 1);
-    for (const StepId id : left.steps()) {
+    for (const InstructionId id : left.instructions()) {
         const std::vector<size_t> above = row;
         for (uint32_t column = 0; column < right.size(); ++column) {
             const bool same = listing[id].opcode == listing[right.first + column].opcode;
@@ -164,7 +164,7 @@ size_t longest_common(const Listing& listing, const build::Body& left, const bui
     return row.back();
 }
 
-TEST(Alignment, PairsAsManyEqualStepsAsCanBePairedInOrder) {
+TEST(Alignment, PairsAsManyEqualInstructionsAsCanBePairedInOrder) {
     constexpr std::array operators{"i32.clz ", "i32.ctz ", "i32.eqz "};
     std::mt19937 random(7);
     std::string text = "(module";
@@ -180,7 +180,7 @@ TEST(Alignment, PairsAsManyEqualStepsAsCanBePairedInOrder) {
         const build::Body& right = listing.bodies[function];
         const auto pairs = align(listing, left, listing, right);
         EXPECT_EQ(pairs.size(), longest_common(listing, left, right));
-        StepId next = right.first;
+        InstructionId next = right.first;
         for (const auto& [one, other] : pairs) {
             EXPECT_EQ(listing[one].opcode, listing[other].opcode);
             EXPECT_GE(other, next);

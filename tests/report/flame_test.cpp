@@ -106,7 +106,7 @@ TEST(Flame, TheRunawayLoopShowsItsLineIterationsAndShare) {
                 HasSubstr("class=\"box loop failing\""));
 }
 
-TEST(Compared, AsAFlamegraphIsRedForDearerAndBlueForCheaper) {
+TEST(Compared, AsAFlamegraphIsRedForMoreCostAndBlueForLess) {
     EXPECT_THAT(compared(samples::swap(), reworked_swap(), ComparisonFormat::svg),
                 AllOf(HasSubstr(R"(up2"><title>[pool] update_reserves: 300,000 → 400,000)"),
                       HasSubstr(R"(down3"><title>[host] get_contract_data: 40,000 → 0)"),

@@ -12,7 +12,7 @@ using Opcodes = std::vector<wasm::Opcode>;
 
 Opcodes opcodes_of(const Listing& listing, const Body& body) {
     Opcodes opcodes;
-    for (const StepId id : body.steps()) {
+    for (const InstructionId id : body.instructions()) {
         const wasm::Opcode opcode = listing[id].opcode;
         opcodes.push_back(opcode == wasm::Opcode::if_ ? wasm::Opcode::br_if : opcode);
     }
@@ -20,10 +20,10 @@ Opcodes opcodes_of(const Listing& listing, const Body& body) {
 }
 
 /// `rounds[edits][skips]` is how far into the left side one gets with that many edits, of which
-/// `skips` pass over a step on the left and the rest over one on the right.
+/// `skips` pass over a instruction on the left and the rest over one on the right.
 using Rounds = std::vector<std::vector<int>>;
 
-/// Whether the best way there ends by passing over a step on the left.
+/// Whether the best way there ends by passing over a instruction on the left.
 bool skips_left(const std::vector<int>& before, int skips) {
     return skips == std::ssize(before) || (skips > 0 && before[skips - 1] >= before[skips]);
 }
@@ -52,10 +52,10 @@ Rounds explore(const Opcodes& left, const Opcodes& right) {
 
 }  // namespace
 
-std::map<StepId, StepId> align(const Listing& left, const Body& left_body, const Listing& right,
-                               const Body& right_body) {
+std::map<InstructionId, InstructionId> align(const Listing& left, const Body& left_body,
+                                             const Listing& right, const Body& right_body) {
     const Rounds rounds = explore(opcodes_of(left, left_body), opcodes_of(right, right_body));
-    std::map<StepId, StepId> pairs;
+    std::map<InstructionId, InstructionId> pairs;
     if (rounds.empty()) return pairs;
     int skips = static_cast<int>(rounds.back().size()) - 1;
     for (int edits = static_cast<int>(rounds.size()) - 1; edits >= 0; --edits) {

@@ -9,45 +9,46 @@ namespace {
 using wasm::Opcode;
 
 /// The read into which the value of a `local.set` was moved, if it was.
-StepId vanished_read(const Descent& descent, StepId set) {
-    const Listing& original = descent.original;
-    for (StepId id = set + 1; id < original.bodies[original[set].function].past; ++id) {
+InstructionId removed_read(const TraceState& state, InstructionId set) {
+    const Listing& original = state.original;
+    for (InstructionId id = set + 1; id < original.bodies[original[set].function].past; ++id) {
         if (original[id].opcode == Opcode::local_get && original[id].index == original[set].index) {
-            return descent.kept.contains(id) ? no_step : id;
+            return state.kept.contains(id) ? no_instruction : id;
         }
     }
-    return no_step;
+    return no_instruction;
 }
 
 /// Follows an original instruction's value to the check that it decided.
-std::optional<Path> check_fed_by(const Descent& descent, Path path) {
-    const Listing& original = descent.original;
-    while (path.front() != no_step) {
-        const Step& step = original[path.front()];
-        if (step.is_check()) return path;
-        const bool returns = step.opcode == Opcode::return_ ||
-                             path.front() + 1 == original.bodies[step.function].past;
+std::optional<Path> check_fed_by(const TraceState& state, Path path) {
+    const Listing& original = state.original;
+    while (path.front() != no_instruction) {
+        const ListedInstruction& instruction = original[path.front()];
+        if (instruction.is_check()) return path;
+        const bool returns = instruction.opcode == Opcode::return_ ||
+                             path.front() + 1 == original.bodies[instruction.function].past;
         if (returns) {
             if (path.size() == 1) break;
             path.erase(path.begin());
-        } else if (step.opcode == Opcode::local_set) {
-            path.front() = vanished_read(descent, path.front());
-        } else if (step.consumer != no_step && original[step.consumer].is_call() &&
-                   !descent.kept.contains(step.consumer)) {
+        } else if (instruction.opcode == Opcode::local_set) {
+            path.front() = removed_read(state, path.front());
+        } else if (instruction.consumer != no_instruction &&
+                   original[instruction.consumer].is_call() &&
+                   !state.kept.contains(instruction.consumer)) {
             break;  // It became the argument of an inlined call.
         } else {
-            path.front() = step.consumer;
+            path.front() = instruction.consumer;
         }
     }
     return std::nullopt;
 }
 
-/// All that a step's operands are computed from, in order of execution.
-std::set<StepId> operand_tree(const Listing& listing, StepId root) {
-    std::set<StepId> tree;
-    std::vector<StepId> pending = listing[root].operands;
+/// All that a instruction's operands are computed from, in order of execution.
+std::set<InstructionId> operand_tree(const Listing& listing, InstructionId root) {
+    std::set<InstructionId> tree;
+    std::vector<InstructionId> pending = listing[root].operands;
     while (!pending.empty()) {
-        const StepId id = pending.back();
+        const InstructionId id = pending.back();
         pending.pop_back();
         if (!tree.insert(id).second) continue;
         pending.insert(pending.end(), listing[id].operands.begin(), listing[id].operands.end());
@@ -56,100 +57,106 @@ std::set<StepId> operand_tree(const Listing& listing, StepId root) {
 }
 
 /// How many conditions Binaryen's own operators join at the top of this one.
-size_t joined_conditions(const Descent& descent, StepId id) {
-    const Step& step = descent.shipped[id];
-    if (step.opcode == Opcode::i32_eqz && !step.operands.empty()) {
-        return joined_conditions(descent, step.operands.front());
+size_t joined_conditions(const TraceState& state, InstructionId id) {
+    const ListedInstruction& instruction = state.shipped[id];
+    if (instruction.opcode == Opcode::i32_eqz && !instruction.operands.empty()) {
+        return joined_conditions(state, instruction.operands.front());
     }
-    const bool joins = step.opcode == Opcode::i32_or || step.opcode == Opcode::select;
-    if (!joins || descent.sources[id] != no_step) return step.opcode == Opcode::i32_const ? 0 : 1;
+    const bool joins = instruction.opcode == Opcode::i32_or || instruction.opcode == Opcode::select;
+    if (!joins || state.sources[id] != no_instruction)
+        return instruction.opcode == Opcode::i32_const ? 0 : 1;
     size_t count = 0;
-    for (const StepId operand : step.operands) count += joined_conditions(descent, operand);
+    for (const InstructionId operand : instruction.operands)
+        count += joined_conditions(state, operand);
     return count;
 }
 
 /// Equal for two instructions that differ in nothing but their locals and labels.
-std::vector<uint64_t> head_of(const Step& step) {
-    return {static_cast<uint64_t>(step.opcode), step.is_call() ? step.index : step.value};
+std::vector<uint64_t> head_of(const ListedInstruction& instruction) {
+    return {static_cast<uint64_t>(instruction.opcode),
+            instruction.is_call() ? instruction.index : instruction.value};
 }
 
 /// Equal for two statements that differ in nothing but their locals and labels.
-std::vector<uint64_t> shape_of(const Listing& listing, StepId root) {
-    std::set<StepId> tree = operand_tree(listing, root);
+std::vector<uint64_t> shape_of(const Listing& listing, InstructionId root) {
+    std::set<InstructionId> tree = operand_tree(listing, root);
     tree.insert(root);
     std::vector<uint64_t> shape;
-    for (const StepId id : tree) std::ranges::copy(head_of(listing[id]), std::back_inserter(shape));
+    for (const InstructionId id : tree)
+        std::ranges::copy(head_of(listing[id]), std::back_inserter(shape));
     return shape;
 }
 
 /// Binaryen turns `c ? f(a) : f(b)` into `f(c ? a : b)`.
-bool was_hoisted_from_arms(const Descent& descent, StepId step) {
-    return std::ranges::any_of(descent.shipped[step].operands, [&](StepId operand) {
-        const Opcode opcode = descent.shipped[operand].opcode;
-        const StepId source = descent.sources[operand];
+bool was_hoisted_from_arms(const TraceState& state, InstructionId instruction) {
+    return std::ranges::any_of(state.shipped[instruction].operands, [&](InstructionId operand) {
+        const Opcode opcode = state.shipped[operand].opcode;
+        const InstructionId source = state.sources[operand];
         return (opcode == Opcode::select || opcode == Opcode::end) &&
-               (source == no_step || descent.original[source].opcode != opcode);
+               (source == no_instruction || state.original[source].opcode != opcode);
     });
 }
 
-/// Whether a run can end at this step, or because of it.
-bool can_fail(const Step& step) {
-    const std::string_view text = wasm::info(step.opcode).text;
-    return step.is_check() || step.is_call() || wasm::info(step.opcode).access_width() > 0 ||
+/// Whether a run can end at this instruction, or because of it.
+bool can_fail(const ListedInstruction& instruction) {
+    const std::string_view text = wasm::info(instruction.opcode).text;
+    return instruction.is_check() || instruction.is_call() ||
+           wasm::info(instruction.opcode).access_width() > 0 ||
            text.find(".div") != std::string_view::npos ||
            text.find(".rem") != std::string_view::npos;
 }
 
 }  // namespace
 
-Lineage lineage_of_check(const Descent& descent, StepId check) {
-    const StepId own = descent.sources[check];
+Lineage lineage_of_check(const TraceState& state, InstructionId check) {
+    const InstructionId own = state.sources[check];
     Lineage lineage;
-    for (const StepId part : operand_tree(descent.shipped, check)) {
-        if (descent.sources[part] == no_step) continue;
-        for (const Path& path : descent.lineages[part].paths) {
-            const std::optional<Path> fed = check_fed_by(descent, path);
-            if (fed && (fed->front() == own || !descent.kept.contains(fed->front()))) {
+    for (const InstructionId part : operand_tree(state.shipped, check)) {
+        if (state.sources[part] == no_instruction) continue;
+        for (const Path& path : state.lineages[part].paths) {
+            const std::optional<Path> fed = check_fed_by(state, path);
+            if (fed && (fed->front() == own || !state.kept.contains(fed->front()))) {
                 lineage.add(*fed);
-                lineage.guessed |= descent.lineages[part].guessed;
+                lineage.guessed |= state.lineages[part].guessed;
             }
         }
     }
-    if (descent.kept.contains(own)) {
-        for (const Path& path : descent.lineages[check].paths) lineage.add(path);
+    if (state.kept.contains(own)) {
+        for (const Path& path : state.lineages[check].paths) lineage.add(path);
     }
-    for (const StepId condition : descent.shipped[check].operands) {
-        lineage.guessed |= lineage.paths.size() < joined_conditions(descent, condition);
+    for (const InstructionId condition : state.shipped[check].operands) {
+        lineage.guessed |= lineage.paths.size() < joined_conditions(state, condition);
     }
     return lineage;
 }
 
-void add_folded_code(Descent& descent) {
-    const Listing& original = descent.original;
-    std::set<StepId> traced;
+void add_folded_code(TraceState& state) {
+    const Listing& original = state.original;
+    std::set<InstructionId> traced;
     std::set<uint32_t> functions;
-    std::multimap<std::vector<uint64_t>, StepId> survivors;
-    for (const StepId step : descent.body.steps()) {
-        const std::vector<Path>& paths = descent.lineages[step].paths;
+    std::multimap<std::vector<uint64_t>, InstructionId> survivors;
+    for (const InstructionId instruction : state.body.instructions()) {
+        const std::vector<Path>& paths = state.lineages[instruction].paths;
         for (const Path& path : paths) traced.insert(path.begin(), path.end());
-        if (!can_fail(descent.shipped[step])) continue;
-        const bool hoisted = was_hoisted_from_arms(descent, step);
+        if (!can_fail(state.shipped[instruction])) continue;
+        const bool hoisted = was_hoisted_from_arms(state, instruction);
         for (const Path& path : paths) {
             functions.insert(original[path.front()].function);
             survivors.emplace(
-                hoisted ? head_of(original[path.front()]) : shape_of(original, path.front()), step);
+                hoisted ? head_of(original[path.front()]) : shape_of(original, path.front()),
+                instruction);
         }
     }
     for (const uint32_t function : functions) {
-        for (const StepId lost : original.bodies[function].steps()) {
+        for (const InstructionId lost : original.bodies[function].instructions()) {
             if (traced.contains(lost) || !can_fail(original[lost])) continue;
             for (const auto& shape : {shape_of(original, lost), head_of(original[lost])}) {
                 const auto [first, past] = survivors.equal_range(shape);
-                for (auto twin = first; twin != past; ++twin) {
-                    Lineage& lineage = descent.lineages[twin->second];
+                for (auto survivor = first; survivor != past; ++survivor) {
+                    Lineage& lineage = state.lineages[survivor->second];
                     const Path path = lineage.paths.front();
                     if (original[path.front()].function == function)
-                        lineage.add(beside(path, lost));
+                        lineage.add(with_innermost(path, lost));
                 }
             }
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What is known of one optimised function's descent while it is being traced.
+// What is known of one optimised function's state while it is being traced.
 
 #include <algorithm>
 #include <set>
@@ -10,8 +10,9 @@
 
 namespace costprof::build {
 
-/// Steps of the original module, innermost first: an instruction, then the inlined calls to it.
-using Path = std::vector<StepId>;
+/// Instructions of the original module, innermost first: an instruction, then the inlined calls to
+/// it.
+using Path = std::vector<InstructionId>;
 
 struct Lineage {
     /// The likeliest first; none if nothing is known.
@@ -24,23 +25,24 @@ struct Lineage {
     }
 };
 
-struct Descent {
+struct TraceState {
     const Listing& original;
     const Listing& shipped;
     /// The optimised function, and the index of the original one that it is named after.
     Body body;
     uint32_t ancestor = 0;
-    /// By step of `shipped`: the original step that Binaryen names for it, or `no_step`.
-    const std::vector<StepId>& sources;
-    /// By step of `shipped`; filled in order.
+    /// By instruction of `shipped`: the original instruction that Binaryen names for it, or
+    /// `no_instruction`.
+    const std::vector<InstructionId>& sources;
+    /// By instruction of `shipped`; filled in order.
     std::vector<Lineage>& lineages;
-    /// The original steps that live on in this function as what they were.
-    std::set<StepId> kept;
+    /// The original instructions that live on in this function as what they were.
+    std::set<InstructionId> kept;
 };
 
 /// `path` with another instruction of the same function in front.
-inline Path beside(Path path, StepId step) {
-    path.front() = step;
+inline Path with_innermost(Path path, InstructionId instruction) {
+    path.front() = instruction;
     return path;
 }
 

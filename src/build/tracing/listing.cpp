@@ -44,22 +44,23 @@ Arity arity_of(const wasm::Module& module, const wasm::Instruction& instruction)
     }
 }
 
-/// Appends one function's steps, by running its operand and control stacks.
+/// Appends one function's instructions, by running its operand and control stacks.
 class BodyLister {
 public:
-    BodyLister(const wasm::Module& module, uint32_t function, std::vector<Step>& steps)
-        : m_module(module), m_function(function), m_steps(steps) {}
+    BodyLister(const wasm::Module& module, uint32_t function,
+               std::vector<ListedInstruction>& instructions)
+        : m_module(module), m_function(function), m_instructions(instructions) {}
 
     void list() {
         m_scopes.push_back({.has_result = !m_module.type_of(m_function).results.empty()});
         for (wasm::InstructionReader body(m_module, m_function); !body.done();) {
             const wasm::Instruction& instruction = body.next();
-            m_steps.push_back({.offset = instruction.offset,
-                               .opcode = instruction.opcode,
-                               .function = m_function,
-                               .index = instruction.index,
-                               .value = instruction.value});
-            if (m_falls_from != no_step) link(m_falls_from, current());
+            m_instructions.push_back({.offset = instruction.offset,
+                                      .opcode = instruction.opcode,
+                                      .function = m_function,
+                                      .index = instruction.index,
+                                      .value = instruction.value});
+            if (m_falls_from != no_instruction) link(m_falls_from, current());
             m_falls_from = current();
             follow(instruction);
         }
@@ -69,10 +70,10 @@ private:
     struct Scope {
         bool has_result = false;
         size_t height = 0;
-        StepId loop = no_step;
+        InstructionId loop = no_instruction;
         /// An `if` whose other way is not known yet.
-        StepId open_if = no_step;
-        std::vector<StepId> exits;
+        InstructionId open_if = no_instruction;
+        std::vector<InstructionId> exits;
     };
 
     void follow(const wasm::Instruction& instruction) {
@@ -109,31 +110,32 @@ private:
 
     void open_scope(const wasm::Instruction& instruction) {
         if (instruction.opcode == Opcode::if_) take(1);
-        m_scopes.push_back({.has_result = instruction.type.has_value(),
-                            .height = m_values.size(),
-                            .loop = instruction.opcode == Opcode::loop ? current() : no_step,
-                            .open_if = instruction.opcode == Opcode::if_ ? current() : no_step});
+        m_scopes.push_back(
+            {.has_result = instruction.type.has_value(),
+             .height = m_values.size(),
+             .loop = instruction.opcode == Opcode::loop ? current() : no_instruction,
+             .open_if = instruction.opcode == Opcode::if_ ? current() : no_instruction});
     }
 
     void begin_else() {
         branch(0);
         leave();
-        m_falls_from = std::exchange(m_scopes.back().open_if, no_step);
+        m_falls_from = std::exchange(m_scopes.back().open_if, no_instruction);
     }
 
     void close_scope() {
         take(m_scopes.back().has_result ? 1 : 0);
         const Scope scope = std::move(m_scopes.back());
         m_scopes.pop_back();
-        for (const StepId exit : scope.exits) link(exit, current());
-        if (scope.open_if != no_step) link(scope.open_if, current());
+        for (const InstructionId exit : scope.exits) link(exit, current());
+        if (scope.open_if != no_instruction) link(scope.open_if, current());
         m_values.resize(scope.height);
         if (scope.has_result) m_values.push_back(current());
     }
 
     void branch(uint32_t depth) {
         Scope& target = m_scopes[m_scopes.size() - 1 - depth];
-        if (target.loop == no_step) {
+        if (target.loop == no_instruction) {
             target.exits.push_back(current());
         } else {
             link(current(), target.loop);
@@ -142,65 +144,69 @@ private:
 
     void leave() {
         m_values.resize(m_scopes.back().height);
-        m_falls_from = no_step;
+        m_falls_from = no_instruction;
     }
 
     /// Dead code may take values that nothing made.
     void take(size_t count) {
         const size_t kept =
             m_values.size() - std::min(count, m_values.size() - m_scopes.back().height);
-        m_steps.back().operands.assign(m_values.begin() + static_cast<ptrdiff_t>(kept),
-                                       m_values.end());
-        for (const StepId operand : m_steps.back().operands) m_steps[operand].consumer = current();
+        m_instructions.back().operands.assign(m_values.begin() + static_cast<ptrdiff_t>(kept),
+                                              m_values.end());
+        for (const InstructionId operand : m_instructions.back().operands)
+            m_instructions[operand].consumer = current();
         m_values.resize(kept);
     }
 
-    void link(StepId from, StepId to) {
-        m_steps[from].successors.push_back(to);
-        m_steps[to].predecessors.push_back(from);
+    void link(InstructionId from, InstructionId to) {
+        m_instructions[from].successors.push_back(to);
+        m_instructions[to].predecessors.push_back(from);
     }
 
-    [[nodiscard]] StepId current() const { return static_cast<StepId>(m_steps.size() - 1); }
+    [[nodiscard]] InstructionId current() const {
+        return static_cast<InstructionId>(m_instructions.size() - 1);
+    }
 
     const wasm::Module& m_module;
     uint32_t m_function;
-    std::vector<Step>& m_steps;
-    std::vector<StepId> m_values;
+    std::vector<ListedInstruction>& m_instructions;
+    std::vector<InstructionId> m_values;
     std::vector<Scope> m_scopes;
-    /// The step from which control falls into the next one.
-    StepId m_falls_from = no_step;
+    /// The instruction from which control falls into the next one.
+    InstructionId m_falls_from = no_instruction;
 };
 
 }  // namespace
 
-bool Step::is_check() const {
+bool ListedInstruction::is_check() const {
     return opcode == Opcode::br_if || opcode == Opcode::if_ || opcode == Opcode::br_table;
 }
 
-bool Step::is_marker() const {
+bool ListedInstruction::is_marker() const {
     return opcode == Opcode::block || opcode == Opcode::loop || opcode == Opcode::else_ ||
            opcode == Opcode::end || opcode == Opcode::br;
 }
 
-std::vector<StepId> Body::steps() const {
-    std::vector<StepId> ids(size());
+std::vector<InstructionId> Body::instructions() const {
+    std::vector<InstructionId> ids(size());
     std::iota(ids.begin(), ids.end(), first);
     return ids;
 }
 
 Listing::Listing(const wasm::Module& module) : bodies(module.functions.size()) {
     for (uint32_t function = module.imported_functions; function < bodies.size(); ++function) {
-        const auto first = static_cast<StepId>(steps.size());
-        BodyLister(module, function, steps).list();
+        const auto first = static_cast<InstructionId>(instructions.size());
+        BodyLister(module, function, instructions).list();
         bodies[function] = {module.functions[function].begin, first,
-                            static_cast<StepId>(steps.size())};
+                            static_cast<InstructionId>(instructions.size())};
     }
 }
 
-StepId Listing::at_offset(uint32_t offset) const {
-    const auto found = std::ranges::lower_bound(steps, offset, {}, &Step::offset);
-    if (found == steps.end() || found->offset != offset) return no_step;
-    return static_cast<StepId>(found - steps.begin());
+InstructionId Listing::at_offset(uint32_t offset) const {
+    const auto found =
+        std::ranges::lower_bound(instructions, offset, {}, &ListedInstruction::offset);
+    if (found == instructions.end() || found->offset != offset) return no_instruction;
+    return static_cast<InstructionId>(found - instructions.begin());
 }
 
 }  // namespace costprof::build

@@ -11,10 +11,10 @@
 
 namespace costprof::build {
 
-using StepId = uint32_t;
-constexpr StepId no_step = std::numeric_limits<StepId>::max();
+using InstructionId = uint32_t;
+constexpr InstructionId no_instruction = std::numeric_limits<InstructionId>::max();
 
-struct Step {
+struct ListedInstruction {
     /// In the Code section's payload.
     uint32_t offset = 0;
     wasm::Opcode opcode = wasm::Opcode::nop;
@@ -22,12 +22,12 @@ struct Step {
     /// As in `wasm::Instruction`: a callee or a local; a constant or a memory offset.
     uint32_t index = 0;
     uint64_t value = 0;
-    /// The steps whose results it takes, and the one that takes its own. A block's result passes
-    /// through its `end`.
-    std::vector<StepId> operands;
-    StepId consumer = no_step;
-    std::vector<StepId> successors;
-    std::vector<StepId> predecessors;
+    /// The instructions whose results it takes, and the one that takes its own. A block's result
+    /// passes through its `end`.
+    std::vector<InstructionId> operands;
+    InstructionId consumer = no_instruction;
+    std::vector<InstructionId> successors;
+    std::vector<InstructionId> predecessors;
 
     [[nodiscard]] bool is_call() const { return opcode == wasm::Opcode::call; }
     /// A branch that depends on a value.
@@ -39,21 +39,21 @@ struct Step {
 struct Body {
     /// Its first byte, before the locals.
     uint32_t offset = 0;
-    StepId first = 0;
-    StepId past = 0;
+    InstructionId first = 0;
+    InstructionId past = 0;
 
     [[nodiscard]] uint32_t size() const { return past - first; }
-    [[nodiscard]] std::vector<StepId> steps() const;
+    [[nodiscard]] std::vector<InstructionId> instructions() const;
 };
 
 struct Listing {
     explicit Listing(const wasm::Module& module);
 
-    const Step& operator[](StepId id) const { return steps[id]; }
-    /// `no_step` if no instruction begins there.
-    [[nodiscard]] StepId at_offset(uint32_t offset) const;
+    const ListedInstruction& operator[](InstructionId id) const { return instructions[id]; }
+    /// `no_instruction` if no instruction begins there.
+    [[nodiscard]] InstructionId at_offset(uint32_t offset) const;
 
-    std::vector<Step> steps;
+    std::vector<ListedInstruction> instructions;
     /// By function index; an import's is empty.
     std::vector<Body> bodies;
 };

@@ -14,13 +14,13 @@ public:
           m_shipped(shipped),
           m_ancestors(run.ancestors),
           m_survives(original.functions.size()),
-          m_sources(m_shipped.steps.size(), no_step),
-          m_lineages(m_shipped.steps.size()),
-          m_twins(shipped.functions.size()) {
+          m_sources(m_shipped.instructions.size(), no_instruction),
+          m_lineages(m_shipped.instructions.size()),
+          m_merged(shipped.functions.size()) {
         for (const Ancestor& ancestor : m_ancestors) m_survives[ancestor.function] = true;
         find_sources(run);
-        find_twins_by_calls();
-        find_twins_by_exports(original, shipped);
+        find_merges_by_calls();
+        find_merges_by_exports(original, shipped);
     }
 
     symbols::Origins origins() {
@@ -28,7 +28,7 @@ public:
         for (uint32_t function = 0; function < m_shipped.bodies.size(); ++function) {
             if (m_shipped.bodies[function].size() == 0) continue;
             trace(function);
-            for (const uint32_t twin : m_twins[function]) add_twin(function, twin);
+            for (const uint32_t merged : m_merged[function]) add_merged(function, merged);
             write_origins(function, origins);
         }
         return origins;
@@ -42,16 +42,17 @@ private:
             if (m_ancestors[function].shared) {
                 // Binaryen keeps no places in the functions that it makes.
                 const Body& model = ancestor_body(function);
-                for (const auto& [step, source] : align(m_shipped, body, m_original, model)) {
-                    m_sources[step] = source;
+                for (const auto& [instruction, source] :
+                     align(m_shipped, body, m_original, model)) {
+                    m_sources[instruction] = source;
                 }
                 continue;
             }
-            for (const auto& [step, same] :
+            for (const auto& [instruction, same] :
                  align(m_shipped, body, mapped, mapped.bodies[function])) {
                 const auto source = run.sources.find(mapped[same].offset);
                 if (source != run.sources.end())
-                    m_sources[step] = m_original.at_offset(source->second);
+                    m_sources[instruction] = m_original.at_offset(source->second);
             }
             repeat_inlined_traps(function);
         }
@@ -59,14 +60,14 @@ private:
 
     /// A source map does not give a place twice in a row, as inlined copies of one trap need.
     void repeat_inlined_traps(uint32_t function) {
-        StepId repeated = no_step;
-        for (const StepId step : m_shipped.bodies[function].steps()) {
-            const bool is_trap = m_shipped[step].opcode == wasm::Opcode::unreachable;
-            StepId& source = m_sources[step];
-            if (source != no_step) {
+        InstructionId repeated = no_instruction;
+        for (const InstructionId instruction : m_shipped.bodies[function].instructions()) {
+            const bool is_trap = m_shipped[instruction].opcode == wasm::Opcode::unreachable;
+            InstructionId& source = m_sources[instruction];
+            if (source != no_instruction) {
                 const bool is_inlined =
                     m_original[source].function != m_ancestors[function].function;
-                repeated = is_trap && is_inlined ? source : no_step;
+                repeated = is_trap && is_inlined ? source : no_instruction;
             } else if (is_trap) {
                 source = repeated;
             }
@@ -74,61 +75,63 @@ private:
     }
 
     /// A call that now reaches another function than it did shows that the two were merged.
-    void find_twins_by_calls() {
-        for (StepId id = 0; id < m_shipped.steps.size(); ++id) {
-            const Step& call = m_shipped[id];
+    void find_merges_by_calls() {
+        for (InstructionId id = 0; id < m_shipped.instructions.size(); ++id) {
+            const ListedInstruction& call = m_shipped[id];
             if (!call.is_call()) continue;
-            if (m_sources[id] != no_step && m_original[m_sources[id]].is_call()) {
-                note_twin(call.index, m_original[m_sources[id]].index);
-            } else if (m_ancestors[call.index].shared && m_sources[id] == no_step) {
-                note_twin(call.index, m_ancestors[call.function].function);
+            if (m_sources[id] != no_instruction && m_original[m_sources[id]].is_call()) {
+                note_merge(call.index, m_original[m_sources[id]].index);
+            } else if (m_ancestors[call.index].shared && m_sources[id] == no_instruction) {
+                note_merge(call.index, m_ancestors[call.function].function);
             }
         }
     }
 
-    void find_twins_by_exports(const wasm::Module& original, const wasm::Module& shipped) {
+    void find_merges_by_exports(const wasm::Module& original, const wasm::Module& shipped) {
         for (const wasm::Export& now : shipped.exports) {
             const wasm::Export* before = original.find_export(now.name);
             if (before && now.kind == wasm::ExternKind::function)
-                note_twin(now.index, before->index);
+                note_merge(now.index, before->index);
         }
     }
 
-    void note_twin(uint32_t function, uint32_t original) {
-        if (m_ancestors[function].function != original) m_twins[function].insert(original);
+    void note_merge(uint32_t function, uint32_t original) {
+        if (m_ancestors[function].function != original) m_merged[function].insert(original);
     }
 
     void trace(uint32_t function) {
-        Descent descent{.original = m_original,
-                        .shipped = m_shipped,
-                        .body = m_shipped.bodies[function],
-                        .ancestor = m_ancestors[function].function,
-                        .sources = m_sources,
-                        .lineages = m_lineages};
-        for (const StepId step : descent.body.steps()) {
-            if (keeps_its_role(step)) descent.kept.insert(m_sources[step]);
+        TraceState state{.original = m_original,
+                         .shipped = m_shipped,
+                         .body = m_shipped.bodies[function],
+                         .ancestor = m_ancestors[function].function,
+                         .sources = m_sources,
+                         .lineages = m_lineages};
+        for (const InstructionId instruction : state.body.instructions()) {
+            if (keeps_its_role(instruction)) state.kept.insert(m_sources[instruction]);
         }
-        InlinedCalls calls(descent, m_survives);
-        for (const StepId step : descent.body.steps()) {
-            if (m_sources[step] != no_step) m_lineages[step] = calls.lineage_of(step);
-            if (m_shipped[step].is_check()) m_lineages[step] = lineage_of_check(descent, step);
+        InlinedCalls calls(state, m_survives);
+        for (const InstructionId instruction : state.body.instructions()) {
+            if (m_sources[instruction] != no_instruction)
+                m_lineages[instruction] = calls.lineage_of(instruction);
+            if (m_shipped[instruction].is_check())
+                m_lineages[instruction] = lineage_of_check(state, instruction);
         }
-        add_folded_code(descent);
+        add_folded_code(state);
     }
 
-    [[nodiscard]] bool keeps_its_role(StepId step) const {
-        if (m_sources[step] == no_step) return false;
-        const Step& before = m_original[m_sources[step]];
-        const Step& now = m_shipped[step];
+    [[nodiscard]] bool keeps_its_role(InstructionId instruction) const {
+        if (m_sources[instruction] == no_instruction) return false;
+        const ListedInstruction& before = m_original[m_sources[instruction]];
+        const ListedInstruction& now = m_shipped[instruction];
         return before.opcode == now.opcode || (before.is_check() && now.is_check());
     }
 
-    /// Each instruction of a merged function stands for the twin's as well.
-    void add_twin(uint32_t function, uint32_t twin) {
+    /// Each instruction of a merged function stands for the merged's as well.
+    void add_merged(uint32_t function, uint32_t merged) {
         const auto counterparts =
-            align(m_original, ancestor_body(function), m_original, m_original.bodies[twin]);
-        for (const StepId step : m_shipped.bodies[function].steps()) {
-            Lineage& lineage = m_lineages[step];
+            align(m_original, ancestor_body(function), m_original, m_original.bodies[merged]);
+        for (const InstructionId instruction : m_shipped.bodies[function].instructions()) {
+            Lineage& lineage = m_lineages[instruction];
             for (const Path& path : std::vector(lineage.paths)) {
                 const auto counterpart = counterparts.find(path.back());
                 if (counterpart != counterparts.end()) lineage.add({counterpart->second});
@@ -140,12 +143,12 @@ private:
     /// An instruction of Binaryen's own making takes the place of the one before it.
     void write_origins(uint32_t function, symbols::Origins& origins) const {
         const Body& body = m_shipped.bodies[function];
-        const bool alone = m_twins[function].empty() && !m_ancestors[function].shared;
+        const bool alone = m_merged[function].empty() && !m_ancestors[function].shared;
         symbols::Place latest{ancestor_body(function).offset};
         origins[body.offset] = {.place = latest, .certain = alone};
-        for (const StepId step : body.steps()) {
-            const Lineage& lineage = m_lineages[step];
-            symbols::Origin& origin = origins[m_shipped[step].offset];
+        for (const InstructionId instruction : body.instructions()) {
+            const Lineage& lineage = m_lineages[instruction];
+            symbols::Origin& origin = origins[m_shipped[instruction].offset];
             if (!lineage.paths.empty()) latest = place_of(lineage.paths.front());
             origin.place = latest;
             origin.certain = alone && !lineage.guessed && lineage.paths.size() == 1;
@@ -157,7 +160,8 @@ private:
 
     [[nodiscard]] symbols::Place place_of(const Path& path) const {
         symbols::Place place;
-        for (const StepId step : path) place.push_back(m_original[step].offset);
+        for (const InstructionId instruction : path)
+            place.push_back(m_original[instruction].offset);
         return place;
     }
 
@@ -169,10 +173,10 @@ private:
     Listing m_shipped;
     const std::vector<Ancestor>& m_ancestors;
     std::vector<bool> m_survives;
-    std::vector<StepId> m_sources;
+    std::vector<InstructionId> m_sources;
     std::vector<Lineage> m_lineages;
     /// By optimised function: the original ones, besides its ancestor, that were merged into it.
-    std::vector<std::set<uint32_t>> m_twins;
+    std::vector<std::set<uint32_t>> m_merged;
 };
 
 }  // namespace

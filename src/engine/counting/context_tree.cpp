@@ -51,8 +51,8 @@ Link& ContextTree::add_link(Context& callee, bool is_fold) {
 
 Context& ContextTree::new_context(const Function& function, const Placement& placement,
                                   Context* caller) {
-    const bool has_room = m_contexts.size() < max_contexts && m_counter_count < max_counters;
-    if (m_record != nullptr && has_room) return add_context(function, placement, caller);
+    const bool has_capacity = m_contexts.size() < max_contexts && m_counter_count < max_counters;
+    if (m_record != nullptr && has_capacity) return add_context(function, placement, caller);
 
     Context*& shared = m_shared_contexts[{record::root_node, record::no_offset, placement.contract,
                                           function.instance->program().get(), function.index}];

@@ -17,9 +17,9 @@ public:
         for (const Flow::Edge& edge : flow.counted_edges) {
             m_arrivals[edge.label] += tally.counters[edge.counter];
         }
-        for (uint32_t i = 0; i < flow.steps.size(); ++i) {
+        for (uint32_t i = 0; i < flow.nodes.size(); ++i) {
             drop_cut_frames({i, false});
-            take(flow.steps[i]);
+            take(flow.nodes[i]);
             drop_cut_frames({i, true});
         }
     }
@@ -33,41 +33,41 @@ private:
         ++m_next_cut;
     }
 
-    void take(const Step& step) {
-        switch (step.kind) {
-            case Step::Kind::instruction: {
-                const uint64_t paid = m_payments[step.argument];
-                return add(step, m_flow, paid * step.cost, (paid - m_flow) * step.cost);
+    void take(const FlowNode& node) {
+        switch (node.kind) {
+            case FlowNode::Kind::instruction: {
+                const uint64_t paid = m_payments[node.argument];
+                return add(node, m_flow, paid * node.cost, (paid - m_flow) * node.cost);
             }
-            case Step::Kind::charge:
-                m_payments[step.argument] = m_flow;
+            case FlowNode::Kind::charge:
+                m_payments[node.argument] = m_flow;
                 if (std::exchange(m_at_loop_head, false)) m_result.loops.back().iterations = m_flow;
-                return add(step, 0, m_flow * step.cost, 0);
-            case Step::Kind::surcharge:
-                return add(step, 0, m_tally.counters[step.argument], 0);
-            case Step::Kind::branch:
-                m_flow -= m_tally.counters[step.argument];
+                return add(node, 0, m_flow * node.cost, 0);
+            case FlowNode::Kind::surcharge:
+                return add(node, 0, m_tally.counters[node.argument], 0);
+            case FlowNode::Kind::branch:
+                m_flow -= m_tally.counters[node.argument];
                 return;
-            case Step::Kind::jump:
-                m_arrivals[step.argument] += std::exchange(m_flow, 0);
+            case FlowNode::Kind::jump:
+                m_arrivals[node.argument] += std::exchange(m_flow, 0);
                 return;
-            case Step::Kind::stop:
+            case FlowNode::Kind::stop:
                 m_flow = 0;
                 return;
-            case Step::Kind::loop:
+            case FlowNode::Kind::loop:
                 m_at_loop_head = m_flow != 0;
-                if (m_at_loop_head) m_result.loops.push_back({step.offset, step.cost, m_flow});
+                if (m_at_loop_head) m_result.loops.push_back({node.offset, node.cost, m_flow});
                 [[fallthrough]];
-            case Step::Kind::label:
-                m_flow += m_arrivals[step.argument];
+            case FlowNode::Kind::label:
+                m_flow += m_arrivals[node.argument];
                 return;
         }
     }
 
-    void add(const Step& step, uint64_t executions, uint64_t billed, uint64_t unexecuted) {
+    void add(const FlowNode& node, uint64_t executions, uint64_t billed, uint64_t unexecuted) {
         if (executions == 0 && billed == 0) return;
         std::vector<record::InstructionCost>& costs = m_result.instructions;
-        if (costs.empty() || costs.back().offset != step.offset) costs.push_back({step.offset});
+        if (costs.empty() || costs.back().offset != node.offset) costs.push_back({node.offset});
         costs.back().executions += executions;
         costs.back().billed += billed * m_cpu_per_fuel;
         costs.back().unexecuted += unexecuted * m_cpu_per_fuel;

@@ -14,7 +14,7 @@
 
 namespace costprof::engine {
 
-struct Step {
+struct FlowNode {
     enum class Kind : uint8_t {
         instruction,  ///< it runs; `argument` is the charge that pays its `cost`
         charge,       ///< charge `argument` is made here, and `cost` is its own part of it
@@ -38,7 +38,7 @@ struct Flow {
         uint32_t label = 0;
     };
 
-    std::vector<Step> steps;
+    std::vector<FlowNode> nodes;
     std::vector<Edge> counted_edges;
     uint32_t label_count = 0;
     uint32_t charge_count = 0;
@@ -47,7 +47,7 @@ struct Flow {
 
 /// Where a trap cut a frame short.
 struct Cut {
-    uint32_t step = 0;
+    uint32_t node = 0;
     /// False for a charge that was not made.
     bool after = true;
 

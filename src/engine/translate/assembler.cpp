@@ -6,12 +6,12 @@ namespace costprof::engine {
 
 void Assembler::emit(const Op& op) {
     m_body.ops.push_back(op);
-    m_body.steps.push_back(m_origin);
+    m_body.flow_nodes.push_back(m_origin);
 }
 
 void Assembler::remove_last() {
     m_body.ops.pop_back();
-    m_body.steps.pop_back();
+    m_body.flow_nodes.pop_back();
 }
 
 Label Assembler::new_label() {
@@ -41,23 +41,23 @@ uint32_t Assembler::count_edge(Label target) {
 
 Charge Assembler::emit_charge(record::CodeOffset offset, uint32_t own_cost, bool checked) {
     const Charge charge = m_body.flow.charge_count++;
-    m_origin = static_cast<uint32_t>(m_body.flow.steps.size());
-    m_body.flow.steps.push_back({Step::Kind::charge, offset, charge, own_cost});
+    m_origin = static_cast<uint32_t>(m_body.flow.nodes.size());
+    m_body.flow.nodes.push_back({FlowNode::Kind::charge, offset, charge, own_cost});
     m_charges.push_back(size());
     emit({.run = control_handlers.charge, .y = checked ? 1U : 0U, .cost = own_cost});
     return charge;
 }
 
 void Assembler::note_instruction(record::CodeOffset offset, uint32_t cost, Charge paid_by) {
-    m_origin = static_cast<uint32_t>(m_body.flow.steps.size());
-    m_body.flow.steps.push_back({Step::Kind::instruction, offset, paid_by, cost});
+    m_origin = static_cast<uint32_t>(m_body.flow.nodes.size());
+    m_body.flow.nodes.push_back({FlowNode::Kind::instruction, offset, paid_by, cost});
     op(m_charges[paid_by]).cost += cost;
 }
 
-uint32_t Assembler::note(Step::Kind kind, uint32_t argument) {
-    std::vector<Step>& steps = m_body.flow.steps;
-    steps.push_back({kind, steps.back().offset, argument});
-    return static_cast<uint32_t>(steps.size() - 1);
+uint32_t Assembler::note(FlowNode::Kind kind, uint32_t argument) {
+    std::vector<FlowNode>& nodes = m_body.flow.nodes;
+    nodes.push_back({kind, nodes.back().offset, argument});
+    return static_cast<uint32_t>(nodes.size() - 1);
 }
 
 uint32_t Assembler::charge_at(uint32_t position) const {

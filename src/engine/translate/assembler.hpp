@@ -38,8 +38,8 @@ public:
     Charge emit_charge(record::CodeOffset offset, uint32_t own_cost, bool checked);
     void note_instruction(record::CodeOffset offset, uint32_t cost, Charge paid_by);
     /// Any other step, at the offset of the last one. Returns its index.
-    uint32_t note(Step::Kind kind, uint32_t argument = 0);
-    void close_loop(uint32_t step, record::CodeOffset end) { m_body.flow.steps[step].cost = end; }
+    uint32_t note(FlowNode::Kind kind, uint32_t argument = 0);
+    void close_loop(uint32_t node, record::CodeOffset end) { m_body.flow.nodes[node].cost = end; }
 
     /// Resolves the labels, and has whatever goes to a charge make it on the way.
     Body finish(uint32_t entry, Slot first_operand, uint32_t frame_size) &&;

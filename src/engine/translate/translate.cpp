@@ -21,7 +21,7 @@ struct Block {
     Label otherwise = 0;
     /// The charge of the region around it.
     Charge outer_charge = 0;
-    uint32_t loop_step = 0;
+    uint32_t loop_node = 0;
     Locals::Assigned assigned_on_entry = 0;
     Locals::Assigned assigned_at_label = Locals::all;
 
@@ -161,7 +161,7 @@ private:
     }
 
     void stop() {
-        m_code.note(Step::Kind::stop);
+        m_code.note(FlowNode::Kind::stop);
         m_reachable = false;
     }
 
@@ -182,7 +182,7 @@ private:
     void open_loop(const wasm::Instruction& instruction) {
         Block& loop = open_block(instruction);
         bind(loop.label);
-        loop.loop_step = m_code.note(Step::Kind::loop, loop.label);
+        loop.loop_node = m_code.note(FlowNode::Kind::loop, loop.label);
         begin_region(instruction);
     }
 
@@ -212,7 +212,7 @@ private:
         end_segment();
 
         const bool is_loop = block.opcode == Opcode::loop;
-        if (is_loop) m_code.close_loop(block.loop_step, instruction.offset);
+        if (is_loop) m_code.close_loop(block.loop_node, instruction.offset);
         const bool is_target =
             block.opcode == Opcode::if_ || (!is_loop && m_code.is_used(block.label));
         if (m_reachable && !is_target) return;
@@ -244,7 +244,7 @@ private:
     /// Control arrives at a label of the block, with values of these types in their home slots.
     void join(Label label, const Block& block, std::span<const wasm::ValueType> types) {
         bind(label);
-        m_code.note(Step::Kind::label, label);
+        m_code.note(FlowNode::Kind::label, label);
         resume(block, types);
     }
 
@@ -273,7 +273,7 @@ private:
                 target.label);
         } else {
             m_code.emit_jump({control_handlers.jump}, target.label);
-            m_code.note(Step::Kind::jump, target.label);
+            m_code.note(FlowNode::Kind::jump, target.label);
         }
     }
 
@@ -300,7 +300,7 @@ private:
     }
 
     /// Where a conditional branch to the block must go.
-    Label approach(Block& target) {
+    Label branch_target(Block& target) {
         target.assigned_at_label &= m_locals.assigned;
         m_code.use(target.label);
         const uint32_t cells = target.label_cells();
@@ -335,12 +335,12 @@ private:
     void emit_counted_branch(const BranchTest& test, Label target, Label through) {
         const uint32_t counter = m_code.count_edge(target);
         m_values.emit_branch(test, counter, through);
-        m_code.note(Step::Kind::branch, counter);
+        m_code.note(FlowNode::Kind::branch, counter);
     }
 
     void branch(Block& target) {
         const BranchTest test = m_values.pop_test();
-        emit_counted_branch(test, target.label, approach(target));
+        emit_counted_branch(test, target.label, branch_target(target));
         end_segment();
     }
 
@@ -355,7 +355,8 @@ private:
         std::map<uint32_t, Way> ways;
         for (const uint32_t depth : depths) {
             if (ways.contains(depth)) continue;
-            ways[depth] = {approach(block_at(depth)), m_code.count_edge(block_at(depth).label)};
+            ways[depth] = {branch_target(block_at(depth)),
+                           m_code.count_edge(block_at(depth).label)};
         }
         const Input index = m_operands.variable(chosen);
         m_code.emit({.run = control_handlers.table[index.source],

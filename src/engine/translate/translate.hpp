@@ -12,7 +12,7 @@ struct Body {
     std::vector<Op> ops;
     /// For each operation, its step in `flow`. A fused one has that of the part that can trap or
     /// branch.
-    std::vector<uint32_t> steps;
+    std::vector<uint32_t> flow_nodes;
     Flow flow;
     /// Where a call goes, and the charge that it makes on the way.
     uint32_t entry = 0;
@@ -21,9 +21,9 @@ struct Body {
     uint32_t frame_size = 0;
     bool has_tail_calls = false;
 
-    [[nodiscard]] uint32_t step_of(const Op* op) const { return steps[op - ops.data()]; }
+    [[nodiscard]] uint32_t flow_node_of(const Op* op) const { return flow_nodes[op - ops.data()]; }
     [[nodiscard]] record::CodeOffset offset_of(const Op* op) const {
-        return op == nullptr ? record::no_offset : flow.steps[step_of(op)].offset;
+        return op == nullptr ? record::no_offset : flow.nodes[flow_node_of(op)].offset;
     }
 };
 

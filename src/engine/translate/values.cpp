@@ -255,7 +255,7 @@ void ValueTranslator::bulk(const wasm::Instruction& instruction) {
     const Arity arity = bulk_arity(opcode);
     const Slot first = m_operands.settle_top(arity.operands);
     const uint32_t counter = m_code.new_counter();
-    m_code.note(Step::Kind::surcharge, counter);
+    m_code.note(FlowNode::Kind::surcharge, counter);
     if (opcode == Opcode::memory_copy || opcode == Opcode::memory_fill) {
         m_code.emit({.run = opcode == Opcode::memory_copy ? control_handlers.memory_copy
                                                           : control_handlers.memory_fill,

@@ -89,7 +89,7 @@ std::string change_detail(const MergedTree::Node& node, Metric metric) {
 }
 
 /// The first thing that a reader must know before trusting the colours.
-std::string first_objection(const profile::Comparison& comparison) {
+std::string first_caveat(const profile::Comparison& comparison) {
     for (const auto list : {&profile::ComparedCall::violations, &profile::ComparedCall::caveats}) {
         for (const profile::ComparedCall& call : comparison.calls) {
             if (!(call.*list).empty()) return " · " + call.name + ": " + (call.*list).front();
@@ -114,7 +114,7 @@ Flame difference_flame(const profile::Comparison& comparison, Metric metric) {
         .title = is_one_call ? comparison.calls[0].name : counted(comparison.calls.size(), "call"),
         .verdict = change.empty() ? "no change" : change,
         .failed = !comparison.passed() || nodes[0].next.total > nodes[0].base.total,
-        .subtitle = change_detail(nodes[0], metric) + first_objection(comparison),
+        .subtitle = change_detail(nodes[0], metric) + first_caveat(comparison),
         .is_difference = true,
         .legend = {{"dearer", "up3"}, {"unchanged", "same"}, {"cheaper", "down3"}},
         .series = {{metric}}};

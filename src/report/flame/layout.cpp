@@ -21,11 +21,11 @@ size_t characters_in(double width) {
     return static_cast<size_t>(std::max(0.0, (width - 2 * text_padding) / character_width));
 }
 
-std::string fit_caption(const Flame::Frame& frame, size_t room) {
+std::string fit_caption(const Flame::Frame& frame, size_t max_characters) {
     for (const std::string& caption : frame.captions) {
-        if (text_width(caption) <= room) return caption;
+        if (text_width(caption) <= max_characters) return caption;
     }
-    return room < fewest_characters ? "" : clipped(frame.captions.back(), room);
+    return max_characters < fewest_characters ? "" : clipped(frame.captions.back(), max_characters);
 }
 
 class Layouter {
@@ -99,15 +99,15 @@ private:
 
     void add_caption(Box& box) const {
         const Flame::Frame& frame = m_flame.frames[m_flame.nodes[box.node].frame];
-        const size_t room = characters_in(box.width);
+        const size_t max_characters = characters_in(box.width);
         std::string figure = frame.figure;
         if (!m_flame.is_difference) {
             figure += (figure.empty() ? "" : " · ") + percent(share_of(box.total, m_totals[0]));
         }
-        box.caption = fit_caption(frame, room);
+        box.caption = fit_caption(frame, max_characters);
         box.caption_x = box.x + text_padding;
-        if (text_width(box.caption) + 2 + text_width(figure) <= room) box.figure = figure;
-        if (box.is_failing && text_width(frame.captions.back()) > room)
+        if (text_width(box.caption) + 2 + text_width(figure) <= max_characters) box.figure = figure;
+        if (box.is_failing && text_width(frame.captions.back()) > max_characters)
             move_caption_out(box, frame);
     }
 

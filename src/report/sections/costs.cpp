@@ -18,7 +18,7 @@ constexpr size_t widest_source_cell = 60;
 
 /// The first `most` of the rows that have any `amount`, the largest first.
 template <typename Row>
-std::vector<Row> dearest(std::vector<Row> rows, size_t most, auto amount) {
+std::vector<Row> most_expensive(std::vector<Row> rows, size_t most, auto amount) {
     std::erase_if(rows, [&](const Row& row) { return amount(row) == 0; });
     std::ranges::stable_sort(rows, std::greater(), amount);
     rows.resize(std::min(rows.size(), most));
@@ -100,7 +100,7 @@ Section functions_section(const profile::Profile& profile, Metric metric, size_t
     const uint64_t whole = profile::total_amounts(profile)[metric];
     Table table = ranking({{"Calls", Column::number}, {"Function", Column::code}});
     for (const FunctionCost& function :
-         dearest(profile::by_function(profile), most_rows, self_in(metric))) {
+         most_expensive(profile::by_function(profile), most_rows, self_in(metric))) {
         const bool is_inlined = profile.frames[function.frame].kind == profile::FrameKind::inlined;
         Span calls{is_inlined ? "inlined" : "", Tone::dim};
         if (function.calls != 0) calls = number_cell(function.calls, Tone::dim);
@@ -116,7 +116,8 @@ Section lines_section(const profile::Profile& profile, Metric metric, size_t mos
     const profile::SourceLines sources(profile);
     Table table =
         ranking({{"Runs", Column::number}, {"Line", Column::code}, {"Source", Column::code}});
-    for (const LineCost& line : dearest(profile::by_line(profile), most_rows, self_in(metric))) {
+    for (const LineCost& line :
+         most_expensive(profile::by_line(profile), most_rows, self_in(metric))) {
         add_ranked(table, line, metric, whole,
                    {number_cell(line.executions, Tone::dim), line_cell(profile, line),
                     source_cell(sources, line.at)});
@@ -145,12 +146,13 @@ Section unexecuted_section(const profile::Profile& profile, size_t most_rows, do
     const auto waste_of = [](const auto& row) { return row.self.unexecuted; };
     const Column billed{"Billed", Column::number};
     Table functions{{billed, {"Function", Column::code}}};
-    for (const FunctionCost& row : dearest(profile::by_function(profile), most_rows, waste_of)) {
+    for (const FunctionCost& row :
+         most_expensive(profile::by_function(profile), most_rows, waste_of)) {
         functions.rows.push_back({number_cell(waste_of(row)), function_cell(profile, row.frame)});
     }
     const profile::SourceLines sources(profile);
     Table lines{{billed, {"Line", Column::code}, {"Source", Column::code}}};
-    for (const LineCost& row : dearest(profile::by_line(profile), most_rows, waste_of)) {
+    for (const LineCost& row : most_expensive(profile::by_line(profile), most_rows, waste_of)) {
         lines.rows.push_back(
             {number_cell(waste_of(row)), line_cell(profile, row), source_cell(sources, row.at)});
     }
