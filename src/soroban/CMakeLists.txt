@@ -1,3 +1,4 @@
+add_subdirectory(fuel)
 find_package(CURL REQUIRED)
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 
