@@ -1,2 +1,5 @@
-costprof_library(icp HOT USES costprof_chain costprof_engine costprof_record costprof_scenario costprof_symbols
-    costprof_formats_cxx nlohmann_json::nlohmann_json)
+add_subdirectory(candid)
+add_subdirectory(state)
+add_subdirectory(system)
+add_subdirectory(subnet)
+add_subdirectory(steps)

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "icp/icp.hpp"
-#include "icp/scene.hpp"
+#include "icp/steps/icp_chain.hpp"
+#include "icp/harness.hpp"
 #include "support/files.hpp"
 
 namespace costprof::testing {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "icp/scene.hpp"
+#include "icp/harness.hpp"
 
 namespace costprof::testing {
 namespace {

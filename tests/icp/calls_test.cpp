@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "icp/scene.hpp"
+#include "icp/harness.hpp"
 
 namespace costprof::testing {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <fstream>
 
-#include "icp/scene.hpp"
+#include "icp/harness.hpp"
 #include "support/files.hpp"
 
 namespace costprof::testing {

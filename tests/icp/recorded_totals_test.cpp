@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "icp/exchange.hpp"
-#include "icp/install.hpp"
-#include "icp/scene.hpp"
+#include "icp/subnet/exchange.hpp"
+#include "icp/subnet/install.hpp"
+#include "icp/harness.hpp"
 #include "testing/wat.hpp"
 
 namespace costprof::icp {

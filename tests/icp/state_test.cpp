@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "icp/scene.hpp"
+#include "icp/harness.hpp"
 #include "support/files.hpp"
 #include "testing/wat.hpp"
 

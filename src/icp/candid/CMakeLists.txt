@@ -1,0 +1,1 @@
+costprof_library(icp_candid USES costprof_support costprof_wasm costprof_formats_cxx)

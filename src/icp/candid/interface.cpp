@@ -1,0 +1,101 @@
+#include "icp/candid/interface.hpp"
+
+#include "bridge/formats.hpp"
+#include "support/text.hpp"
+
+namespace costprof::icp {
+namespace {
+
+auto share_interface(rust::Box<formats::CandidInterface> box) {
+    auto owner = std::make_shared<rust::Box<formats::CandidInterface>>(std::move(box));
+    return std::shared_ptr<const formats::CandidInterface>(owner, &**owner);
+}
+
+formats::CandidSlot bridged(Slot slot) {
+    if (slot == Slot::init) return formats::CandidSlot::Init;
+    return slot == Slot::reply ? formats::CandidSlot::Reply : formats::CandidSlot::Arguments;
+}
+
+/// The parser goes on to list every token that it could have taken.
+std::string candid_error(const std::exception& error) {
+    const std::string_view text = error.what();
+    return printable(text.substr(0, std::min<size_t>(text.find("\nExpected one of"), 500)));
+}
+
+}  // namespace
+
+std::optional<ByteView> metadata(std::span<const wasm::Section> sections, std::string_view name) {
+    for (const wasm::Section& section : sections) {
+        if (section.name == fmt::format("icp:public {}", name) ||
+            section.name == fmt::format("icp:private {}", name)) {
+            return section.data;
+        }
+    }
+    return std::nullopt;
+}
+
+Interface::Interface() : m_types(share_interface(formats::candid_from_text("", ""))) {}
+
+Interface Interface::from_file(const std::filesystem::path& did) {
+    try {
+        return Interface(share_interface(formats::candid_from_file(valid_utf8(did.string()))));
+    } catch (const std::exception& error) {
+        throw InputError("cannot read the Candid interface {}: {}", printable(did.string()),
+                         candid_error(error));
+    }
+}
+
+Interface Interface::from_metadata(std::span<const wasm::Section> sections) {
+    const auto text = [&](std::string_view name) {
+        return valid_utf8(as_text(metadata(sections, name).value_or(ByteView())));
+    };
+    try {
+        return Interface(share_interface(
+            formats::candid_from_text(text("candid:service"), text("candid:args"))));
+    } catch (const std::exception& error) {
+        throw InputError("its Candid metadata is damaged ({}); give the interface with --did FILE",
+                         candid_error(error));
+    }
+}
+
+std::string Interface::types(Slot slot, const std::string& method) const {
+    return std::string(m_types->type_text(bridged(slot), valid_utf8(method)));
+}
+
+Bytes Interface::encode(Slot slot, const std::string& method, const std::string& text,
+                        const Names& names) const {
+    const std::string wanted = types(slot, method);
+    if (text != valid_utf8(text)) throw InputError("the Candid text is not valid UTF-8");
+    // A lone text needs no quotes, so its words are not names.
+    const bool is_bare_text = wanted == "(text)" && !trim(text).starts_with('(');
+    try {
+        const auto bytes = m_types->encode(bridged(slot), valid_utf8(method),
+                                           is_bare_text ? text : names.expand(text));
+        return {bytes.data(), bytes.data() + bytes.size()};
+    } catch (const std::exception& error) {
+        if (wanted.empty()) {
+            throw InputError("bad Candid text: {}; write values as in '(42 : nat, \"text\")'",
+                             candid_error(error));
+        }
+        throw InputError("{} takes {}: {}", printable(method), printable(wanted),
+                         candid_error(error));
+    }
+}
+
+std::optional<std::vector<std::string>> Interface::decode(Slot slot, const std::string& method,
+                                                          ByteView bytes) const {
+    try {
+        const auto values =
+            m_types->decode(bridged(slot), valid_utf8(method), {bytes.data(), bytes.size()});
+        return std::vector<std::string>(values.begin(), values.end());
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
+
+std::string Interface::show(Slot slot, const std::string& method, ByteView bytes) const {
+    if (const auto values = decode(slot, method, bytes)) return fmt::format("({})", join(*values));
+    return bytes.empty() ? "(no data)" : fmt::format("0x{}", to_hex(bytes));
+}
+
+}  // namespace costprof::icp

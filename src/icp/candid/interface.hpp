@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "icp/candid/principal.hpp"
+#include "wasm/module.hpp"
+
+namespace costprof::formats {
+struct CandidInterface;
+}
+
+namespace costprof::icp {
+
+/// Which of a service's lists of types a value has.
+enum class Slot : uint8_t { init, arguments, reply };
+
+/// A canister's Candid types. Where it has none, values are typed by their own annotations.
+class Interface {
+public:
+    /// One that knows no method.
+    Interface();
+    /// Both throw `InputError` for an interface that does not parse.
+    static Interface from_file(const std::filesystem::path& did);
+    static Interface from_metadata(std::span<const wasm::Section> sections);
+
+    /// "(nat, text)"; empty if it is not known.
+    [[nodiscard]] std::string types(Slot slot, const std::string& method) const;
+
+    /// Throws `InputError`, which says what types are wanted.
+    [[nodiscard]] Bytes encode(Slot slot, const std::string& method, const std::string& text,
+                               const Names& names) const;
+    /// The text of each value; nothing if the bytes are not Candid.
+    [[nodiscard]] std::optional<std::vector<std::string>> decode(Slot slot,
+                                                                 const std::string& method,
+                                                                 ByteView bytes) const;
+    /// "(1 : nat, true)", or else the bytes in hex.
+    [[nodiscard]] std::string show(Slot slot, const std::string& method, ByteView bytes) const;
+
+private:
+    using Types = std::shared_ptr<const formats::CandidInterface>;
+    explicit Interface(Types types) : m_types(std::move(types)) {}
+
+    Types m_types;
+};
+
+/// What a module holds as `icp:public NAME` or `icp:private NAME`.
+std::optional<ByteView> metadata(std::span<const wasm::Section> sections, std::string_view name);
+
+}  // namespace costprof::icp

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/instance.hpp"
+#include "icp/state/code.hpp"
+#include "icp/state/stable_memory.hpp"
+
+namespace costprof::icp {
+
+class Execution;
+
+/// What the system keeps for a canister. A trap undoes changes to it, as to the memories.
+struct SystemState {
+    Cycles balance = 100'000'000'000'000;
+    /// When the global timer fires, in nanoseconds; 0 for never.
+    uint64_t timer = 0;
+    uint64_t version = 0;
+    Bytes certified_data;
+    /// Open calls, by callee.
+    std::map<Principal, uint64_t> awaited;
+};
+
+/// It stays where it is made, since its instance's imports point back to it.
+class Canister {
+public:
+    Canister(std::string its_name, Principal its_id)
+        : name(std::move(its_name)), id(std::move(its_id)) {}
+    Canister(const Canister&) = delete;
+    Canister& operator=(const Canister&) = delete;
+
+    /// Each checkpoint is closed by `commit` or `rollback`, on the same instance; they nest.
+    void checkpoint();
+    void commit();
+    void rollback();
+    /// Since the newest checkpoint.
+    [[nodiscard]] PageUse page_use() const;
+
+    /// The function exported under that name, if it is installed and has one.
+    [[nodiscard]] std::optional<uint32_t> entry_point(std::string_view export_name) const;
+
+    /// Empty if it has no memory.
+    [[nodiscard]] std::span<uint8_t> heap() const;
+    /// Grows the heap to hold `bytes` and makes it start with them. Throws `InputError`.
+    void overwrite_heap(ByteView bytes);
+
+    std::string name;
+    Principal id;
+    /// Both are null until it is installed.
+    std::shared_ptr<const Code> code;
+    std::unique_ptr<engine::Instance> instance;
+    StableMemory stable;
+    SystemState state;
+    /// The message that it is executing, if any.
+    Execution* running = nullptr;
+
+private:
+    std::vector<SystemState> m_checkpoints;
+};
+
+}  // namespace costprof::icp

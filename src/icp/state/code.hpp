@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/program.hpp"
+#include "icp/candid/interface.hpp"
+#include "record/record.hpp"
+
+namespace costprof::icp {
+
+enum class MethodKind : uint8_t { update, query, composite_query };
+
+struct Method {
+    MethodKind kind = MethodKind::update;
+    uint32_t function = 0;
+};
+
+using Methods = std::map<std::string, Method>;
+
+/// A module that is fit to be a canister.
+struct Code {
+    record::Code source;
+    std::shared_ptr<const engine::Program> program;
+    Interface interface;
+    Methods methods;
+    /// From the name section, still mangled.
+    std::map<uint32_t, std::string> function_names;
+
+    [[nodiscard]] const wasm::Module& module() const { return program->module(); }
+    [[nodiscard]] bool is_wasm64() const { return module().has_memory64(); }
+    [[nodiscard]] const Method* find_method(const std::string& name) const;
+};
+
+/// `did` may be empty. Throws `InputError`, naming the file, for what a replica would not install.
+std::shared_ptr<const Code> load_code(const std::filesystem::path& file,
+                                      const std::filesystem::path& did);
+
+/// Throws `InputError` for an entry point that a replica would refuse.
+Methods exported_methods(const wasm::Module& module);
+
+/// Throws `InputError`, with the methods that there are, unless the code has this one.
+void require_method(const Code& code, const std::string& canister, const std::string& method);
+
+/// "outer : (nat) -> () update"; without types where the interface has none.
+std::string signature(const std::string& name, const Method& method, const Interface& interface);
+
+/// Whether it is one that a CDK exports for its own use.
+bool is_internal_method(std::string_view name);
+
+}  // namespace costprof::icp

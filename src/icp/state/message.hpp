@@ -1,0 +1,106 @@
+#pragma once
+
+// What goes into one execution of a canister's code, and what comes out.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "icp/state/context.hpp"
+#include "icp/state/costs.hpp"
+#include "icp/state/fault.hpp"
+
+namespace costprof::icp {
+
+enum class RejectCode : uint8_t {
+    none = 0,
+    system_transient = 2,
+    destination_invalid = 3,
+    canister_reject = 4,
+    canister_error = 5,
+};
+
+/// A slot in the canister's table, and the argument to call it with.
+struct Closure {
+    uint64_t slot = 0;
+    uint64_t environment = 0;
+};
+
+struct Request {
+    Principal callee;
+    std::string method;
+    Bytes argument;
+    Cycles cycles = 0;
+    /// Taken from the caller's balance until the response.
+    Cycles reserved = 0;
+    /// In nanoseconds; 0 if the caller waits for ever.
+    uint64_t deadline = 0;
+    Closure on_reply;
+    Closure on_reject;
+    std::optional<Closure> on_cleanup;
+    /// Where the caller performed it.
+    record::StackFrame site;
+};
+
+struct Response {
+    RejectCode code = RejectCode::none;
+    /// The reply, or the reject's message.
+    Bytes data;
+    Cycles refund = 0;
+    /// For a reject: what led to it.
+    std::optional<record::Failure> failure;
+    /// Where the canister responded, if it did.
+    record::StackFrame site;
+
+    /// One that the system makes; `label` follows "ERROR: ".
+    static Response rejection(RejectCode code, std::string label, const std::string& message) {
+        return {.code = code,
+                .data = to_bytes(as_bytes(message)),
+                .failure = record::Failure{.kind = record::FailureKind::host_error,
+                                           .name = std::move(label),
+                                           .error = message}};
+    }
+    /// The reject that a fault turns into.
+    static Response of_fault(const Fault& fault, const Principal& canister, bool with_backtrace) {
+        return {.code = RejectCode::canister_error,
+                .data = to_bytes(as_bytes(fault.reject_text(canister, with_backtrace))),
+                .failure = fault.failure};
+    }
+};
+
+struct Message {
+    Context context = Context::update;
+    /// The method, or the system's entry point, that the message belongs to.
+    std::string method;
+    /// A function's index, unless it is a callback.
+    uint32_t function = 0;
+    std::optional<Closure> callback;
+    Principal caller;
+    /// Where it was sent from, if by a canister.
+    record::StackFrame origin;
+    /// The argument; in a callback, the reply or the reject's message.
+    ByteView data;
+    RejectCode reject_code = RejectCode::none;
+    Cycles available = 0;
+    Cycles refunded = 0;
+    uint64_t deadline = 0;
+    /// Whether the call has had its response, or wants none.
+    bool answered = false;
+    /// What the call's earlier messages in this canister took.
+    uint64_t earlier_instructions = 0;
+    /// What was spent of a limit that it shares: an upgrade's, or a composite query's.
+    uint64_t spent_of_limit = 0;
+};
+
+/// With a fault, only `instructions` counts.
+struct Effects {
+    std::optional<Fault> fault;
+    uint64_t instructions = 0;
+    std::optional<Response> response;
+    std::vector<Request> requests;
+    /// The caller's cycles that it left.
+    Cycles available = 0;
+    bool accepted = false;
+};
+
+}  // namespace costprof::icp

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "icp/state/costs.hpp"
+#include "icp/state/mapped_file.hpp"
+
+namespace costprof::icp {
+
+/// Stable memory of any size: the blocks that were written, over a file or over zeros.
+class StableMemory {
+public:
+    /// Our own limit on written blocks, twice what an upgrade may write.
+    static constexpr uint64_t max_held_bytes = uint64_t{16} << 30;
+
+    StableMemory() = default;
+    /// The file, padded to whole pages. It is never written.
+    explicit StableMemory(const std::filesystem::path& file);
+
+    [[nodiscard]] uint64_t pages() const { return m_pages; }
+    [[nodiscard]] uint64_t held_bytes() const { return m_blocks.size() * block_size; }
+    [[nodiscard]] bool contains(uint64_t offset, uint64_t size) const;
+    /// False, and no change, past the network's limit.
+    bool grow(uint64_t more_pages);
+
+    /// Both take a range that it contains, under an open checkpoint.
+    void read(uint64_t offset, std::span<uint8_t> into);
+    void write(uint64_t offset, ByteView from);
+
+    /// Each checkpoint is closed by `commit` or `rollback`; they nest.
+    void checkpoint();
+    void commit();
+    void rollback();
+
+    /// Since the newest checkpoint: the bytes of whole blocks, were this range accessed too.
+    [[nodiscard]] uint64_t accessed_bytes_with(uint64_t offset, uint64_t size) const;
+    /// Since the newest checkpoint.
+    [[nodiscard]] PageUse use() const;
+
+private:
+    using Block = std::array<uint8_t, block_size>;
+
+    struct Access {
+        bool written = false;
+        /// What a written block held before; null if it had never been written.
+        std::unique_ptr<Block> before;
+    };
+
+    struct Checkpoint {
+        uint64_t pages = 0;
+        std::unordered_map<uint64_t, Access> blocks;
+    };
+
+    void copy_out(uint64_t offset, std::span<uint8_t> into) const;
+    Block& writable(uint64_t index);
+
+    std::unique_ptr<MappedFile> m_file;
+    uint64_t m_pages = 0;
+    std::unordered_map<uint64_t, std::unique_ptr<Block>> m_blocks;
+    std::vector<Checkpoint> m_checkpoints;
+};
+
+}  // namespace costprof::icp

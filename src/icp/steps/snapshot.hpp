@@ -1,0 +1,19 @@
+#pragma once
+
+// The folder that `dfx canister snapshot download` writes.
+
+#include <filesystem>
+
+#include "icp/state/canister.hpp"
+
+namespace costprof::icp {
+
+/// Throws `InputError` if the folder is not a snapshot.
+std::filesystem::path snapshot_module(const std::filesystem::path& folder);
+
+/// Gives an empty canister `code` and the snapshot's state, and returns when that was taken, in
+/// nanoseconds. `code` may differ from the snapshot's module only in its custom sections.
+uint64_t restore_snapshot(const std::filesystem::path& folder, Canister& canister,
+                          std::shared_ptr<const Code> code);
+
+}  // namespace costprof::icp

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "icp/system/execution.hpp"
+
+namespace costprof::icp {
+
+/// One call from outside, or one task, and all the messages that follow from it. Updates run in the
+/// order in which they were sent; a composite query's calls run depth first.
+class Exchange {
+public:
+    /// Our own limit, which ends canisters that call each other for ever.
+    static constexpr uint64_t max_messages = 100'000;
+
+    Exchange(Subnet& subnet, Meter& meter) : m_subnet(subnet), m_meter(meter) {}
+
+    /// A query is sent as a query, as dfx sends it. Each exchange is used once.
+    Response call(Canister& canister, const Principal& caller, const std::string& method,
+                  Bytes argument);
+    /// `entry` is the export to run. The response is an empty reply unless it failed.
+    Response task(Canister& canister, Context context, const std::string& entry);
+
+private:
+    /// A request, and its callee's work on it over any number of messages.
+    struct Call {
+        /// Null for the one from outside.
+        Call* parent = nullptr;
+        Principal caller;
+        Request request;
+        Canister* canister = nullptr;
+        uint64_t depth = 0;
+        bool is_task = false;
+        bool answered = false;
+        /// A composite query's changes last until it answers.
+        bool holds_checkpoint = false;
+        uint64_t open_calls = 0;
+        uint64_t instructions = 0;
+        /// Its first fault, until it is known whether the call fails by it.
+        std::optional<record::Failure> failure;
+    };
+
+    /// A call's request, or else its response.
+    struct Delivery {
+        Call* call = nullptr;
+        std::optional<Response> response;
+    };
+
+    Response drain();
+    void post(Delivery delivery);
+    void deliver_request(Call& call);
+    void deliver_response(Call& call, Response response);
+    void clean_up(Call& waiting, Message message, Closure cleanup, Fault& fault);
+    [[nodiscard]] Message message_for(const Call& call, Context context) const;
+    Effects run(Call& call, const Message& message);
+    void conclude(Call& call, Effects effects);
+    void send(Call& from, std::vector<Request> requests);
+    void fail(Call& call, const Fault& fault);
+    void respond(Call& call, Response response);
+
+    Subnet& m_subnet;
+    Meter& m_meter;
+    bool m_is_query = false;
+    uint64_t m_messages = 0;
+    std::deque<Call> m_calls;
+    std::deque<Delivery> m_queue;
+    std::optional<Response> m_response;
+    bool m_interrupted = false;
+};
+
+}  // namespace costprof::icp

@@ -1,0 +1,1 @@
+costprof_library(icp_system HOT USES costprof_icp_state costprof_chain)

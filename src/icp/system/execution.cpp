@@ -1,0 +1,115 @@
+#include "icp/system/execution.hpp"
+
+#include "icp/system/trace.hpp"
+#include "support/interrupt.hpp"
+
+namespace costprof::icp {
+
+Execution::Execution(Subnet& on, Meter& counted_by, Canister& running, const Message& given)
+    : subnet(on),
+      meter(counted_by),
+      canister(running),
+      message(given),
+      limit(meter.instruction_limit(message.context)),
+      effects{.available = message.available},
+      m_fuel_at_start(static_cast<int64_t>(limit) - static_cast<int64_t>(message.spent_of_limit)) {}
+
+uint64_t Execution::instructions() const {
+    return static_cast<uint64_t>(m_fuel_at_start) - static_cast<uint64_t>(meter.machine().fuel());
+}
+
+void Execution::abandon_draft() {
+    if (draft) canister.state.balance += draft->cycles;
+    draft.reset();
+}
+
+Effects Execution::run() {
+    meter.machine().set_fuel(m_fuel_at_start);
+    meter.machine().set_poll([this] {
+        const auto& progress = meter.options().progress;
+        if (progress) progress(meter.instructions() + instructions());
+        return !interrupt_requested;
+    });
+    canister.checkpoint();
+    canister.running = this;
+    enter();
+    canister.running = nullptr;
+    abandon_draft();
+
+    const std::optional<Fault>& fault = effects.fault;
+    effects.instructions = instructions();
+    meter.count_message(
+        canister, message,
+        {.instructions = effects.instructions,
+         .limit = limit,
+         .exhausted = fault && fault->failure.kind == record::FailureKind::cpu_limit,
+         .pages = canister.page_use()});
+    if (fault && !fault->logged.empty()) log.add(fault->log_record());
+    meter.log(canister, log);
+
+    if (fault || contexts::fleeting.has(message.context)) {
+        canister.rollback();
+    } else {
+        ++canister.state.version;
+        canister.commit();
+    }
+    if (fault) return {.fault = fault, .instructions = effects.instructions};
+    return std::move(effects);
+}
+
+void Execution::enter() {
+    const engine::Function* function = nullptr;
+    std::vector<engine::Cell> arguments;
+    wasm::FunctionType wanted;
+    if (message.callback) {
+        function = canister.instance->table_function(message.callback->slot);
+        if (function == nullptr) {
+            effects.fault = faults::no_callback(message.callback->slot);
+            return;
+        }
+        arguments.push_back(message.callback->environment);
+        wanted.params = {canister.code->is_wasm64() ? wasm::ValueType::i64 : wasm::ValueType::i32};
+    } else {
+        function = &canister.instance->function(message.function);
+    }
+    if (*function->type != wanted) {
+        effects.fault = faults::of_engine(engine::Trap::bad_signature, limit);
+        return;
+    }
+    record_trap(meter.machine().call(*function, arguments, {.contract = meter.contract(canister)}));
+}
+
+void Execution::record_trap(engine::Outcome outcome) {
+    // A system call or the limiter has already said why, and where.
+    if (outcome.trap == engine::Trap::none || effects.fault) return;
+    Fault& fault = effects.fault.emplace(faults::of_engine(outcome.trap, limit));
+    if (!fault.logged.empty())
+        fault.backtrace = replica_backtrace(*canister.code, outcome.stack, {});
+    fault.failure.stack = std::move(outcome.stack);
+}
+
+engine::Growth Execution::grow_heap(uint64_t current, uint64_t desired,
+                                    std::optional<uint64_t> max) {
+    if (desired > max.value_or(desired) ||
+        desired > limits::heap_bytes(canister.code->is_wasm64())) {
+        return engine::Growth::refuse;
+    }
+    const record::NodeId node = meter.enter_host("memory.grow");
+    const std::optional<uint64_t>& most = meter.options().max_heap;
+    if (most && desired > *most) {
+        effects.fault = faults::heap_limit(desired, *most);
+        effects.fault->failure.stack = meter.stack_with(node);
+        return engine::Growth::trap;
+    }
+    meter.charge(node, {.memory = desired - current});
+    return engine::Growth::allow;
+}
+
+Effects execute(Subnet& subnet, Meter& meter, Canister& canister, const Message& message) {
+    trace_start(meter, canister, message);
+    Effects effects = Execution(subnet, meter, canister, message).run();
+    trace_end(meter, canister, message, effects, subnet.names);
+    return effects;
+}
+
+}  // namespace costprof::icp
