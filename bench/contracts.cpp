@@ -1,6 +1,6 @@
 #include "contracts.hpp"
 
-#include "soroban/run.hpp"
+#include "soroban/host/run.hpp"
 #include "testing/reference.hpp"
 
 namespace costprof::bench {

@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "measure.hpp"
-#include "soroban/run.hpp"
+#include "soroban/host/run.hpp"
 #include "support/files.hpp"
 #include "testing/wat.hpp"
 

@@ -1,43 +1,47 @@
-# The Rust libraries. Each is a workspace of its own, built by its own Cargo command, because Cargo
-# merges features across a build and the dry run's feature changes what the host charges.
+# The Rust libraries in bridge/.
 
 find_package(Threads REQUIRED)
 set(COSTPROF_BRIDGE_DIR ${PROJECT_BINARY_DIR}/bridge)
+file(GLOB_RECURSE bridge_sources CONFIGURE_DEPENDS bridge/*.rs bridge/*/Cargo.toml bridge/Cargo.*)
+list(FILTER bridge_sources EXCLUDE REGEX "/bridge/(shim/)?target/")
 
-# costprof_rust_library(TARGET WORKSPACE [ALSO_READS dir...] [ALSO_MAKES file...])
-# The crate's library is named as the target.
-function(costprof_rust_library target workspace)
-    cmake_parse_arguments(rust "" "" "ALSO_READS;ALSO_MAKES" ${ARGN})
-    set(patterns ${workspace} ${rust_ALSO_READS})
-    list(TRANSFORM patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/\\1/*")
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-    list(FILTER sources EXCLUDE REGEX "/${workspace}/target/")
-
-    set(artifacts release/lib${target}.a ${rust_ALSO_MAKES})
-    list(TRANSFORM artifacts REPLACE ".*/" "${COSTPROF_BRIDGE_DIR}/" OUTPUT_VARIABLE outputs)
-    list(JOIN artifacts " " artifacts)
-    list(JOIN rust_ALSO_READS " " also_reads)
-    # The pool keeps two Cargo builds from competing for the same cores.
-    add_custom_command(OUTPUT ${outputs} DEPENDS ${sources}
-        COMMAND ${PROJECT_SOURCE_DIR}/scripts/cargo-build ${workspace} ${COSTPROF_BRIDGE_DIR}
-            "${artifacts}" "${also_reads} "
-        COMMENT "Building ${workspace}" USES_TERMINAL VERBATIM)
-    add_custom_target(${target}_cargo DEPENDS ${outputs})
-
-    add_library(${target} STATIC IMPORTED GLOBAL)
-    set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${COSTPROF_BRIDGE_DIR}/lib${target}.a)
-    target_link_libraries(${target} INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
-    add_dependencies(${target} ${target}_cargo)
+# costprof_cargo(NAME): runs `scripts/build-bridge NAME`, which puts its files in a folder NAME.
+function(costprof_cargo name)
+    list(TRANSFORM ARGN PREPEND ${COSTPROF_BRIDGE_DIR}/${name}/ OUTPUT_VARIABLE outputs)
+    # USES_TERMINAL keeps two Cargo builds from competing for the same cores.
+    add_custom_command(OUTPUT ${outputs} DEPENDS ${bridge_sources}
+        COMMAND ${PROJECT_SOURCE_DIR}/scripts/build-bridge ${name} ${COSTPROF_BRIDGE_DIR}/${name}
+        COMMENT "Building the bridge (${name})" USES_TERMINAL VERBATIM)
+    add_custom_target(cargo_${name} DEPENDS ${outputs})
 endfunction()
 
-costprof_rust_library(costprof_formats bridge/formats ALSO_MAKES cxx/formats.hpp cxx/formats.cpp)
-add_library(costprof_formats_cxx STATIC ${COSTPROF_BRIDGE_DIR}/formats.cpp)
+# costprof_rust_library(TARGET NAME): only linking waits for Cargo, since headers are committed.
+function(costprof_rust_library target name)
+    add_library(${target} STATIC IMPORTED GLOBAL)
+    set_target_properties(${target} PROPERTIES
+        IMPORTED_LOCATION ${COSTPROF_BRIDGE_DIR}/${name}/lib${target}.a)
+    target_include_directories(${target} INTERFACE ${PROJECT_SOURCE_DIR}/bridge/include)
+    target_link_libraries(${target} INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+endfunction()
+
+costprof_cargo(base formats.hpp formats.cpp libcostprof_formats.a libcostprof_simulation.a
+    libcostprof_hosts.a)
+costprof_rust_library(costprof_formats base)
+costprof_rust_library(costprof_simulation base)
+if(COSTPROF_ALL_PROTOCOLS)
+    costprof_cargo(all-protocols libcostprof_hosts.a)
+    add_dependencies(cargo_all-protocols cargo_base)
+    costprof_rust_library(costprof_hosts all-protocols)
+else()
+    costprof_rust_library(costprof_hosts base)
+endif()
+
+add_library(costprof_formats_cxx STATIC EXCLUDE_FROM_ALL ${COSTPROF_BRIDGE_DIR}/base/formats.cpp)
+add_dependencies(costprof_formats_cxx cargo_base)
 target_compile_options(costprof_formats_cxx PRIVATE -w)
-target_include_directories(costprof_formats_cxx SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/bridge/formats.hpp
+    CONTENT "#include \"${COSTPROF_BRIDGE_DIR}/base/formats.hpp\"\n")
+target_include_directories(costprof_formats_cxx SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(costprof_formats_cxx PUBLIC costprof_formats)
 # The Rust half calls back into the generated C++ half.
-target_link_libraries(costprof_formats INTERFACE costprof_formats_cxx)
-
-costprof_rust_library(costprof_hosts bridge/hosts ALSO_READS bridge/shim)
-costprof_rust_library(costprof_dry_run bridge/dry-run ALSO_READS bridge/shim)
-target_include_directories(costprof_dry_run INTERFACE ${PROJECT_SOURCE_DIR}/bridge/dry-run/include)
+target_link_libraries(costprof_formats INTERFACE $<LINK_ONLY:costprof_formats_cxx>)

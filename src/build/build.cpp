@@ -2,7 +2,7 @@
 
 #include "build/compile.hpp"
 #include "build/optimise.hpp"
-#include "soroban/release.hpp"
+#include "soroban/spec/release.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "symbols/matching/builds.hpp"

@@ -5,7 +5,7 @@
 #include "build/optimise.hpp"
 
 #include "build/tracing/trace.hpp"
-#include "soroban/release.hpp"
+#include "soroban/spec/release.hpp"
 #include "symbols/matching/symbol_map.hpp"
 #include "symbols/names.hpp"
 #include "wasm/instructions.hpp"

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <limits>
 
-#include "soroban/run.hpp"
+#include "soroban/host/run.hpp"
 #include "soroban/soroban.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -2,7 +2,7 @@
 
 #include "cli/chain.hpp"
 #include "icp/icp.hpp"
-#include "soroban/release.hpp"
+#include "soroban/spec/release.hpp"
 #include "soroban/soroban.hpp"
 #include "support/text.hpp"
 #include "symbols/matching/matcher.hpp"

@@ -6,7 +6,7 @@
 
 #include "build/tools.hpp"
 #include "profile/saved.hpp"
-#include "soroban/release.hpp"
+#include "soroban/spec/release.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "testing/command.hpp"

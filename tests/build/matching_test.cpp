@@ -3,7 +3,7 @@
 #include <random>
 
 #include "build/tools.hpp"
-#include "soroban/release.hpp"
+#include "soroban/spec/release.hpp"
 #include "support/files.hpp"
 #include "symbols/matching/matcher.hpp"
 #include "symbols/matching/symbol_map.hpp"

@@ -6,8 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "soroban/case.hpp"
-#include "soroban/world/strkey.hpp"
+#include "soroban/ledger/case.hpp"
+#include "soroban/xdr/strkey.hpp"
 #include "support/error.hpp"
 
 namespace costprof::soroban::samples {

@@ -1,4 +1,4 @@
-#include "soroban/snapshot.hpp"
+#include "soroban/ledger/snapshot.hpp"
 
 #include "samples.hpp"
 #include "support/files.hpp"

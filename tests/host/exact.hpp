@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "soroban/run.hpp"
+#include "soroban/host/run.hpp"
 
 namespace costprof::testing {
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "soroban/snapshot.hpp"
-#include "soroban/world/entries.hpp"
+#include "soroban/ledger/snapshot.hpp"
+#include "soroban/ledger/contracts.hpp"
 #include "soroban/world/envelope.hpp"
-#include "soroban/world/strkey.hpp"
-#include "soroban/world/test_key.hpp"
-#include "soroban/world/upload.hpp"
+#include "soroban/xdr/strkey.hpp"
+#include "soroban/xdr/test_key.hpp"
+#include "soroban/simulate/upload.hpp"
 #include "testing/wat.hpp"
 
 namespace costprof::testing {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "soroban/world/chain.hpp"
+#include "soroban/ledger/state.hpp"
 
 namespace costprof::testing {
 

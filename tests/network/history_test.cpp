@@ -1,7 +1,7 @@
 // Transactions that the network has recorded, replayed after its state has moved on.
 
 #include "replay_fixture.hpp"
-#include "soroban/snapshot.hpp"
+#include "soroban/ledger/snapshot.hpp"
 #include "support/files.hpp"
 
 namespace costprof::testing {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "loopback_server.hpp"
-#include "soroban/run.hpp"
+#include "soroban/host/run.hpp"
 
 namespace costprof::testing {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "soroban/run.hpp"
+#include "soroban/host/run.hpp"
 
 namespace costprof::testing {
 

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "soroban/run.hpp"
+#include "soroban/host/run.hpp"
 #include "support/process.hpp"
 #include "wasm/rewrite.hpp"
 

@@ -1,11 +1,11 @@
-#include "soroban/world/arguments.hpp"
+#include "soroban/spec/arguments.hpp"
 
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
 
-#include "soroban/world/show.hpp"
-#include "soroban/world/strkey.hpp"
+#include "soroban/spec/show.hpp"
+#include "soroban/xdr/strkey.hpp"
 #include "testing/errors.hpp"
 #include "testing/paths.hpp"
 

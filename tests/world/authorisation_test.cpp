@@ -1,5 +1,5 @@
-#include "soroban/world/strkey.hpp"
-#include "soroban/world/test_key.hpp"
+#include "soroban/xdr/strkey.hpp"
+#include "soroban/xdr/test_key.hpp"
 #include "world/scene.hpp"
 
 namespace costprof::testing {

@@ -1,4 +1,4 @@
-#include "soroban/run.hpp"
+#include "soroban/host/run.hpp"
 #include "soroban/soroban.hpp"
 #include "support/files.hpp"
 #include "testing/wat.hpp"

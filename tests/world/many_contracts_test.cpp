@@ -1,4 +1,4 @@
-#include "soroban/world/strkey.hpp"
+#include "soroban/xdr/strkey.hpp"
 #include "testing/wat.hpp"
 #include "world/scene.hpp"
 

@@ -1,7 +1,7 @@
 // A dry run that fails must still yield a case that fails in the same way.
 
-#include "soroban/world/dry_run.hpp"
-#include "soroban/world/test_key.hpp"
+#include "soroban/simulate/simulation.hpp"
+#include "soroban/xdr/test_key.hpp"
 #include "world/scene.hpp"
 
 namespace costprof::testing {

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "soroban/world/strkey.hpp"
+#include "soroban/xdr/strkey.hpp"
 #include "world/scene.hpp"
 
 namespace costprof::testing {

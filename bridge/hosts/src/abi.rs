@@ -1,11 +1,10 @@
-//! The mirror of `hosts.hpp`, which documents it.
+//! The official hosts, as C++ calls them. `include/bridge/hosts.hpp` is generated from this file.
 
 use std::ffi::c_void;
 
-pub use shim::abi::Slice;
+pub use shim::abi::{Ending, Slice, Text};
 
 pub type Xdr = Slice<u8>;
-pub type Text = Slice<u8>;
 
 /// Reads a slice of a request.
 pub fn view<T>(slice: &Slice<T>) -> &[T] {
@@ -25,9 +24,11 @@ pub struct LedgerInfo {
     pub max_entry_ttl: u32,
 }
 
+/// One key of the footprint.
 #[repr(C)]
 pub struct Slot {
     pub key: Xdr,
+    /// Empty if there is none.
     pub entry: Xdr,
     pub live_until: u32,
     pub has_lifetime: bool,
@@ -64,7 +65,9 @@ pub struct Request {
     pub resources: Xdr,
     pub source_account: Xdr,
     pub auth: Slice<Xdr>,
+    /// Read-only keys first.
     pub slots: Slice<Slot>,
+    /// Indices into the read-write keys.
     pub restored: Slice<u32>,
     pub prng_seed: [u8; 32],
     pub rent: RentRates,
@@ -74,7 +77,9 @@ pub struct Request {
 #[derive(Clone, Copy, Default)]
 pub struct Totals {
     pub cpu: u64,
+    /// The total that counts against the limit.
     pub peak_memory: u64,
+    /// From protocol 28 memory can be refunded, so this may be lower.
     pub held_memory: u64,
 }
 
@@ -84,18 +89,24 @@ pub struct TypeCost {
     pub memory: u64,
 }
 
+/// The run's budget. Reading it is free.
 #[repr(C)]
 pub struct Meter {
     pub budget: *const c_void,
-    pub totals: unsafe extern "C" fn(*const c_void) -> Totals,
-    pub cost_of: unsafe extern "C" fn(*const c_void, usize) -> TypeCost,
+    pub totals: unsafe extern "C" fn(budget: *const c_void) -> Totals,
+    /// All that was ever charged to one cost type.
+    pub cost_of: unsafe extern "C" fn(budget: *const c_void, cost_type: usize) -> TypeCost,
+    /// Each name is in static storage.
     pub type_names: Slice<Text>,
 }
 
+/// The first three are the transaction's operation, and the others are contracts.
 #[repr(u8)]
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum FrameKind {
-    Transaction,
+    Call,
+    Upload,
+    Create,
     Wasm,
     Asset,
 }
@@ -103,10 +114,12 @@ pub enum FrameKind {
 #[repr(C)]
 pub struct Frame {
     pub kind: FrameKind,
+    /// These two are set for a contract.
     pub contract: [u8; 32],
     pub function: Text,
 }
 
+/// In the order of `record::StorageAccess::Kind`.
 #[repr(u8)]
 #[derive(Clone, Copy)]
 pub enum UseKind {
@@ -119,30 +132,39 @@ pub enum UseKind {
 #[repr(C)]
 pub struct StorageUse {
     pub kind: UseKind,
+    /// "persistent", "instance", "code of".
     pub area: Text,
+    /// An `ScVal`, if the key is a host object.
     pub key: Xdr,
+    /// Otherwise the key as text: "admin", "5".
     pub key_text: Text,
 }
 
+/// Follows a run. A callback that returns true puts a mark among the diagnostic events.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Observer {
-    pub this: *mut c_void,
-    pub begin: extern "C" fn(*mut c_void, &Meter),
-    pub push: extern "C" fn(*mut c_void, &Frame) -> bool,
-    pub pop: extern "C" fn(*mut c_void, Text) -> bool,
-    pub enter: extern "C" fn(*mut c_void, Text),
-    pub leave: extern "C" fn(*mut c_void, bool),
-    pub storage: extern "C" fn(*mut c_void, &StorageUse),
-    pub caught: extern "C" fn(*mut c_void) -> bool,
-    pub end: extern "C" fn(*mut c_void),
+    pub context: *mut c_void,
+    pub begin: extern "C" fn(context: *mut c_void, meter: &Meter),
+    pub push: extern "C" fn(context: *mut c_void, frame: &Frame) -> bool,
+    pub pop: extern "C" fn(context: *mut c_void, ending: Ending) -> bool,
+    /// For each host function, including those that the host itself calls.
+    pub enter: extern "C" fn(context: *mut c_void, function: Text),
+    pub leave: extern "C" fn(context: *mut c_void, failed: bool),
+    pub storage: extern "C" fn(context: *mut c_void, used: &StorageUse),
+    /// `try_call` is about to return an error to its caller.
+    pub caught: extern "C" fn(context: *mut c_void) -> bool,
+    /// The last moment at which the meter can be read.
+    pub end: extern "C" fn(context: *mut c_void),
 }
 
 #[repr(C)]
 pub struct Change {
     pub key: Xdr,
+    /// The entry of a read-write key; empty if there is none.
     pub entry: Xdr,
     pub read_only: bool,
+    /// 0 for an entry without a lifetime.
     pub old_live_until: u32,
     pub new_live_until: u32,
 }
@@ -167,13 +189,15 @@ pub struct Diagnostic {
 #[repr(C)]
 #[derive(Default)]
 pub struct Reply {
+    /// Why the host could not run at all; empty if it ran.
     pub refusal: Text,
     pub totals: Totals,
-    pub error: Text,
+    pub ending: Ending,
     pub result: Xdr,
     pub events: Slice<Xdr>,
     pub changes: Slice<Change>,
     pub diagnostics: Slice<Diagnostic>,
+    /// For each mark, how many diagnostic events precede it. Late ones may be missing.
     pub marks: Slice<usize>,
     pub rent_fee: i64,
 }
@@ -199,4 +223,30 @@ pub struct FeeRates {
     pub historical_kb: i64,
     pub events_kb: i64,
     pub transaction_kb: i64,
+}
+
+#[no_mangle]
+pub extern "C" fn costprof_hosts_links(protocol: u32) -> bool {
+    crate::linked(protocol).is_some()
+}
+
+/// `observer` may be null. The reply is valid during `done` only.
+#[no_mangle]
+pub extern "C" fn costprof_hosts_invoke(
+    request: &Request,
+    observer: Option<&Observer>,
+    context: *mut c_void,
+    done: extern "C" fn(context: *mut c_void, reply: &Reply),
+) {
+    crate::invoke(request, observer, &|reply| done(context, reply));
+}
+
+/// Without rent; -1 for a protocol that is not linked.
+#[no_mangle]
+pub extern "C" fn costprof_hosts_resource_fee(
+    protocol: u32,
+    usage: &Usage,
+    rates: &FeeRates,
+) -> i64 {
+    crate::linked(protocol).map_or(-1, |protocol| (protocol.resource_fee)(usage, rates))
 }

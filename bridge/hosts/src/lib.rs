@@ -1,4 +1,4 @@
-//! The official hosts behind a plain C interface. `protocol` is one body, mounted once for each.
+//! The official hosts behind a plain C interface. `protocol` is compiled once for each host.
 
 #![allow(clippy::duplicate_mod)]
 
@@ -6,12 +6,12 @@ mod abi;
 
 use std::{
     error::Error,
-    ffi::c_void,
     panic::{self, AssertUnwindSafe},
 };
 
-use abi::{FeeRates, Observer, Reply, Request, Usage};
+use abi::{FeeRates, Observer, Reply, Request, Text, Usage};
 
+#[cfg(feature = "all-protocols")]
 #[path = "."]
 mod p27 {
     use host27 as host;
@@ -20,6 +20,7 @@ mod p27 {
     pub mod protocol;
 }
 
+#[cfg(feature = "all-protocols")]
 #[path = "."]
 mod p28 {
     use host28 as host;
@@ -36,6 +37,7 @@ mod p29 {
     pub mod protocol;
 }
 
+#[cfg(feature = "all-protocols")]
 #[path = "."]
 mod p30 {
     use host30 as host;
@@ -46,9 +48,12 @@ mod p30 {
 
 fn linked(protocol: u32) -> Option<Protocol> {
     match protocol {
+        #[cfg(feature = "all-protocols")]
         27 => Some(p27::protocol::PROTOCOL),
+        #[cfg(feature = "all-protocols")]
         28 => Some(p28::protocol::PROTOCOL),
         29 => Some(p29::protocol::PROTOCOL),
+        #[cfg(feature = "all-protocols")]
         30 => Some(p30::protocol::PROTOCOL),
         _ => None,
     }
@@ -62,16 +67,10 @@ struct Protocol {
     resource_fee: fn(&Usage, &FeeRates) -> i64,
 }
 
-#[no_mangle]
-extern "C" fn costprof_hosts_invoke(
-    request: &Request,
-    observer: Option<&Observer>,
-    this: *mut c_void,
-    done: extern "C" fn(*mut c_void, &Reply),
-) {
+fn invoke(request: &Request, observer: Option<&Observer>, done: Done) {
     let ran = panic::catch_unwind(AssertUnwindSafe(|| {
         let protocol = linked(request.ledger.protocol).ok_or("its host is not linked")?;
-        (protocol.invoke)(request, observer, &|reply| done(this, reply))
+        (protocol.invoke)(request, observer, done)
     }));
     let refusal = match ran {
         Ok(Ok(())) => return,
@@ -82,16 +81,8 @@ extern "C" fn costprof_hosts_invoke(
             format!("the host panicked: {}", text.unwrap_or("no message"))
         }
     };
-    done(
-        this,
-        &Reply {
-            refusal: refusal.as_str().into(),
-            ..Reply::default()
-        },
-    );
-}
-
-#[no_mangle]
-extern "C" fn costprof_hosts_resource_fee(protocol: u32, usage: &Usage, rates: &FeeRates) -> i64 {
-    linked(protocol).map_or(-1, |protocol| (protocol.resource_fee)(usage, rates))
+    done(&Reply {
+        refusal: Text::of(&refusal),
+        ..Reply::default()
+    });
 }

@@ -1,12 +1,4 @@
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct FuelCosts {
-    pub base: u64,
-    pub entity: u64,
-    pub load: u64,
-    pub store: u64,
-    pub call: u64,
-}
+use crate::abi::FuelCosts;
 
 pub enum FuelConsumptionMode {
     Eager,

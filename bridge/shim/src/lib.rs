@@ -11,7 +11,8 @@ mod module;
 mod store;
 pub mod watch;
 
-pub use config::{Config, Engine, FuelConsumptionMode, FuelCosts};
+pub use abi::FuelCosts;
+pub use config::{Config, Engine, FuelConsumptionMode};
 pub use errors::Error;
 pub use instance::{Export, Extern, Func, Global, Instance, InstancePre, Memory, Table, Value};
 pub use linker::{IntoFunc, Linker};

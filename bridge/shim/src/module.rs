@@ -1,4 +1,4 @@
-use std::{ffi::c_void, sync::Arc};
+use std::sync::Arc;
 
 use crate::{abi, Engine, Error};
 
@@ -61,8 +61,8 @@ impl ItemType {
             _ => ExternType::Global,
         };
         Self {
-            module: text(item.module),
-            name: text(item.name),
+            module: item.module.copied(),
+            name: item.name.copied(),
             ty,
             index: item.index,
         }
@@ -86,12 +86,8 @@ pub struct CustomSection {
     pub data: Box<[u8]>,
 }
 
-unsafe fn text(bytes: abi::Slice<u8>) -> Box<str> {
-    String::from_utf8_lossy(bytes.items()).into()
-}
-
 pub(crate) struct Decoded {
-    pub handle: *mut c_void,
+    pub handle: *mut abi::Module,
     pub has_start: bool,
     engine: Engine,
     imports: Vec<ItemType>,
@@ -119,7 +115,7 @@ impl Module {
         unsafe {
             let view = abi::costprof_module_new(bytes.into(), &engine.config.fuel_costs);
             if view.module.is_null() {
-                return Err(Error::Module(text(view.error).into()));
+                return Err(Error::Module(view.error.copied().into()));
             }
             let copies = |items: abi::Slice<abi::Item>| {
                 items
@@ -137,7 +133,7 @@ impl Module {
                 exports: copies(view.exports),
                 custom_sections: sections
                     .map(|s| CustomSection {
-                        name: text(s.name),
+                        name: s.name.copied(),
                         data: s.data.items().into(),
                     })
                     .collect(),

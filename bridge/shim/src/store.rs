@@ -12,7 +12,7 @@ use std::{
 use wasmi_core::{Trap, TrapCode};
 
 use crate::{
-    abi::{self, Slice, Status},
+    abi::{self, Slice, Status, Text},
     errors::{FuelError, MemoryError, TableError},
     linker::HostFunc,
     watch::{self, Watcher},
@@ -51,7 +51,7 @@ pub struct Store<T> {
     watcher: Option<Rc<dyn Watcher>>,
     fuel_total: u64,
     fuel_left: u64,
-    instance: *mut c_void,
+    instance: *mut abi::Instance,
     module: Option<Module>,
     imports: Rc<Vec<Arc<HostFunc<T>>>>,
     failure: Option<Failure>,
@@ -122,7 +122,7 @@ impl<T: 'static> Store<T> {
         module: &Module,
         imports: Vec<Arc<HostFunc<T>>>,
     ) -> Result<(), Error> {
-        let names: Vec<Slice<u8>> = imports.iter().map(|import| import.name.into()).collect();
+        let names: Vec<_> = imports.iter().map(|import| Text::of(import.name)).collect();
         self.imports = Rc::new(imports);
         self.module = Some(module.clone());
         let mut instance = ptr::null_mut();
@@ -183,7 +183,7 @@ impl<T: 'static> Store<T> {
         returned
     }
 
-    /// A panic goes on from here, now that no C++ frame is in its way.
+    /// Resumes a caught panic, now that no C++ frame is on the stack.
     fn take_trap(&mut self) -> Option<Trap> {
         match self.failure.take()? {
             Failure::Trap(trap) => Some(trap),

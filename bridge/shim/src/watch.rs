@@ -1,4 +1,4 @@
-//! Lets the dry run, whose entry point has no trace hook, watch the Wasm that it runs.
+//! Lets the simulation, whose entry point has no trace hook, watch the Wasm that it runs.
 
 use std::{any::Any, cell::RefCell, rc::Rc};
 
@@ -11,7 +11,7 @@ pub trait Watcher {
     fn may_call(&self, host: &dyn Any, function: &'static str) -> bool;
     /// After a host function.
     fn called(&self, host: &dyn Any, function: &'static str, failed: bool);
-    /// Wasm has returned or trapped, and the host's frame for it still stands.
+    /// Wasm has returned or trapped, and the host has not yet popped its frame.
     fn leaving(&self, host: &dyn Any, failed: bool);
 }
 

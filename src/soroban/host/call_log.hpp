@@ -12,17 +12,17 @@ class CallLog {
 public:
     explicit CallLog(record::Record& record) : m_record(record) {}
 
-    /// Whether the event's text is to be found at `mark`, which must then be made.
+    /// Returns whether the event's text must be read from the diagnostics at `mark`.
     bool add(record::CallEvent event, size_t mark) {
         const bool wanted = event.kind != record::CallEvent::Kind::failed &&
                             m_record.call_log.size() < record::Record::max_call_events;
-        if (wanted) m_untold.push_back({m_record.call_log.size(), mark});
+        if (wanted) m_pending.push_back({m_record.call_log.size(), mark});
         m_record.log_call(std::move(event));
         return wanted;
     }
 
     void add_texts(const Diagnostics& diagnostics) {
-        for (const auto& [position, mark] : m_untold) {
+        for (const auto& [position, mark] : m_pending) {
             record::CallEvent& event = m_record.call_log[position];
             event.text = event.kind == record::CallEvent::Kind::call
                              ? diagnostics.arguments_before(mark)
@@ -31,13 +31,13 @@ public:
     }
 
 private:
-    struct Untold {
+    struct PendingText {
         size_t position;
         size_t mark;
     };
 
     record::Record& m_record;
-    std::vector<Untold> m_untold;
+    std::vector<PendingText> m_pending;
 };
 
 }  // namespace costprof::soroban::host

@@ -1,17 +1,18 @@
 #pragma once
 
-// Reads the host's diagnostic events: what was emitted, and the words around each mark.
+// Reads the host's diagnostic events: what was emitted, and the messages around each mark.
 
 #include <string>
 #include <vector>
 
 #include "soroban/host/invoke.hpp"
+#include "soroban/spec/names.hpp"
+#include "soroban/xdr/value.hpp"
 
 namespace costprof::soroban::host {
 
 struct HostMessage {
-    /// "Error(Storage, MissingValue)".
-    std::string error;
+    HostError error;
     /// Empty if it only passes an error on.
     std::string text;
 };
@@ -30,11 +31,11 @@ public:
     void add_emitted(record::Facts& facts) const;
 
 private:
-    using Kind = hosts::Diagnostic::Kind;
+    using Kind = hosts::DiagnosticKind;
 
-    [[nodiscard]] Json decoded(size_t index) const;
-    [[nodiscard]] std::string show_list(const Json& values, size_t first = 0) const;
-    [[nodiscard]] std::string show_message(const Json& data) const;
+    [[nodiscard]] Event decoded(size_t index) const;
+    [[nodiscard]] std::string show_list(const std::vector<Value>& values, size_t first = 0) const;
+    [[nodiscard]] std::string show_message(const Value& data) const;
     [[nodiscard]] record::Emitted emitted(size_t index) const;
 
     const Invoked& m_invoked;

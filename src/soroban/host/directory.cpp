@@ -1,35 +1,11 @@
 #include "soroban/host/directory.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "soroban/world/strkey.hpp"
+#include "soroban/xdr/strkey.hpp"
+#include "soroban/ledger/contracts.hpp"
 
 namespace costprof::soroban::host {
-namespace {
-
-const Json* find_by_symbol(const Json& map, std::string_view symbol) {
-    for (const Json& pair : map) {
-        if (pair["key"] == Json{{"symbol", symbol}}) return &pair["val"];
-    }
-    return nullptr;
-}
-
-/// "USDC", from the metadata in an asset contract's instance; empty if the ledger lacks it.
-std::string asset_symbol(const Ledger& ledger, const std::string& address) {
-    const auto found = ledger.entries.find(instance_key(address));
-    if (found == ledger.entries.end()) return "";
-    Json entry = decode_xdr("LedgerEntry", *found->second.xdr);
-    Json& value = entry["data"]["contract_data"]["val"];
-    if (!value.contains("contract_instance")) return "";
-    const Json* metadata = find_by_symbol(value["contract_instance"]["storage"], "METADATA");
-    if (!metadata || !metadata->contains("map")) return "";
-    const Json* symbol = find_by_symbol((*metadata)["map"], "symbol");
-    if (!symbol || !symbol->contains("string")) return "";
-    return (*symbol)["string"] == "native" ? "XLM" : (*symbol)["string"].get<std::string>();
-}
-
-}  // namespace
 
 Directory::Directory(const Ledger& ledger, Names names, record::Record& record)
     : m_ledger(ledger), m_names(std::move(names)), m_record(record) {}
@@ -70,9 +46,8 @@ const std::string& Directory::name_of(const std::string& address, const LoadedMo
     std::vector<std::string> choices;
     if (module && m_names.modules.contains(module->hash)) {
         choices = {module_name(*module) + "@" + short_address(address)};
-    } else if (const std::string symbol = module ? "" : asset_symbol(m_ledger, address);
-               !symbol.empty()) {
-        choices = {symbol, symbol + "@" + short_address(address)};
+    } else if (const auto symbol = module ? std::nullopt : asset_symbol(m_ledger, address)) {
+        choices = {*symbol, *symbol + "@" + short_address(address)};
     }
     choices.push_back(short_address(address));
     const auto unused = std::ranges::find_if(choices, [&](const std::string& choice) {

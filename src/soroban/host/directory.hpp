@@ -6,7 +6,8 @@
 #include <string>
 
 #include "soroban/host/loaded_module.hpp"
-#include "soroban/run.hpp"
+#include "soroban/ledger/ledger.hpp"
+#include "soroban/spec/names.hpp"
 
 namespace costprof::soroban::host {
 

@@ -2,7 +2,7 @@
 
 #include "soroban/host/loaded_module.hpp"
 #include "soroban/host/slices.hpp"
-#include "support/interrupt.hpp"
+#include "soroban/host/host_scope.hpp"
 
 namespace costprof::soroban::host {
 namespace {
@@ -10,13 +10,10 @@ namespace {
 using engine::Trap;
 using shim::Status;
 
-thread_local Watcher* current_watcher = nullptr;
-thread_local std::exception_ptr deferred_error;
-
 engine::Machine& uncounted_machine() {
     thread_local const std::unique_ptr<engine::Machine> machine = [] {
         auto made = std::make_unique<engine::Machine>();
-        made->set_poll([] { return !interrupt_requested; });
+        made->set_poll([] { return !HostScope::current().stop_requested(); });
         return made;
     }();
     return *machine;
@@ -81,16 +78,16 @@ public:
                      {.memory = std::bind_front(&Embedded::allow_memory, this),
                       .table = std::bind_front(&Embedded::allow_table, this)}) {}
 
-    Status link(shim::Slice<shim::Slice<char>> names, const shim::Host& host) {
+    Status link(shim::Slice<shim::Text> names, const shim::Host& host) {
         m_host = &host;
-        m_names = {names.begin(), names.end()};
         std::vector<engine::Extern> imports;
         imports.reserve(names.size);
         for (uint32_t index = 0; index < names.size; ++index) {
+            m_imports.push_back({view(names.data[index]), m_instance.module().type_of(index).params.size()});
             imports.emplace_back(engine::HostImport{
                 m_instance.module().type_of(index),
                 [this, index](engine::Machine& machine, std::span<engine::Cell> cells) {
-                    return guarded(Trap::interrupted,
+                    return HostScope::guarded(Trap::interrupted,
                                    [&] { return call_host(machine, index, cells); });
                 }});
         }
@@ -106,7 +103,7 @@ public:
         engine::Outcome outcome = machine.call(m_instance.function(function), arguments, placement);
         fuel = fuel_left(machine);
         if (outcome.trap == Trap::none) result = outcome.results.front();
-        if (m_watcher) m_watcher->returned(outcome);
+        if (m_watcher && !m_scope.has_thrown()) m_watcher->returned(outcome);
         return status_of(outcome.trap);
     }
 
@@ -122,20 +119,23 @@ private:
 
     uint64_t fuel_left(const engine::Machine& machine) {
         const auto left = static_cast<uint64_t>(machine.fuel());
-        if (m_watcher) m_watcher->burnt(m_fuel_given - left);
+        if (m_watcher) m_watcher->consumed(m_fuel_given - left);
         return m_fuel_given = left;
     }
 
     Trap call_host(engine::Machine& machine, uint32_t import, std::span<engine::Cell> cells) {
-        // A loop of dear host functions burns too little fuel for the engine's own poll.
-        if (interrupt_requested.load(std::memory_order_relaxed)) return Trap::interrupted;
+        // A loop of expensive host functions uses too little fuel to reach the engine's own poll.
+        if (m_scope.stop_requested()) return Trap::interrupted;
+        const auto arguments = cells.first(m_imports[import].arity);
+        const std::string_view name = m_imports[import].name;
         uint64_t fuel = fuel_left(machine);
         uint64_t result = 0;
-        if (m_watcher) m_watcher->entering_host(view(m_names[import]));
+        if (m_watcher) m_watcher->entering_host(name, arguments);
         const bool failed =
             m_host->call(m_host->store, import, cells.data(), &fuel, &result) != Status::ok;
         refuel(machine, fuel);
-        if (m_watcher) m_watcher->left_host(failed);
+        if (m_scope.has_thrown()) return Trap::interrupted;
+        if (m_watcher) m_watcher->left_host(name, arguments, failed ? std::nullopt : std::optional(result));
         cells.front() = result;
         return failed ? Trap::host : Trap::none;
     }
@@ -143,7 +143,7 @@ private:
     engine::Growth allow_memory(uint64_t current, uint64_t desired, std::optional<uint64_t> max) {
         // The stock interpreter asks for no more than can be addressed.
         desired = std::min(desired, uint64_t{1} << 32);
-        return guarded(engine::Growth::trap, [&] {
+        return HostScope::guarded(engine::Growth::trap, [&] {
             const uint64_t most = max.value_or(UINT64_MAX);
             if (m_watcher) m_watcher->growing();
             const bool allowed = m_host->allow_memory(m_host->store, current, desired, most);
@@ -158,38 +158,27 @@ private:
                    : engine::Growth::trap;
     }
 
-    Watcher* m_watcher = current_watcher;
+    struct Import {
+        std::string_view name;
+        size_t arity = 0;
+    };
+
+    const HostScope& m_scope = HostScope::current();
+    Watcher* m_watcher = m_scope.watcher();
     const shim::Host* m_host = nullptr;
-    std::vector<shim::Slice<char>> m_names;
+    std::vector<Import> m_imports;
     uint64_t m_fuel_given = 0;
     engine::Instance m_instance;
 };
 
 }  // namespace
 
-Watching::Watching(Watcher* watcher) : m_previous(std::exchange(current_watcher, watcher)) {}
-
-Watching::~Watching() {
-    current_watcher = m_previous;
-}
-
-void defer_engine_error() noexcept {
-    if (!deferred_error) deferred_error = std::current_exception();
-}
-
-bool engine_error_deferred() noexcept {
-    return static_cast<bool>(deferred_error);
-}
-
-void rethrow_engine_error() {
-    if (deferred_error) std::rethrow_exception(std::exchange(deferred_error, nullptr));
-}
-
 }  // namespace costprof::soroban::host
 
 namespace costprof::shim {
 
 namespace host = soroban::host;
+using host::HostScope;
 
 namespace {
 
@@ -199,20 +188,19 @@ host::Embedded* embedded_of(Instance* instance) {
 
 }  // namespace
 
-void costprof_instance_coming() noexcept {
-    host::guarded(false, [] {
-        if (host::current_watcher) host::current_watcher->instantiating();
-        return true;
+void costprof_instance_coming() {
+    HostScope::guarded([] {
+        if (host::Watcher* watcher = HostScope::current().watcher()) watcher->instantiating();
     });
 }
 
-Status costprof_instance_new(Module* module, Slice<Slice<char>> imports, const Host* host,
-                             Instance** instance) noexcept {
-    return host::guarded(Status::out_of_fuel, [&] {
+Status costprof_instance_new(Module* module, Slice<Text> imports, const Host* host,
+                             Instance** instance) {
+    return HostScope::guarded(Status::out_of_fuel, [&] {
         auto made = std::make_unique<host::Embedded>(*module);
         const Status status = made->link(imports, *host);
-        if (host::current_watcher) {
-            host::current_watcher->instantiated(*module, status == Status::ok);
+        if (host::Watcher* watcher = HostScope::current().watcher()) {
+ watcher->instantiated(*module, status == Status::ok);
         }
         *instance = reinterpret_cast<Instance*>(made.release());
         return status;
@@ -220,17 +208,17 @@ Status costprof_instance_new(Module* module, Slice<Slice<char>> imports, const H
 }
 
 Status costprof_instance_call(Instance* instance, const Host* host, uint32_t function,
-                              Slice<uint64_t> args, uint64_t* fuel, uint64_t* result) noexcept {
-    return host::guarded(Status::out_of_fuel, [&] {
+                              Slice<uint64_t> args, uint64_t* fuel, uint64_t* result) {
+    return HostScope::guarded(Status::out_of_fuel, [&] {
         return embedded_of(instance)->call(*host, function, {args.data, args.size}, *fuel, *result);
     });
 }
 
-Slice<uint8_t> costprof_instance_memory(Instance* instance) noexcept {
+Slice<uint8_t> costprof_instance_memory(Instance* instance) {
     return host::slice(embedded_of(instance)->memory());
 }
 
-void costprof_instance_drop(Instance* instance) noexcept {
+void costprof_instance_drop(Instance* instance) {
     delete embedded_of(instance);
 }
 

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
-#include "soroban/world/dry_run.hpp"
-#include "soroban/world/spec.hpp"
+#include "soroban/spec/key_text.hpp"
+#include "soroban/spec/spec.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -39,24 +38,14 @@ std::optional<SpecCase> declared_error(const record::Record& record, record::Con
     try {
         return read_spec(*record.codes[code].bytes).find_error(number);
     } catch (const InputError&) {
-        // A damaged spec costs only the name.
+        // With a damaged spec the error just has no name.
         return std::nullopt;
     }
 }
 
-/// "Error(Auth, InvalidAction)" becomes "Auth InvalidAction".
-std::string label_words(std::string error) {
-    if (error.starts_with("Error(")) error = error.substr(6, error.size() - 7);
-    std::erase(error, ',');
-    return error;
-}
-
-void name_contract_error(Failure& failure, const Origin& origin, const record::Record& record) {
+void name_contract_error(Failure& failure, uint32_t number, const Origin& origin,
+                         const record::Record& record) {
     failure.kind = FailureKind::contract_error;
-    uint32_t number = 0;
-    const std::string_view digits =
-        std::string_view(failure.name).substr(failure.name.find('#') + 1);
-    std::from_chars(digits.data(), digits.data() + digits.size(), number);
     if (const auto declared = declared_error(record, origin.contract, number)) {
         failure.name += " " + declared->name;
         if (declared->doc.empty()) return;
@@ -92,11 +81,11 @@ void name_limit(Failure& failure, const Origin& origin, std::optional<Limit> pas
 }
 
 /// The first message about the error itself; what else the host said goes in the details.
-void add_messages(Failure& failure, const std::vector<HostMessage>& messages) {
-    if (failure.error.empty() && !messages.empty()) failure.error = messages.front().error;
+void add_messages(Failure& failure, std::optional<HostError> own_error,
+                  const std::vector<HostMessage>& messages) {
     for (const auto& [error, text] : messages) {
         if (text.empty() || text == failure.message) continue;
-        if (failure.message.empty() && error == failure.error) {
+        if (failure.message.empty() && error == own_error) {
             failure.message = text;
         } else {
             failure.details.push_back(text);
@@ -106,7 +95,7 @@ void add_messages(Failure& failure, const std::vector<HostMessage>& messages) {
 
 Failure explained(const Origin& origin, std::optional<Limit> passed, const Diagnostics& diagnostics,
                   const record::Record& record) {
-    Failure failure{.error = origin.error, .stack = origin.stack, .times = origin.times};
+    Failure failure{.error = origin.error ? origin.error->text() : "", .stack = origin.stack, .times = origin.times};
     if (origin.trap == engine::Trap::interrupted) {
         failure.kind = FailureKind::interrupted;
         return failure;
@@ -117,14 +106,20 @@ Failure explained(const Origin& origin, std::optional<Limit> passed, const Diagn
         failure.name = engine::trap_name(origin.trap);
         return failure;
     }
-    add_messages(failure, diagnostics.errors_before(origin.mark));
+    const std::vector<HostMessage> messages = diagnostics.errors_before(origin.mark);
+    std::optional<HostError> error = origin.error;
+    if (!error && !messages.empty()) error = messages.front().error;
+    add_messages(failure, error, messages);
     failure.kind = FailureKind::host_error;
-    failure.name = failure.error.empty() ? "Context InvalidAction" : label_words(failure.error);
-    if (failure.error == budget_error) {
+    failure.error = error ? error->text() : "";
+    // This is what `try_call` gives its caller.
+    failure.name = error.value_or(HostError::of(ErrorType::context, ErrorCode::invalid_action)).label();
+    if (error == budget_error) {
         name_limit(failure, origin, passed);
-    } else if (failure.name.starts_with("Contract #")) {
-        name_contract_error(failure, origin, record);
-    } else if (failure.name == "Context ExceededLimit" && origin.depth >= max_host_frames) {
+    } else if (error && error->type == ErrorType::contract) {
+        name_contract_error(failure, error->code, origin, record);
+    } else if (error == HostError::of(ErrorType::context, ErrorCode::exceeded_limit) &&
+               origin.depth >= max_host_frames) {
         failure.kind = FailureKind::call_depth;
         failure.name.clear();
         failure.message = fmt::format("the host nests at most {} frames", max_host_frames);
@@ -141,7 +136,7 @@ bool same_origin(const Origin& a, const Origin& b) {
 
 }  // namespace
 
-bool Failures::pass(std::string_view error, std::optional<size_t> mark) {
+bool Failures::pass(std::optional<HostError> error, std::optional<size_t> mark) {
     const bool first = !std::exchange(m_unwinding->has_passed, true);
     if (first) m_unwinding->mark = mark;
     // The budget can run out while another error unwinds, and then that is what ends the run.
@@ -161,14 +156,14 @@ void Failures::recover() {
     m_unwinding.reset();
 }
 
-void Failures::explain(const std::string& error, std::optional<Limit> passed,
+void Failures::explain(std::optional<HostError> error, std::optional<Limit> passed,
                        const Diagnostics& diagnostics, record::Record& record) const {
     for (const Origin& caught : m_caught) {
         record.add_caught(explained(caught, std::nullopt, diagnostics, record));
     }
-    if (error.empty()) return;
+    if (!error) return;
     record.failure = explained(*m_unwinding, passed, diagnostics, record);
-    record.failure->error = record.failure->kind == FailureKind::interrupted ? "" : error;
+    record.failure->error = record.failure->kind == FailureKind::interrupted ? "" : error->text();
 }
 
 Failure archived_failure(const std::vector<Bytes>& keys) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "engine/trap.hpp"
-#include "soroban/host/accounts.hpp"
+#include "soroban/host/attribution.hpp"
 #include "soroban/host/diagnostics.hpp"
 
 namespace costprof::soroban::host {
@@ -27,11 +27,11 @@ struct Origin {
     /// `host` for all that the engine did not raise.
     engine::Trap trap = engine::Trap::host;
     std::optional<RefusedMemory> refused;
-    /// How many of the host's frames stood.
+    /// How many of the host's frames were on the stack.
     size_t depth = 0;
 
     /// Known once its frame ends, unless `try_call` failed before there was one.
-    std::string error;
+    std::optional<HostError> error;
     std::optional<size_t> mark;
     bool has_passed = false;
     uint64_t times = 1;
@@ -42,12 +42,12 @@ public:
     [[nodiscard]] bool unwinding() const { return m_unwinding.has_value(); }
     void raise(Origin origin) { m_unwinding = std::move(origin); }
     /// The unwinding failure has reached a frame's end, as `error`. True if it takes the mark.
-    bool pass(std::string_view error, std::optional<size_t> mark);
-    /// The run went on, so whatever was unwinding has been caught.
+    bool pass(std::optional<HostError> error, std::optional<size_t> mark);
+    /// The run went on, so any failure that was unwinding has been caught.
     void recover();
 
-    /// Fills in the record's failure, if `error` is not empty, and its caught ones.
-    void explain(const std::string& error, std::optional<Limit> passed,
+    /// Fills in the record's failure, if there is an `error`, and its caught ones.
+    void explain(std::optional<HostError> error, std::optional<Limit> passed,
                  const Diagnostics& diagnostics, record::Record& record) const;
 
 private:

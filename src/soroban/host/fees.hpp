@@ -4,13 +4,13 @@
 
 #include <vector>
 
-#include "bridge/hosts/hosts.hpp"
+#include "bridge/hosts.hpp"
 #include "record/facts.hpp"
-#include "soroban/case.hpp"
+#include "soroban/ledger/case.hpp"
 
 namespace costprof::soroban::host {
 
-/// What a transaction declares, and so pays for whatever happens. It has no events.
+/// What a transaction declares, and so pays for even if it fails. It has no events.
 hosts::Usage declared_usage(const Transaction& transaction);
 
 /// The non-refundable part of a transaction's resource fee.

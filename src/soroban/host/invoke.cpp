@@ -2,39 +2,40 @@
 
 #include <algorithm>
 
-#include "soroban/host/embedding.hpp"
+#include "soroban/host/host_scope.hpp"
 #include "soroban/host/slices.hpp"
 #include "support/error.hpp"
 
 namespace costprof::soroban::host {
 namespace {
 
-std::vector<hosts::Slot> footprint_slots(const Prepared& prepared) {
+std::vector<hosts::Slot> footprint_slots(const ParsedCase& parsed) {
     std::vector<hosts::Slot> slots;
-    slots.reserve(prepared.keys.size());
-    for (size_t i = 0; i < prepared.keys.size(); ++i) {
-        hosts::Slot& slot = slots.emplace_back(hosts::Slot{.key = slice(prepared.keys[i])});
-        if (const auto& entry = prepared.state.entries[i]) {
+    slots.reserve(parsed.keys.size());
+    for (size_t i = 0; i < parsed.keys.size(); ++i) {
+        hosts::Slot& slot = slots.emplace_back(hosts::Slot{.key = slice(parsed.keys[i])});
+        if (const auto& entry = parsed.state.entries[i]) {
             slot.entry = slice(*entry->xdr);
             slot.live_until = entry->live_until.value_or(0);
             slot.has_lifetime = entry->live_until.has_value();
         }
     }
-    for (const uint32_t index : prepared.state.restored) {
-        slots[prepared.transaction.resources.read_only.size() + index].restored = true;
+    for (const uint32_t index : parsed.state.restored) {
+        slots[parsed.transaction.resources.read_only.size() + index].restored = true;
     }
     return slots;
 }
 
 hosts::LedgerInfo host_ledger_info(const LedgerInfo& info) {
-    return {.protocol = info.protocol,
+    hosts::LedgerInfo converted{.protocol = info.protocol,
             .sequence = info.sequence,
             .timestamp = info.timestamp,
-            .network_id = info.network_id,
             .base_reserve = info.base_reserve,
             .min_persistent_entry_ttl = info.min_persistent_entry_ttl,
             .min_temp_entry_ttl = info.min_temp_entry_ttl,
             .max_entry_ttl = info.max_entry_ttl};
+    std::ranges::copy(info.network_id, converted.network_id);
+    return converted;
 }
 
 hosts::RentRates rent_rates(const NetworkConfig& config) {
@@ -50,7 +51,7 @@ hosts::RentRates rent_rates(const NetworkConfig& config) {
 }
 
 /// The host reports on every key of the footprint; nothing if this one is as it was.
-std::optional<LedgerChange> true_change(const Ledger& ledger, const hosts::Change& reported) {
+std::optional<LedgerChange> actual_change(const Ledger& ledger, const hosts::Change& reported) {
     Bytes key = to_bytes(view(reported.key));
     const auto found = ledger.entries.find(key);
     const LedgerEntry* before = found == ledger.entries.end() ? nullptr : &found->second;
@@ -61,7 +62,7 @@ std::optional<LedgerChange> true_change(const Ledger& ledger, const hosts::Chang
     if (reported.entry.size == 0) {
         return before ? std::optional(LedgerChange{std::move(key), std::nullopt}) : std::nullopt;
     }
-    LedgerEntry after{std::make_shared<const Bytes>(to_bytes(view(reported.entry)))};
+    LedgerEntry after = make_entry(to_bytes(view(reported.entry)));
     if (key_kind(key) != KeyKind::classic) after.live_until = reported.new_live_until;
     if (before && *before->xdr == *after.xdr && before->live_until == after.live_until) {
         return std::nullopt;
@@ -70,13 +71,13 @@ std::optional<LedgerChange> true_change(const Ledger& ledger, const hosts::Chang
 }
 
 Verdict host_verdict(const Outcome& outcome, const record::Cost& limits) {
-    if (outcome.error.empty()) return Verdict::success;
+    if (!outcome.error) return Verdict::success;
     const bool over = outcome.totals.cpu > limits.cpu || outcome.totals.memory > limits.memory;
     return over ? Verdict::resource_limit_exceeded : Verdict::trapped;
 }
 
-Invoked copy_reply(const Prepared& prepared, const hosts::Reply& reply) {
-    const Ledger& ledger = prepared.run.ledger;
+Invoked copy_reply(const ParsedCase& parsed, const hosts::Reply& reply) {
+    const Ledger& ledger = parsed.run.ledger;
     if (reply.refusal.size > 0) {
         throw InputError("cannot run the case on protocol {}: {}", ledger.info.protocol,
                          view(reply.refusal));
@@ -84,9 +85,9 @@ Invoked copy_reply(const Prepared& prepared, const hosts::Reply& reply) {
     Invoked invoked{.marks = {reply.marks.begin(), reply.marks.end()}, .rent_fee = reply.rent_fee};
     Outcome& outcome = invoked.outcome;
     outcome.totals = {reply.totals.cpu, reply.totals.peak_memory};
-    outcome.error = view(reply.error);
-    outcome.verdict = host_verdict(outcome, prepared.limits());
-    if (outcome.error.empty()) outcome.result = to_bytes(view(reply.result));
+    outcome.error = error_of(reply.ending);
+    outcome.verdict = host_verdict(outcome, parsed.limits());
+    if (!outcome.error) outcome.result = to_bytes(view(reply.result));
     for (const hosts::Xdr event : reply.events) outcome.events.push_back(to_bytes(view(event)));
     for (const hosts::Diagnostic& diagnostic : reply.diagnostics) {
         outcome.diagnostics.push_back(to_bytes(view(diagnostic.xdr)));
@@ -94,58 +95,52 @@ Invoked copy_reply(const Prepared& prepared, const hosts::Reply& reply) {
     }
     for (const hosts::Change& reported : reply.changes) {
         if (reported.entry.size > 0) invoked.written_sizes.push_back(reported.entry.size);
-        if (auto change = true_change(ledger, reported)) {
+        if (auto change = actual_change(ledger, reported)) {
             outcome.changes.push_back(std::move(*change));
         }
     }
     return invoked;
 }
 
-Invoked call_hosts(const Prepared& prepared, const hosts::Request& request,
-                   const hosts::Observer* observer) {
-    struct Waiting {
-        const Prepared& prepared;
-        Invoked invoked;
-    } waiting{prepared, {}};
-    hosts::costprof_hosts_invoke(
-        &request, observer, &waiting, [](void* self, const hosts::Reply* reply) {
-            auto& waiter = *static_cast<Waiting*>(self);
-            waiter.invoked =
-                guarded(Invoked{}, [&] { return copy_reply(waiter.prepared, *reply); });
-        });
-    rethrow_engine_error();
-    return std::move(waiting.invoked);
-}
+/// The context of the hosts' `done` callback.
+struct ReplyReceiver {
+    const ParsedCase& parsed;
+    Invoked invoked;
+
+    static void receive(void* context, const hosts::Reply* reply) {
+        auto& self = *static_cast<ReplyReceiver*>(context);
+        HostScope::guarded([&] { self.invoked = copy_reply(self.parsed, *reply); });
+    }
+};
 
 }  // namespace
 
-Prepared::Prepared(const Case& whole)
+ParsedCase::ParsedCase(const Case& whole)
     : run(whole),
       transaction(read_transaction(whole.transaction)),
       keys(transaction.resources.footprint()),
       state(footprint_state(whole.ledger, transaction.resources)) {}
 
-record::Cost Prepared::limits() const {
-    return {transaction.resources.instructions, static_cast<uint64_t>(run.config.tx_memory_limit)};
+record::Cost ParsedCase::limits() const {
+    return {transaction.resources.instructions, run.memory_ceiling()};
 }
 
-Invoked invoke(const Prepared& prepared, const hosts::Observer* observer) {
-    if (!prepared.state.archived.empty()) {
-        return {.outcome = {.error = "EntryArchived", .verdict = Verdict::entry_archived}};
+Invoked invoke(const ParsedCase& parsed, const StopToken& stop, const hosts::Observer* observer, Watcher* watcher) {
+    if (!parsed.state.archived.empty()) {
+        return {.outcome = {.verdict = Verdict::entry_archived}};
     }
-    const Case& run = prepared.run;
-    const Transaction& transaction = prepared.transaction;
+    const Case& run = parsed.run;
+    const Transaction& transaction = parsed.transaction;
     const Bytes cpu_costs = cost_params_xdr(run.config.cpu_costs, run.ledger.info.protocol);
     const Bytes memory_costs = cost_params_xdr(run.config.memory_costs, run.ledger.info.protocol);
     const Bytes resources = transaction.resources.xdr();
-    const std::vector<hosts::Slot> slots = footprint_slots(prepared);
+    const std::vector<hosts::Slot> slots = footprint_slots(parsed);
     std::vector<hosts::Xdr> auth(transaction.auth.size());
     std::ranges::transform(transaction.auth, auth.begin(), slice<Bytes>);
 
-    return call_hosts(prepared,
-                      {.ledger = host_ledger_info(run.ledger.info),
-                       .cpu_limit = prepared.limits().cpu,
-                       .memory_limit = prepared.limits().memory,
+    hosts::Request request{.ledger = host_ledger_info(run.ledger.info),
+                       .cpu_limit = parsed.limits().cpu,
+                       .memory_limit = parsed.limits().memory,
                        .cpu_costs = slice(cpu_costs),
                        .memory_costs = slice(memory_costs),
                        .host_function = slice(transaction.host_function),
@@ -153,10 +148,15 @@ Invoked invoke(const Prepared& prepared, const hosts::Observer* observer) {
                        .source_account = slice(transaction.source_account),
                        .auth = slice(auth),
                        .slots = slice(slots),
-                       .restored = slice(prepared.state.restored),
-                       .prng_seed = run.prng_seed,
-                       .rent = rent_rates(run.config)},
-                      observer);
+                       .restored = slice(parsed.state.restored),
+                       .rent = rent_rates(run.config)};
+    std::ranges::copy(run.prng_seed, request.prng_seed);
+
+    ReplyReceiver receiver{parsed};
+    HostScope::enter(stop, watcher, [&] {
+        hosts::costprof_hosts_invoke(&request, observer, &receiver, ReplyReceiver::receive);
+    });
+    return std::move(receiver.invoked);
 }
 
 }  // namespace costprof::soroban::host

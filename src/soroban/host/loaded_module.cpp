@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <deque>
 
-#include "soroban/host/embedding.hpp"
+#include "soroban/host/host_scope.hpp"
 #include "soroban/host/slices.hpp"
+#include "soroban/fuel/schedule.hpp"
 
 namespace costprof::soroban::host {
 namespace {
@@ -25,7 +26,7 @@ shim::Item shim_item(const wasm::Module& module, const ImportOrExport& from) {
 }
 
 engine::Schedule schedule_of(const shim::FuelCosts& costs) {
-    return engine::soroban_schedule({.base = static_cast<uint32_t>(costs.base),
+    return soroban_schedule({.base = static_cast<uint32_t>(costs.base),
                                      .entity = static_cast<uint32_t>(costs.entity),
                                      .load = static_cast<uint32_t>(costs.load),
                                      .store = static_cast<uint32_t>(costs.store),
@@ -54,7 +55,7 @@ std::shared_ptr<const LoadedModule> load_module(ByteView bytes, const shim::Fuel
     return loaded;
 }
 
-/// The dry run parses a module on every call, so recent ones are kept, with their translations.
+/// The simulation parses a module on every call, so recent ones are kept, with their translations.
 std::shared_ptr<const LoadedModule> recent_or_new(ByteView bytes, const shim::FuelCosts& costs) {
     constexpr size_t kept_modules = 32;
     thread_local std::deque<std::shared_ptr<const LoadedModule>> recent;
@@ -88,12 +89,12 @@ shim::ModuleView view_module(ByteView bytes, const shim::FuelCosts& costs) {
 
 namespace costprof::shim {
 
-ModuleView costprof_module_new(Slice<uint8_t> bytes, const FuelCosts* costs) noexcept {
+ModuleView costprof_module_new(Slice<uint8_t> bytes, const FuelCosts* costs) {
     using namespace soroban::host;
-    return guarded(ModuleView{}, [&] { return view_module(view(bytes), *costs); });
+    return HostScope::guarded(ModuleView{}, [&] { return view_module(view(bytes), *costs); });
 }
 
-void costprof_module_drop(Module* module) noexcept {
+void costprof_module_drop(Module* module) {
     delete module;
 }
 

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "bridge/shim/shim.hpp"
+#include "bridge/shim.hpp"
 #include "engine/program.hpp"
-#include "soroban/xdr.hpp"
+#include "soroban/xdr/hash.hpp"
 
 namespace costprof::soroban::host {
 

@@ -3,23 +3,19 @@
 #include <algorithm>
 
 #include "soroban/host/slices.hpp"
-#include "soroban/world/show.hpp"
-#include "support/interrupt.hpp"
+#include "soroban/spec/show.hpp"
 
 namespace costprof::soroban::host {
 namespace {
 
 using record::NodeId;
 using record::NodeKind;
-using FrameKind = hosts::Frame::Kind;
+using FrameKind = hosts::FrameKind;
 
 constexpr uint64_t host_calls_per_progress = 1 << 14;
 
-/// The frame of a transaction that calls no function; nothing for one that does.
-std::optional<std::string_view> operation_frame(std::string_view operation) {
-    if (operation.starts_with("Upload")) return "upload";
-    if (operation.starts_with("Create")) return "create contract";
-    return std::nullopt;
+bool is_contract_frame(FrameKind kind) {
+    return kind == FrameKind::wasm || kind == FrameKind::asset;
 }
 
 /// A host value's low byte is its tag.
@@ -28,37 +24,36 @@ bool is_error_value(engine::Cell value) {
     return static_cast<uint8_t>(value) == error_tag;
 }
 
-void add_holdings(std::vector<Holding>& holdings, NodeId node, const Reading& reading) {
-    for (const auto& [type, cost] : reading.charges) holdings.push_back({node, type, cost.memory});
+void add_held_memory(std::vector<HeldMemory>& held_memory, NodeId node, const Reading& reading) {
+    for (const auto& [type, cost] : reading.charges) held_memory.push_back({node, type, cost.memory});
 }
 
 }  // namespace
 
-Profiler::Profiler(const Prepared& prepared, const Names& names, bool trace,
-                   const record::Sink& sink, record::Record& record)
-    : m_sink(sink),
+Profiler::Profiler(const ParsedCase& parsed, const Names& names, const ProfileOptions& options, const chain::Session& session, record::Record& record)
+    : m_session(session), m_observer(options.observer),
       m_record(record),
-      m_limits(prepared.limits()),
-      m_cpu_per_fuel(prepared.run.config.cpu_costs.front().constant),
+      m_limits(parsed.limits()),
+      m_cpu_per_fuel(parsed.run.config.cpu_costs.front().constant),
       m_machine(&record),
-      m_accounts(m_limits),
-      m_directory(prepared.run.ledger, names, record),
+      m_costs(m_limits),
+      m_directory(parsed.run.ledger, names, record),
       m_frames(1) {
     top().payer = top().own_payer = count_call(NodeKind::overhead, "transaction", top().contract);
-    m_machine.set_poll([this] { return guarded(false, [this] { return keep_going(); }); });
-    if (trace) m_call_log.emplace(record);
+    m_machine.set_poll([this] { return HostScope::guarded(false, [this] { return keep_going(); }); });
+    if (options.trace) m_call_log.emplace(record);
 }
 
 bool Profiler::keep_going() {
-    if (m_sink.progress) {
+    if (m_session.on_progress) {
         const uint64_t left = static_cast<uint64_t>(m_machine.fuel()) * m_cpu_per_fuel;
-        m_sink.progress(m_limits.cpu - std::min(left, m_limits.cpu));
+        m_session.progress(m_limits.cpu - std::min(left, m_limits.cpu));
     }
-    return !interrupt_requested;
+    return !m_session.stopped();
 }
 
 void Profiler::begin(const hosts::Meter* meter) {
-    m_accounts.open(*meter);
+    m_costs.open(*meter);
 }
 
 void Profiler::end() {
@@ -70,11 +65,11 @@ void Profiler::settle() {
     if (m_instantiation) {
         // No frame followed: the instance failed, or the host made it only to check the module.
         const auto module = m_instantiation->module;
-        if (!m_instantiation->succeeded) m_instantiation->readings.push_back(m_accounts.read());
+        if (!m_instantiation->succeeded) m_instantiation->readings.push_back(m_costs.read());
         close_instantiation(module ? m_directory.module_name(*module) : "", top().contract,
-                            top().holdings);
+                            top().held_memory);
     }
-    m_accounts.give(top().payer, m_accounts.read());
+    m_costs.give(top().payer, m_costs.read());
 }
 
 NodeId Profiler::count_call(NodeKind kind, std::string_view name, record::ContractId contract) {
@@ -105,26 +100,26 @@ void Profiler::instantiating() {
 }
 
 void Profiler::instantiated(const shim::Module& module, bool succeeded) {
-    m_instantiation->readings.push_back(m_accounts.read());
+    m_instantiation->readings.push_back(m_costs.read());
     m_instantiation->module = module.loaded;
     m_instantiation->succeeded = succeeded;
 }
 
 void Profiler::close_instantiation(const std::string& name, record::ContractId contract,
-                                   std::vector<Holding>& holdings) {
+                                   std::vector<HeldMemory>& held_memory) {
     const Instantiation closed = *std::exchange(m_instantiation, std::nullopt);
     const NodeId node = count_call(NodeKind::overhead,
                                    name.empty() ? "instantiate" : "instantiate " + name, contract);
-    for (const Reading& reading : closed.readings) m_accounts.give(node, reading);
+    for (const Reading& reading : closed.readings) m_costs.give(node, reading);
     if (closed.memory_reading) {
-        add_holdings(holdings, node, closed.readings[*closed.memory_reading]);
+        add_held_memory(held_memory, node, closed.readings[*closed.memory_reading]);
     }
     if (!closed.succeeded) top().culprit = node;
 }
 
 void Profiler::growing() {
     if (m_instantiation) {
-        m_instantiation->readings.push_back(m_accounts.read());
+        m_instantiation->readings.push_back(m_costs.read());
         return;
     }
     settle();
@@ -132,9 +127,9 @@ void Profiler::growing() {
 }
 
 void Profiler::grew(uint64_t bytes, bool possible, bool allowed) {
-    const Reading& reading = m_accounts.read();
+    const Reading& reading = m_costs.read();
     if (!allowed) {
-        const uint64_t left = m_limits.memory - std::min(m_limits.memory, m_accounts.held_memory());
+        const uint64_t left = m_limits.memory - std::min(m_limits.memory, m_costs.held_memory());
         m_refused = {.bytes = bytes, .left = left, .past_own_maximum = !possible};
     }
     if (m_instantiation) {
@@ -143,9 +138,9 @@ void Profiler::grew(uint64_t bytes, bool possible, bool allowed) {
         return;
     }
     const NodeId node = count_host_call("memory.grow");
-    m_accounts.give(node, reading);
+    m_costs.give(node, reading);
     if (allowed) {
-        add_holdings(top().holdings, node, reading);
+        add_held_memory(top().held_memory, node, reading);
     } else {
         top().culprit = node;
     }
@@ -158,17 +153,19 @@ Profiler::Frame Profiler::open_frame(const hosts::Frame& pushed) {
                 .function = std::string(view(pushed.function)),
                 .own_payer = top().payer,
                 .place = top().place};
+    const auto contract = std::to_array(pushed.contract);
     if (pushed.kind == FrameKind::wasm) {
         frame.contract =
-            m_directory.contract(pushed.contract, m_instantiation.value().module.get());
+            m_directory.contract(contract, m_instantiation.value().module.get());
         close_instantiation(m_record.contracts[frame.contract].name, frame.contract,
-                            frame.holdings);
+                            frame.held_memory);
     } else if (pushed.kind == FrameKind::asset) {
-        frame.contract = m_directory.contract(pushed.contract, nullptr);
+        frame.contract = m_directory.contract(contract, nullptr);
         frame.own_payer = count_call(NodeKind::builtin, frame.function, frame.contract);
         frame.place = {.node = frame.own_payer};
-    } else if (const auto name = operation_frame(frame.function)) {
-        frame.own_payer = count_call(NodeKind::overhead, *name, frame.contract);
+    } else if (pushed.kind != FrameKind::call) {
+        const char* name = pushed.kind == FrameKind::upload ? "upload" : "create contract";
+        frame.own_payer = count_call(NodeKind::overhead, name, frame.contract);
     }
     frame.payer = frame.own_payer;
     return frame;
@@ -182,25 +179,26 @@ bool Profiler::push(const hosts::Frame* pushed) {
     return marked;
 }
 
-bool Profiler::pop(hosts::Text error) {
+bool Profiler::pop(hosts::Ending ending) {
+    const std::optional<HostError> error = error_of(ending);
     settle();
     const record::StackFrame at = top().exit.value_or(record::StackFrame{});
     bool marked = false;
-    if (error.size == 0) {
+    if (!error) {
         m_failures.recover();
         marked = log_call(record::CallEvent::Kind::returned, top(), at);
     } else {
-        log_call(record::CallEvent::Kind::failed, top(), at, view(error));
-        marked = note_error(view(error));
+        log_call(record::CallEvent::Kind::failed, top(), at, error->text());
+        marked = note_error(error);
     }
-    m_accounts.expect_refund(std::move(top().holdings));
+    m_costs.expect_refund(std::move(top().held_memory));
     m_frames.pop_back();
     return marked;
 }
 
 bool Profiler::log_call(record::CallEvent::Kind kind, const Frame& frame, record::StackFrame at,
                         std::string_view text) {
-    if (!m_call_log || frame.kind == FrameKind::transaction) return false;
+    if (!m_call_log || !is_contract_frame(frame.kind)) return false;
     const bool in_wasm = m_record.node(at.node).kind == NodeKind::function;
     const bool marked = m_call_log->add({.kind = kind,
                                          .contract = frame.contract,
@@ -208,7 +206,7 @@ bool Profiler::log_call(record::CallEvent::Kind kind, const Frame& frame, record
                                          .text = std::string(text),
                                          .node = in_wasm ? at.node : record::root_node,
                                          .offset = at.offset,
-                                         .cost_so_far = m_accounts.totals()},
+                                         .cost_so_far = m_costs.totals()},
                                         m_marks);
     m_marks += marked ? 1 : 0;
     return marked;
@@ -240,15 +238,24 @@ void Profiler::returned(engine::Outcome& outcome) {
                       .refused = m_refused});
 }
 
-void Profiler::entering_host(std::string_view function) {
+chain::HostCall Profiler::host_call(std::string_view function, std::span<const engine::Cell> arguments) {
+    return {function, arguments, top().contract, m_machine, m_record};
+}
+
+void Profiler::entering_host(std::string_view function, std::span<const engine::Cell> arguments) {
     top().place = m_machine.position();
     top().payer = count_host_call(function);
     if (++m_host_calls % host_calls_per_progress == 0) keep_going();
+    if (m_observer) m_observer->before_host_call(host_call(function, arguments));
 }
 
-void Profiler::left_host(bool failed) {
+void Profiler::left_host(std::string_view function, std::span<const engine::Cell> arguments, std::optional<engine::Cell> result) {
     settle();
-    if (!failed) {
+    if (m_observer) {
+        const auto values = result ? std::span(&*result, 1) : std::span<engine::Cell>();
+        m_observer->after_host_call(host_call(function, arguments), {values, !result});
+    }
+    if (result) {
         m_failures.recover();
     } else if (!m_failures.unwinding()) {
         raise_here();
@@ -284,7 +291,7 @@ void Profiler::storage(const hosts::StorageUse* use) {
 
 // Failures that the host raises.
 
-/// Appends `last`, after the native nodes that it hangs from.
+/// Appends `last`, after those of its ancestors that are not Wasm functions.
 void Profiler::append_native(std::vector<record::StackFrame>& stack, NodeId last) const {
     const record::Node& node = m_record.node(last);
     if (node.kind == NodeKind::root || node.kind == NodeKind::function) return;
@@ -308,8 +315,8 @@ void Profiler::raise_here() {
                       .depth = m_frames.size() - 1});
 }
 
-/// Whether the failure wants a mark, which it does as soon as its error is known.
-bool Profiler::note_error(std::string_view error) {
+/// Returns whether to mark the diagnostics, which is done once, when the error is first known.
+bool Profiler::note_error(std::optional<HostError> error) {
     if (!m_failures.unwinding()) raise_here();
     const bool marked = m_failures.pass(error, m_marks);
     m_marks += marked ? 1 : 0;
@@ -318,24 +325,24 @@ bool Profiler::note_error(std::string_view error) {
 
 bool Profiler::caught() {
     settle();
-    // What the caller gets hides the true error, which the diagnostics have.
-    const bool marked = note_error("");
+    // The caller gets a generic error; the diagnostics have the real one.
+    const bool marked = note_error(std::nullopt);
     m_failures.recover();
     return marked;
 }
 
 void Profiler::finish(const Invoked& invoked) {
     const Outcome& outcome = invoked.outcome;
-    if (!outcome.error.empty()) {
+    if (outcome.error) {
         if (!m_failures.unwinding()) raise_here();
         m_failures.pass(outcome.error, std::nullopt);
     }
     const Names& names = m_directory.names();
     const Diagnostics diagnostics(invoked, names);
-    m_accounts.close(m_record);
+    m_costs.close(m_record);
     m_record.totals = outcome.totals;
     m_record.storage = m_storage.accesses(names);
-    m_failures.explain(outcome.error, m_accounts.passed(), diagnostics, m_record);
+    m_failures.explain(outcome.error, m_costs.passed(), diagnostics, m_record);
     if (m_call_log) m_call_log->add_texts(diagnostics);
     diagnostics.add_emitted(m_record.facts);
     if (outcome.result) m_record.facts.result = show_result(*outcome.result, names);

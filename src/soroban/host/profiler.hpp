@@ -1,29 +1,30 @@
 #pragma once
 
-// Follows one run, as the host and the engine report it, and knows at each moment which node pays.
+// Follows one run, as the host and the engine report it, and tracks which node is being charged.
 
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
-#include "soroban/host/accounts.hpp"
+#include "soroban/host/attribution.hpp"
 #include "soroban/host/call_log.hpp"
 #include "soroban/host/directory.hpp"
 #include "soroban/host/embedding.hpp"
 #include "soroban/host/failures.hpp"
 #include "soroban/host/storage_log.hpp"
+#include "soroban/host/run.hpp"
 
 namespace costprof::soroban::host {
 
 class Profiler final : public Watcher {
 public:
-    Profiler(const Prepared& prepared, const Names& names, bool trace, const record::Sink& sink,
+    Profiler(const ParsedCase& parsed, const Names& names, const ProfileOptions& options, const chain::Session& session,
              record::Record& record);
 
     // From the host: see `hosts::Observer`.
     void begin(const hosts::Meter* meter);
     bool push(const hosts::Frame* pushed);
-    bool pop(hosts::Text error);
+    bool pop(hosts::Ending ending);
     void enter(hosts::Text function);
     void leave(bool failed);
     void storage(const hosts::StorageUse* use);
@@ -38,9 +39,9 @@ public:
     void grew(uint64_t bytes, bool possible, bool allowed) override;
     engine::Placement calling() override;
     void returned(engine::Outcome& outcome) override;
-    void burnt(uint64_t fuel) override { m_accounts.expect_wasm(fuel * m_cpu_per_fuel); }
-    void entering_host(std::string_view function) override;
-    void left_host(bool failed) override;
+    void consumed(uint64_t fuel) override { m_costs.expect_wasm(fuel * m_cpu_per_fuel); }
+    void entering_host(std::string_view function, std::span<const engine::Cell> arguments) override;
+    void left_host(std::string_view function, std::span<const engine::Cell> arguments, std::optional<engine::Cell> result) override;
 
     /// Completes the record's tree, failures, storage accesses, call log, events and result.
     void finish(const Invoked& invoked);
@@ -48,25 +49,26 @@ public:
 private:
     /// One of the host's frames; or, at the bottom, the transaction around them all.
     struct Frame {
-        hosts::Frame::Kind kind = hosts::Frame::Kind::transaction;
+        hosts::FrameKind kind = hosts::FrameKind::call;
         record::ContractId contract = record::no_contract;
         std::string function;
-        /// What pays when no host function of this frame is running, and what pays now.
+        /// The node that is charged while no host function of this frame runs, and the one that is
+        /// charged now.
         record::NodeId own_payer = record::root_node;
         record::NodeId payer = record::root_node;
-        /// Where new nodes hang: the calling instruction, or the built-in function.
+        /// The parent of new nodes: the calling instruction, or the built-in function.
         record::StackFrame place;
         /// Where its Wasm returned or trapped.
         std::optional<record::StackFrame> exit;
         /// Where a failure arose, if the payer has changed since.
         std::optional<record::NodeId> culprit;
-        std::vector<Holding> holdings;
+        std::vector<HeldMemory> held_memory;
         /// In an asset contract: how deep host functions are nested.
         uint32_t host_depth = 0;
         bool changed_instance = false;
     };
 
-    /// Whose instance it is shows only when its frame is pushed, so its readings wait.
+    /// Holds instantiation costs until the host pushes the frame that names the contract.
     struct Instantiation {
         std::vector<Reading> readings;
         std::optional<size_t> memory_reading;
@@ -88,7 +90,7 @@ private:
     Frame& top() { return m_frames.back(); }
     void settle();
     void close_instantiation(const std::string& name, record::ContractId contract,
-                             std::vector<Holding>& holdings);
+                             std::vector<HeldMemory>& held_memory);
     record::NodeId count_call(record::NodeKind kind, std::string_view name,
                               record::ContractId contract);
     record::NodeId count_host_call(std::string_view function);
@@ -97,15 +99,17 @@ private:
                   std::string_view text = {});
     void raise_here();
     void append_native(std::vector<record::StackFrame>& stack, record::NodeId last) const;
-    bool note_error(std::string_view error);
+    bool note_error(std::optional<HostError> error);
     bool keep_going();
+    chain::HostCall host_call(std::string_view function, std::span<const engine::Cell> arguments);
 
-    const record::Sink& m_sink;
+    const chain::Session& m_session;
+    chain::Observer* const m_observer;
     record::Record& m_record;
     const record::Cost m_limits;
     const uint64_t m_cpu_per_fuel;
     engine::Machine m_machine;
-    Accounts m_accounts;
+    CostAttribution m_costs;
     Directory m_directory;
     Failures m_failures;
     StorageLog m_storage;

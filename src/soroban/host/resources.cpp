@@ -17,60 +17,48 @@ struct Largest {
     uint64_t key = 0;
 };
 
-/// The length of the module in a code entry, which is the entry's last field but for its extension.
-uint64_t code_length(ByteView entry) {
-    // Before it: the ledger number, the type, an extension of its own with any cost inputs, a hash.
-    constexpr size_t extension_at = 8;
-    constexpr size_t cost_inputs_size = 48;
-    const bool has_cost_inputs = entry.size() > extension_at + 3 && entry[extension_at + 3] != 0;
-    const size_t at = extension_at + 4 + (has_cost_inputs ? cost_inputs_size : 0) + sizeof(Hash);
-    uint64_t length = 0;
-    for (size_t i = at; i < std::min(at + 4, entry.size()); ++i) length = length << 8 | entry[i];
-    return length;
-}
-
-Largest largest_entries(const Prepared& prepared, const Outcome& outcome) {
+Largest largest_entries(const ParsedCase& parsed, const Outcome& outcome) {
     Largest largest;
     const auto measure = [&](const Bytes& key, const std::optional<LedgerEntry>& entry) {
         const KeyKind kind = key_kind(key);
         if (kind == KeyKind::code) {
-            if (entry) largest.code = std::max(largest.code, code_length(*entry->xdr));
+            if (entry) largest.code = std::max<uint64_t>(largest.code, entry_code(*entry->xdr).size());
         } else if (kind != KeyKind::classic) {
             largest.key = std::max<uint64_t>(largest.key, key.size());
             if (entry) largest.data = std::max<uint64_t>(largest.data, entry->xdr->size());
         }
     };
-    for (size_t i = 0; i < prepared.keys.size(); ++i) {
-        measure(prepared.keys[i], prepared.state.entries[i]);
+    for (size_t i = 0; i < parsed.keys.size(); ++i) {
+        measure(parsed.keys[i], parsed.state.entries[i]);
     }
     for (const LedgerChange& change : outcome.changes) measure(change.key, change.entry);
     return largest;
 }
 
-uint32_t disk_read_bytes(const Prepared& prepared) {
-    const size_t read_only = prepared.transaction.resources.read_only.size();
+uint32_t disk_read_bytes(const ParsedCase& parsed) {
+    const size_t read_only = parsed.transaction.resources.read_only.size();
     size_t bytes = 0;
-    for (size_t i = 0; i < prepared.keys.size(); ++i) {
-        const auto& entry = prepared.state.entries[i];
+    for (size_t i = 0; i < parsed.keys.size(); ++i) {
+        const auto& entry = parsed.state.entries[i];
         const bool restored =
-            i >= read_only && std::ranges::count(prepared.state.restored, i - read_only) > 0;
-        if (entry && (restored || key_kind(prepared.keys[i]) == KeyKind::classic)) {
+            i >= read_only && std::ranges::count(parsed.state.restored, i - read_only) > 0;
+        if (entry && (restored || key_kind(parsed.keys[i]) == KeyKind::classic)) {
             bytes += entry->xdr->size();
         }
     }
     return static_cast<uint32_t>(bytes);
 }
 
-hosts::Usage actual_usage(const Prepared& prepared, const Invoked& invoked) {
+hosts::Usage actual_usage(const ParsedCase& parsed, const Invoked& invoked) {
     const Outcome& outcome = invoked.outcome;
     size_t written = 0;
     for (const size_t size : invoked.written_sizes) written += size;
     size_t emitted = outcome.result ? outcome.result->size() : 0;
     for (const Bytes& event : outcome.events) emitted += event.size();
 
-    hosts::Usage usage = declared_usage(prepared.transaction);
+    hosts::Usage usage = declared_usage(parsed.transaction);
     usage.instructions = static_cast<uint32_t>(std::min<uint64_t>(outcome.totals.cpu, UINT32_MAX));
-    usage.disk_read_bytes = disk_read_bytes(prepared);
+    usage.disk_read_bytes = disk_read_bytes(parsed);
     usage.write_bytes = static_cast<uint32_t>(written);
     usage.events_bytes = static_cast<uint32_t>(emitted);
     return usage;
@@ -81,18 +69,16 @@ uint64_t padded_instructions(uint64_t used) {
     return std::max(used + 50'000, used + used / 25);
 }
 
-std::vector<record::Resource> resource_table(const Prepared& prepared, const record::Cost& totals,
+std::vector<record::Resource> resource_table(const ParsedCase& parsed, const record::Cost& totals,
                                              const hosts::Usage& used, const Largest& largest) {
-    const NetworkConfig& config = prepared.run.config;
+    const NetworkConfig& config = parsed.run.config;
     const auto row = [](const char* key, const char* title, uint64_t amount, int64_t limit) {
         return record::Resource{key, title, amount, static_cast<uint64_t>(limit)};
     };
-    // A case's own memory limit is the run's ceiling, which `--max-memory` may have moved.
-    static const int64_t mainnet_memory = NetworkConfig{}.tx_memory_limit;
     std::vector<record::Resource> table = {
         row("cpu", "instructions", totals.cpu, config.tx_max_instructions),
-        row("memory", "memory bytes", totals.memory, mainnet_memory),
-        row("footprint_entries", "footprint entries", prepared.keys.size(),
+        row("memory", "memory bytes", totals.memory, config.tx_memory_limit),
+        row("footprint_entries", "footprint entries", parsed.keys.size(),
             config.tx_max_footprint_entries),
         row("disk_read_entries", "entries read from disk", used.disk_read_entries,
             config.tx_max_disk_read_entries),
@@ -127,7 +113,7 @@ public:
                                       with_commas(needed - most)));
     }
 
-    /// Whether there was any, which the outcome then tells.
+    /// Returns whether anything went over, and if so records it in the outcome.
     bool reject(Outcome& outcome, Verdict verdict, const char* code) const {
         if (m_lines.empty()) return false;
         outcome.verdict = verdict;
@@ -144,12 +130,12 @@ private:
 };
 
 /// In a validator's order: what it reads, before the host; then what a success writes and owes.
-void judge(const Prepared& prepared, Invoked& invoked, const hosts::Usage& used,
+void judge(const ParsedCase& parsed, Invoked& invoked, const hosts::Usage& used,
            const Largest& largest) {
     constexpr std::string_view by_transaction = "the transaction declares";
     constexpr std::string_view by_network = "the network allows";
-    const NetworkConfig& config = prepared.run.config;
-    const DeclaredResources& declared = prepared.transaction.resources;
+    const NetworkConfig& config = parsed.run.config;
+    const DeclaredResources& declared = parsed.transaction.resources;
     Outcome& outcome = invoked.outcome;
 
     Excesses sizes;
@@ -162,12 +148,12 @@ void judge(const Prepared& prepared, Invoked& invoked, const hosts::Usage& used,
     sizes.check("bytes of events and result", used.events_bytes,
                 config.tx_max_contract_events_size_bytes, by_network);
     if (sizes.reject(outcome, Verdict::resource_limit_exceeded, "ResourceLimitExceeded")) return;
-    if (!outcome.error.empty()) return;
+    if (outcome.error) return;
 
-    const uint32_t protocol = prepared.run.ledger.info.protocol;
-    hosts::Usage with_events = declared_usage(prepared.transaction);
+    const uint32_t protocol = parsed.run.ledger.info.protocol;
+    hosts::Usage with_events = declared_usage(parsed.transaction);
     with_events.events_bytes = used.events_bytes;
-    const int64_t fixed = declared_fee(prepared.transaction, config, protocol);
+    const int64_t fixed = declared_fee(parsed.transaction, config, protocol);
     const int64_t events = resource_fee(with_events, config, protocol) - fixed;
     Excesses fee;
     fee.check("stroops for rent and events", events + invoked.rent_fee,
@@ -177,14 +163,14 @@ void judge(const Prepared& prepared, Invoked& invoked, const hosts::Usage& used,
 
 }  // namespace
 
-void assess_resources(const Prepared& prepared, Invoked& invoked, record::Facts& facts) {
-    const hosts::Usage used = actual_usage(prepared, invoked);
-    const Largest largest = largest_entries(prepared, invoked.outcome);
-    facts.resources = resource_table(prepared, invoked.outcome.totals, used, largest);
+void assess_resources(const ParsedCase& parsed, Invoked& invoked, record::Facts& facts) {
+    const hosts::Usage used = actual_usage(parsed, invoked);
+    const Largest largest = largest_entries(parsed, invoked.outcome);
+    facts.resources = resource_table(parsed, invoked.outcome.totals, used, largest);
     facts.fee_unit = "stroops";
-    facts.fee = fee_parts(used, prepared.run.config, prepared.run.ledger.info.protocol);
+    facts.fee = fee_parts(used, parsed.run.config, parsed.run.ledger.info.protocol);
     facts.fee.push_back({"rent", static_cast<uint64_t>(invoked.rent_fee)});
-    if (invoked.outcome.verdict != Verdict::entry_archived) judge(prepared, invoked, used, largest);
+    if (invoked.outcome.verdict != Verdict::entry_archived) judge(parsed, invoked, used, largest);
 }
 
 }  // namespace costprof::soroban::host

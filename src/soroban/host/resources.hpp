@@ -7,6 +7,6 @@
 namespace costprof::soroban::host {
 
 /// Fills in the facts' resources and fee, and the outcome's verdict and rejection.
-void assess_resources(const Prepared& prepared, Invoked& invoked, record::Facts& facts);
+void assess_resources(const ParsedCase& parsed, Invoked& invoked, record::Facts& facts);
 
 }  // namespace costprof::soroban::host

@@ -1,10 +1,13 @@
-#include "soroban/run.hpp"
+#include "soroban/host/run.hpp"
 
 #include <fmt/core.h>
 
 #include "soroban/host/profiler.hpp"
 #include "soroban/host/resources.hpp"
-#include "soroban/world/show.hpp"
+#include "soroban/spec/show.hpp"
+#include "soroban/host/host_scope.hpp"
+#include "soroban/xdr/protocols.hpp"
+#include "support/error.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -15,21 +18,19 @@ struct HostCallback;
 
 template <typename Result, typename... Args, Result (host::Profiler::*method)(Args...)>
 struct HostCallback<method> {
-    static Result call(void* self, Args... args) noexcept {
-        try {
-            if (!host::engine_error_deferred()) {
-                return (static_cast<host::Profiler*>(self)->*method)(args...);
-            }
-        } catch (...) {
-            host::defer_engine_error();
+    static Result call(void* context, Args... args) noexcept {
+        const auto work = [&] { return (static_cast<host::Profiler*>(context)->*method)(args...); };
+        if constexpr (std::is_void_v<Result>) {
+            host::HostScope::guarded(work);
+        } else {
+            return host::HostScope::guarded(Result(), work);
         }
-        return Result();
     }
 };
 
 hosts::Observer observer_of(host::Profiler& profiler) {
     using host::Profiler;
-    return {.self = &profiler,
+    return {.context = &profiler,
             .begin = HostCallback<&Profiler::begin>::call,
             .push = HostCallback<&Profiler::push>::call,
             .pop = HostCallback<&Profiler::pop>::call,
@@ -42,9 +43,8 @@ hosts::Observer observer_of(host::Profiler& profiler) {
 
 std::string call_title(const Transaction& transaction, const record::Record& record,
                        const Names& names) {
-    if (transaction.contract.empty()) {
-        constexpr uint8_t upload_tag = 2;
-        return transaction.host_function.at(3) == upload_tag ? "upload" : "create contract";
+    if (transaction.operation != OperationKind::call) {
+        return transaction.operation == OperationKind::upload ? "upload" : "create contract";
     }
     std::string name = show_address(transaction.contract, names);
     for (const record::Contract& contract : record.contracts) {
@@ -53,38 +53,50 @@ std::string call_title(const Transaction& transaction, const record::Record& rec
     return name + "." + transaction.function;
 }
 
-host::Invoked invoke_counted(const host::Prepared& prepared, const Names& names, bool trace,
-                             const record::Sink& sink, record::Record& record) {
-    if (!prepared.state.archived.empty()) {
-        record.failure = host::archived_failure(prepared.state.archived);
-        return host::invoke(prepared, nullptr);
+host::Invoked invoke_counted(const host::ParsedCase& parsed, const Names& names,
+                             const ProfileOptions& options, const chain::Session& session,
+                             record::Record& record) {
+    if (!parsed.state.archived.empty()) {
+        record.failure = host::archived_failure(parsed.state.archived);
+        return host::invoke(parsed, session.stop);
     }
-    host::Profiler profiler(prepared, names, trace, sink, record);
-    const host::Watching watching(&profiler);
+    host::Profiler profiler(parsed, names, options, session, record);
     const hosts::Observer observer = observer_of(profiler);
-    host::Invoked invoked = host::invoke(prepared, &observer);
+    host::Invoked invoked = host::invoke(parsed, session.stop, &observer, &profiler);
     profiler.finish(invoked);
     return invoked;
 }
 
 }  // namespace
 
-Outcome run_case(const Case& run) {
-    const host::Watching nobody(nullptr);
-    return host::invoke(host::Prepared(run), nullptr).outcome;
+void require_linked(uint32_t protocol) {
+    if (hosts::costprof_hosts_links(protocol)) return;
+    if (protocol < oldest_protocol || protocol > newest_protocol) {
+        throw InputError("cannot run the case on protocol {}: its host is not linked", protocol);
+    }
+    throw InputError(
+        "this run needs protocol {}, and `make demo` links only protocol {}; run `make` to link "
+        "protocols {} to {}", protocol, default_protocol, oldest_protocol, newest_protocol);
 }
 
-Outcome profile_case(const Case& run, const Names& names, bool trace, const record::Sink& sink,
-                     record::Record& record) {
-    const host::Prepared prepared(run);
-    host::Invoked invoked = invoke_counted(prepared, names, trace, sink, record);
+Outcome run_case(const Case& run, const StopToken& stop) {
+    require_linked(run.ledger.info.protocol);
+    return host::invoke(host::ParsedCase(run), stop).outcome;
+}
+
+Outcome profile_case(const Case& run, const Names& names, const ProfileOptions& options,
+                     const chain::Session& session, record::Record& record) {
+    require_linked(run.ledger.info.protocol);
+    const host::ParsedCase parsed(run);
+    host::Invoked invoked = invoke_counted(parsed, names, options, session, record);
+    record.against_limits = record.totals;
     record::Facts& facts = record.facts;
     facts.platform = record::Platform::soroban;
-    facts.call = call_title(prepared.transaction, record, names);
-    facts.limits = prepared.limits();
+    facts.call = call_title(parsed.transaction, record, names);
+    facts.limits = parsed.limits();
     facts.schedule = fmt::format("protocol {}", run.ledger.info.protocol);
     facts.cost_settings = cost_settings_digest(run.config);
-    host::assess_resources(prepared, invoked, facts);
+    host::assess_resources(parsed, invoked, facts);
     return std::move(invoked.outcome);
 }
 

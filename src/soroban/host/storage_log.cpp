@@ -1,26 +1,16 @@
 #include "soroban/host/storage_log.hpp"
 
 #include "soroban/host/slices.hpp"
-#include "soroban/world/show.hpp"
+#include "soroban/spec/show.hpp"
 
 namespace costprof::soroban::host {
-namespace {
-
-/// The host writes a small value as "Symbol(admin)" or "U32(5)".
-std::string_view without_type(std::string_view text) {
-    const size_t open = text.find('(');
-    if (open == std::string_view::npos || text.starts_with("Error")) return text;
-    return text.substr(open + 1, text.size() - open - 2);
-}
-
-}  // namespace
 
 void StorageLog::add(const hosts::StorageUse& use, record::ContractId contract,
                      record::NodeId node) {
     const auto kind = static_cast<record::StorageAccess::Kind>(use.kind);
     const bool is_xdr = use.key.size > 0;
     const std::string_view value =
-        is_xdr ? as_text(view(use.key)) : without_type(view(use.key_text));
+        is_xdr ? as_text(view(use.key)) : view(use.key_text);
     Access access{node, kind, Key{std::string(view(use.area)), std::string(value), is_xdr}};
     if (m_accesses.size() >= max_accesses && !m_positions.contains(access)) {
         std::get<Key>(access) = {std::string(view(use.area)), "(other keys)"};

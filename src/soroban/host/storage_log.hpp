@@ -6,8 +6,8 @@
 #include <string>
 #include <tuple>
 
-#include "bridge/hosts/hosts.hpp"
-#include "soroban/run.hpp"
+#include "bridge/hosts.hpp"
+#include "soroban/spec/names.hpp"
 
 namespace costprof::soroban::host {
 

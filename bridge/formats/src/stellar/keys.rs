@@ -1,29 +1,90 @@
-//! Addresses as text, and the signatures of test accounts.
+//! `LedgerKey`s.
 
-use ed25519_dalek::{Signer, SigningKey};
-use stellar_strkey::{ed25519::PublicKey, Contract, Strkey};
+use stellar_xdr::{
+    AccountId, ContractDataDurability, Hash, LedgerEntryType, LedgerKey, LedgerKeyAccount,
+    LedgerKeyContractCode, LedgerKeyContractData, ScAddress, ScVal, TrustLineAsset,
+};
 
-pub fn account_strkey(public_key: &[u8; 32]) -> String {
-    format!("{}", PublicKey(*public_key))
-}
+use super::boundary::ffi::{Key, KeyKind};
+use super::value::value_of;
+use super::xdr::{arm_name, read, write};
+use crate::guard::Result;
 
-pub fn contract_strkey(id: &[u8; 32]) -> String {
-    format!("{}", Contract(*id))
-}
-
-pub fn strkey_key(text: &[u8]) -> Vec<u8> {
-    match std::str::from_utf8(text).map(Strkey::from_string) {
-        Ok(Ok(Strkey::PublicKeyEd25519(account))) => account.0.to_vec(),
-        Ok(Ok(Strkey::Contract(contract))) => contract.0.to_vec(),
-        Ok(Ok(Strkey::MuxedAccountEd25519(muxed))) => muxed.ed25519.to_vec(),
-        _ => Vec::new(),
+fn kind_of(key: &LedgerKey) -> KeyKind {
+    match key {
+        LedgerKey::ContractCode(_) => KeyKind::code,
+        LedgerKey::ContractData(data) => match data.durability {
+            ContractDataDurability::Temporary => KeyKind::temporary_data,
+            ContractDataDurability::Persistent => KeyKind::persistent_data,
+        },
+        _ => KeyKind::classic,
     }
 }
 
-pub fn ed25519_public_key(secret: &[u8; 32]) -> [u8; 32] {
-    SigningKey::from_bytes(secret).verifying_key().to_bytes()
+fn asset_name(asset: &TrustLineAsset) -> String {
+    match asset {
+        TrustLineAsset::CreditAlphanum4(credit) => credit.asset_code.to_string(),
+        TrustLineAsset::CreditAlphanum12(credit) => credit.asset_code.to_string(),
+        other => arm_name(other.name()),
+    }
 }
 
-pub fn ed25519_sign(secret: &[u8; 32], message: &[u8]) -> [u8; 64] {
-    SigningKey::from_bytes(secret).sign(message).to_bytes()
+pub fn key_kind(key: &[u8]) -> Result<KeyKind> {
+    Ok(kind_of(&read(key)?))
+}
+
+pub fn read_key(key: &[u8]) -> Result<Key> {
+    let key: LedgerKey = read(key)?;
+    let mut parts = Key {
+        kind: kind_of(&key),
+        owner: String::new(),
+        asset: String::new(),
+        data_key: value_of(&ScVal::Void),
+        code_hash: [0; 32],
+    };
+    match key {
+        LedgerKey::Account(account) => parts.owner = account.account_id.to_string(),
+        LedgerKey::Trustline(trustline) => {
+            parts.owner = trustline.account_id.to_string();
+            parts.asset = asset_name(&trustline.asset);
+        }
+        LedgerKey::ContractData(data) => {
+            parts.owner = data.contract.to_string();
+            parts.data_key = value_of(&data.key);
+        }
+        LedgerKey::ContractCode(code) => parts.code_hash = code.hash.0,
+        _ => {}
+    }
+    Ok(parts)
+}
+
+pub fn persistent_key(contract: ScAddress, key: ScVal) -> Result<Vec<u8>> {
+    write(&LedgerKey::ContractData(LedgerKeyContractData {
+        contract,
+        key,
+        durability: ContractDataDurability::Persistent,
+    }))
+}
+
+pub fn instance_key(contract: &str) -> Result<Vec<u8>> {
+    persistent_key(contract.parse()?, ScVal::LedgerKeyContractInstance)
+}
+
+pub fn data_key_prefix(contract: &str) -> Result<Vec<u8>> {
+    let contract: ScAddress = contract.parse()?;
+    Ok([write(&LedgerEntryType::ContractData)?, write(&contract)?].concat())
+}
+
+pub fn code_key(code_hash: &[u8; 32]) -> Result<Vec<u8>> {
+    let hash = Hash(*code_hash);
+    write(&LedgerKey::ContractCode(LedgerKeyContractCode { hash }))
+}
+
+pub fn account_key(address: &str) -> Result<Vec<u8>> {
+    let account_id = address.parse()?;
+    write(&LedgerKey::Account(LedgerKeyAccount { account_id }))
+}
+
+pub fn account_id(address: &str) -> Result<Vec<u8>> {
+    write(&address.parse::<AccountId>()?)
 }

@@ -1,7 +1,14 @@
-//! XDR, strkeys, contract specs and signatures.
+//! Answers questions about XDR values, so that C++ need not know their layout.
 
+mod authorisation;
 mod boundary;
-mod digest;
+mod entries;
+mod host_function;
+mod json;
 mod keys;
+mod receipts;
+mod signing;
 mod spec;
+mod transaction;
+mod value;
 mod xdr;

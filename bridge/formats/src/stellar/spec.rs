@@ -1,47 +1,126 @@
-//! Contract specs, and the values that they describe.
+//! A contract's spec and metadata sections.
 
-use super::xdr::limits;
+use std::{collections::HashSet, io::Cursor};
+
+use costprof_xdr_json::limits;
+use soroban_spec::{read::parse_raw, shaking};
+use stellar_xdr::{
+    Limited, ReadXdr, ScEnvMetaEntry, ScMetaEntry, ScSpecEntry, ScSpecTypeDef, ScSpecUdtUnionCaseV0,
+};
+
+use super::boundary::ffi::{SpecEntry, SpecEntryKind, SpecMember, SpecType};
+use super::xdr::{arm_name, invalid, write};
 use crate::guard::{guarded, Result};
-use soroban_spec::{read, shaking};
-use soroban_spec_tools::contract::Spec;
-use std::collections::HashSet;
-use stellar_xdr::{ScMap, ScMapEntry, ScMetaEntry, ScSpecTypeDef, WriteXdr};
 
-pub fn spec_to_json(section: &[u8]) -> Result<String> {
-    guarded(|| Ok(serde_json::to_string(&read::parse_raw(section)?)?))
+fn types<'a>(definitions: impl IntoIterator<Item = &'a ScSpecTypeDef>) -> Vec<SpecType> {
+    definitions.into_iter().map(spec_type).collect()
 }
 
-pub fn shaken_spec(module: &[u8]) -> Result<Vec<u8>> {
+fn spec_type(definition: &ScSpecTypeDef) -> SpecType {
+    let mut found = SpecType {
+        kind: arm_name(definition.name()),
+        ..SpecType::default()
+    };
+    match definition {
+        ScSpecTypeDef::Option(of) => found.parts = types([&*of.value_type]),
+        ScSpecTypeDef::Result(of) => found.parts = types([&*of.ok_type, &*of.error_type]),
+        ScSpecTypeDef::Vec(of) => found.parts = types([&*of.element_type]),
+        ScSpecTypeDef::Map(of) => found.parts = types([&*of.key_type, &*of.value_type]),
+        ScSpecTypeDef::Tuple(of) => found.parts = types(of.value_types.iter()),
+        ScSpecTypeDef::BytesN(bytes) => found.length = bytes.n,
+        ScSpecTypeDef::Udt(named) => found.name = named.name.to_vec(),
+        _ => {}
+    }
+    found
+}
+
+fn member(name: &[u8], doc: &[u8], number: u32, types: Vec<SpecType>) -> SpecMember {
+    SpecMember {
+        name: name.into(),
+        doc: doc.into(),
+        number,
+        types,
+    }
+}
+
+fn union_case(case: &ScSpecUdtUnionCaseV0) -> SpecMember {
+    match case {
+        ScSpecUdtUnionCaseV0::VoidV0(case) => member(&case.name, &case.doc, 0, Vec::new()),
+        ScSpecUdtUnionCaseV0::TupleV0(case) => {
+            member(&case.name, &case.doc, 0, types(case.type_.iter()))
+        }
+    }
+}
+
+/// Nothing for an event.
+fn spec_entry(entry: &ScSpecEntry) -> Option<SpecEntry> {
+    // The XDR types differ, but their fields have the same names.
+    macro_rules! entry {
+        ($kind:ident, $of:ident.$members:ident, $member:expr) => {
+            SpecEntry {
+                kind: SpecEntryKind::$kind,
+                name: $of.name.to_vec(),
+                doc: $of.doc.to_vec(),
+                members: $of.$members.iter().map($member).collect(),
+                outputs: Vec::new(),
+            }
+        };
+    }
+    macro_rules! field {
+        () => {
+            |field| member(&field.name, &field.doc, 0, types([&field.type_]))
+        };
+    }
+    macro_rules! numbered {
+        () => {
+            |case| member(&case.name, &case.doc, case.value, Vec::new())
+        };
+    }
+    Some(match entry {
+        ScSpecEntry::FunctionV0(of) => SpecEntry {
+            outputs: types(of.outputs.iter()),
+            ..entry!(function, of.inputs, field!())
+        },
+        ScSpecEntry::UdtStructV0(of) => entry!(structure, of.fields, field!()),
+        ScSpecEntry::UdtUnionV0(of) => entry!(enum_with_values, of.cases, union_case),
+        ScSpecEntry::UdtEnumV0(of) => entry!(integer_enum, of.cases, numbered!()),
+        ScSpecEntry::UdtErrorEnumV0(of) => entry!(error_enum, of.cases, numbered!()),
+        ScSpecEntry::EventV0(_) => return None,
+    })
+}
+
+pub fn read_spec(section: &[u8]) -> Result<Vec<SpecEntry>> {
+    guarded(|| Ok(parse_raw(section)?.iter().filter_map(spec_entry).collect()))
+}
+
+fn reader(section: &[u8]) -> Limited<Cursor<&[u8]>> {
+    Limited::new(Cursor::new(section), limits(section.len()))
+}
+
+pub fn required_protocol(section: &[u8]) -> Result<u32> {
+    let ScEnvMetaEntry::ScEnvMetaKindInterfaceVersion(version) =
+        ScEnvMetaEntry::read_xdr(&mut reader(section)).map_err(invalid::<ScEnvMetaEntry>)?;
+    Ok(version.protocol)
+}
+
+pub fn shaken_spec(module: &[u8], spec: &[u8], meta: &[u8]) -> Result<Vec<u8>> {
     guarded(|| {
-        let Spec { meta, spec, .. } = Spec::new(module)?;
+        let meta: std::result::Result<Vec<_>, _> =
+            ScMetaEntry::read_xdr_iter(&mut reader(meta)).collect();
+        let meta = meta?;
         let built_by_cli = |ScMetaEntry::ScMetaV0(entry): &_| entry.key.as_slice() == b"cliver";
-        if shaking::spec_shaking_version_for_meta(&meta) != 2 || meta.iter().any(built_by_cli) {
+        let model = shaking::model_for_meta(&meta);
+        if model != shaking::Model::Markers || meta.iter().any(built_by_cli) {
             return Ok(Vec::new());
         }
         let mut seen = HashSet::new();
         let mut section = Vec::new();
-        for entry in shaking::filter(spec, &shaking::find_all(module)) {
-            let xdr = entry.to_xdr(limits(usize::MAX))?;
+        for entry in shaking::filter(parse_raw(spec)?, &shaking::find_all(module), model) {
+            let xdr = write(&entry)?;
             if seen.insert(xdr.clone()) {
                 section.extend(xdr);
             }
         }
         Ok(section)
-    })
-}
-
-pub fn primitive_argument(type_def: &[u8], text: &[u8]) -> Result<String> {
-    guarded(|| {
-        let type_def: ScSpecTypeDef = serde_json::from_slice(type_def)?;
-        let text = std::str::from_utf8(text)?;
-        let value = soroban_spec_tools::from_string_primitive(text, &type_def)?;
-        Ok(serde_json::to_string(&value)?)
-    })
-}
-
-pub fn sorted_map(entries: &[u8]) -> Result<String> {
-    guarded(|| {
-        let entries: Vec<ScMapEntry> = serde_json::from_slice(entries)?;
-        Ok(serde_json::to_string(&ScMap::sorted_from(entries)?)?)
     })
 }

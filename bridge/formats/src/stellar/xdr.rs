@@ -1,27 +1,49 @@
-//! XDR to and from its JSON form, by the name of the type.
+//! Reading and writing, for the other modules.
 
-use crate::guard::{guarded, Result};
-use stellar_xdr::{Limits, Type, TypeVariant, WriteXdr};
+use std::any::type_name;
 
-/// The host's own depth limit. No value can hold more bytes than it is read from.
-pub fn limits(len: usize) -> Limits {
-    Limits { depth: 500, len }
+use costprof_xdr_json::limits;
+use stellar_xdr::{ReadXdr, VecM, WriteXdr};
+
+use super::boundary::ffi::Encoded;
+use crate::guard::Result;
+
+pub fn invalid<T>(cause: impl std::fmt::Display) -> String {
+    let name = type_name::<T>().rsplit(':').next().unwrap_or_default();
+    format!("not a valid {name} ({cause})")
 }
 
-pub fn xdr_to_json(type_name: &str, xdr: &[u8]) -> Result<String> {
-    guarded(|| {
-        let variant: TypeVariant = type_name.parse()?;
-        let value = Type::from_xdr(variant, xdr, limits(xdr.len()))?;
-        Ok(serde_json::to_string(&value)?)
-    })
+pub fn read<T: ReadXdr>(xdr: &[u8]) -> Result<T> {
+    Ok(T::from_xdr(xdr, limits(xdr.len())).map_err(invalid::<T>)?)
 }
 
-pub fn xdr_from_json(type_name: &str, json: &[u8]) -> Result<Vec<u8>> {
-    guarded(|| {
-        let variant: TypeVariant = type_name.parse()?;
-        let mut reader = serde_json::Deserializer::from_str(std::str::from_utf8(json)?);
-        // Its own limit is below the host's; the caller has bounded the depth.
-        reader.disable_recursion_limit();
-        Ok(Type::deserialize_json(variant, &mut reader)?.to_xdr(limits(usize::MAX))?)
-    })
+pub fn write<T: WriteXdr>(value: &T) -> Result<Vec<u8>> {
+    Ok(value.to_xdr(limits(usize::MAX)).map_err(invalid::<T>)?)
+}
+
+/// One call for C++, which could only push the bytes one at a time.
+pub fn encoded(xdr: &[u8]) -> Encoded {
+    Encoded { xdr: xdr.into() }
+}
+
+pub fn read_each<T: ReadXdr>(values: &[Encoded]) -> Result<VecM<T>> {
+    let values: Result<Vec<T>> = values.iter().map(|value| read(&value.xdr)).collect();
+    Ok(values?.try_into()?)
+}
+
+pub fn write_each<T: WriteXdr>(values: &[T]) -> Result<Vec<Encoded>> {
+    let written = |value| Ok(Encoded { xdr: write(value)? });
+    values.iter().map(written).collect()
+}
+
+/// A union's arm as XDR-JSON names it: "TxBadSeq" becomes "tx_bad_seq".
+pub fn arm_name(name: &str) -> String {
+    let mut snake = String::new();
+    for letter in name.chars() {
+        if letter.is_ascii_uppercase() && !snake.is_empty() {
+            snake.push('_');
+        }
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
 }

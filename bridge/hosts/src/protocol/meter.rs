@@ -8,7 +8,7 @@ use crate::abi::{Meter, Observer, Text, Totals, TypeCost};
 static COST_TYPES: LazyLock<Vec<ContractCostType>> =
     LazyLock::new(|| ContractCostType::variants().into());
 
-/// The budget, and its memory limit, which it does not tell.
+/// The budget, and its memory limit, for which it has no getter.
 struct Gauge<'a> {
     budget: &'a Budget,
     memory_limit: u64,
@@ -64,15 +64,15 @@ pub fn observed<R>(budget: &Budget, observer: Option<&Observer>, work: impl FnOn
         budget,
         memory_limit: budget.get_mem_bytes_remaining().unwrap_or(0),
     };
-    let names: Vec<Text> = COST_TYPES.iter().map(|ty| ty.name().into()).collect();
+    let names: Vec<Text> = COST_TYPES.iter().map(|ty| Text::of(ty.name())).collect();
     let meter = Meter {
         budget: ptr::from_ref(&gauge).cast(),
         totals: read_totals,
         cost_of: read_cost_of,
         type_names: names[..].into(),
     };
-    (observer.begin)(observer.this, &meter);
+    (observer.begin)(observer.context, &meter);
     let result = work();
-    (observer.end)(observer.this);
+    (observer.end)(observer.context);
     result
 }

@@ -1,4 +1,4 @@
-//! Runs a request as a validator does. `host` is the crate that this body is mounted on.
+//! Runs a request as a validator does. `host` is the crate of the protocol being compiled.
 
 mod fees;
 mod meter;
@@ -8,7 +8,7 @@ mod trace;
 
 use super::{entries, host};
 use crate::{
-    abi::{self, view, Change, Diagnostic, DiagnosticKind, Observer, Reply, Request, Xdr},
+    abi::{self, view, Change, Diagnostic, DiagnosticKind, Ending, Observer, Reply, Request, Xdr},
     Done, Protocol, Refusable,
 };
 use host::{
@@ -101,6 +101,10 @@ fn kind_of(event: &ContractEvent) -> DiagnosticKind {
     }
 }
 
+fn failure(error: &HostError) -> Ending {
+    Ending::failure(error.error.to_val().get_payload())
+}
+
 fn slices(buffers: &[Vec<u8>]) -> Vec<Xdr> {
     buffers.iter().map(|buffer| buffer[..].into()).collect()
 }
@@ -109,16 +113,20 @@ fn invoke(request: &Request, observer: Option<&Observer>, done: Done) -> Refusab
     let budget = budget(request, request.cpu_limit, request.memory_limit)?;
     let modules = modules::cache_for(request)?;
     let mut events = Vec::new();
+    let tracer = observer.copied().map(trace::Tracer::new);
     let invoked = meter::observed(&budget, observer, || {
         entries::invoke(Invocation {
             request,
             budget: &budget,
             ledger: ledger_info(&request.ledger),
             modules,
-            hook: observer.copied().map(trace::hook),
+            hook: tracer.clone().map(trace::Tracer::hook),
             diagnostics: &mut events,
         })
     });
+    if let Some(tracer) = tracer {
+        tracer.check()?;
+    }
 
     let (mut encoded, mut marks) = (Vec::new(), Vec::new());
     for event in &events {
@@ -159,7 +167,7 @@ fn finish(request: &Request, invoked: &Invoked, reply: Reply, done: Done) {
             });
         }
         Err(failed) => done(&Reply {
-            error: format!("{:?}", failed.error).as_str().into(),
+            ending: failure(failed),
             ..reply
         }),
     }

@@ -1,7 +1,7 @@
 //! Reads the host's objects, and marks its diagnostics, without changing what the run is charged.
 //!
-//! The host charges its own debugging to a shadow budget. Its one public door into that mode is
-//! `ErrorHandler::map_err`, which formats the error there: so our work goes in a `Debug`.
+//! The host charges its own debugging to a shadow budget. The only public way into that mode is
+//! `ErrorHandler::map_err`, which formats its error in it. So our work runs inside a `Debug` impl.
 
 use std::{cell::Cell, fmt};
 
@@ -16,7 +16,7 @@ use super::host::{
 pub const CPU_LIMIT: u64 = u64::MAX;
 /// Bounds the memory of a loop that logs.
 pub const DIAGNOSTICS_MEMORY: u64 = 64 << 20;
-/// Room to convert what was logged, and for our own reads.
+/// Enough to convert what was logged, and for our own reads.
 const READING_MEMORY: u64 = 4 * DIAGNOSTICS_MEMORY;
 
 const MARK: &str = "mark";
@@ -74,8 +74,8 @@ pub fn object(host: &Host, handle: u32) -> Option<ScVal> {
     })
 }
 
-/// Before the host converts its diagnostics, which it would drop for want of budget.
-pub fn make_room(host: &Host) {
+/// Call it before the host converts its diagnostics, which it drops if it runs out of budget.
+pub fn raise_memory_limit(host: &Host) {
     limit_memory(host, READING_MEMORY);
 }
 

@@ -1,91 +1,108 @@
-//! Passes the host's trace on to the observer. Frames and arguments are private to the host, and
-//! are read from their text.
+//! Passes the host's trace events on to the observer.
 
-use std::{fmt::Debug, rc::Rc};
+use std::{cell::Cell, fmt::Debug, rc::Rc};
+
+use costprof_trace::{self as text, parse_push, parse_storage_type, parse_value, Unrecognised};
 
 use super::{
+    failure,
     host::{
-        xdr::{Limits, ScVal, WriteXdr},
+        xdr::{Limits, ScErrorCode, ScErrorType, ScVal, WriteXdr},
         Host, TraceEvent, TraceHook,
     },
     shadow,
 };
-use crate::abi::{Frame, FrameKind, Observer, StorageUse, UseKind};
+use crate::abi::{Ending, Frame, FrameKind, Observer, StorageUse, Text, UseKind};
 
-pub fn hook(observer: Observer) -> TraceHook {
-    Rc::new(move |host, event| {
-        if tell(&observer, host, &event) {
-            shadow::mark(host);
-        }
-        Ok(())
-    })
+pub struct Tracer {
+    observer: Observer,
+    /// The first event that could not be parsed.
+    unrecognised: Cell<Option<Unrecognised>>,
 }
 
-/// Whether the observer wants a mark.
-fn tell(observer: &Observer, host: &Host, event: &TraceEvent) -> bool {
+impl Tracer {
+    pub fn new(observer: Observer) -> Rc<Self> {
+        Rc::new(Self {
+            observer,
+            unrecognised: Cell::new(None),
+        })
+    }
+
+    /// Once an event cannot be parsed, the observer hears no more and the run is made to fail.
+    pub fn hook(self: Rc<Self>) -> TraceHook {
+        Rc::new(move |host, event| {
+            let told = self
+                .check()
+                .and_then(|()| tell(&self.observer, host, &event));
+            match told {
+                Ok(true) => shadow::mark(host),
+                Ok(false) => {}
+                Err(error) => {
+                    self.unrecognised.set(Some(error));
+                    // No contract can catch an internal error.
+                    return Err((ScErrorType::Context, ScErrorCode::InternalError).into());
+                }
+            }
+            Ok(())
+        })
+    }
+
+    pub fn check(&self) -> Result<(), Unrecognised> {
+        self.unrecognised.take().map_or(Ok(()), Err)
+    }
+}
+
+/// Returns whether the observer wants a mark.
+fn tell(observer: &Observer, host: &Host, event: &TraceEvent) -> Result<bool, Unrecognised> {
     match event {
         TraceEvent::PushCtx(..) => return push(observer, host, &event.to_string()),
-        TraceEvent::PopCtx(..) => {
-            // "pop VM:1a2b3c4d:swap -> Err(Error(Contract, #3))"
-            let text = event.to_string();
-            let error = text
-                .split_once(" -> Err(")
-                .and_then(|(_, rest)| rest.strip_suffix(')'));
-            return (observer.pop)(observer.this, error.unwrap_or("").into());
+        TraceEvent::PopCtx(.., result) => {
+            let ending = result.map_or_else(failure, |_| Ending::default());
+            return Ok((observer.pop)(observer.context, ending));
         }
         TraceEvent::EnvCall(function, args) => {
-            (observer.enter)(observer.this, (*function).into());
-            storage(observer, host, function, args);
+            (observer.enter)(observer.context, Text::of(function));
+            storage(observer, host, function, args)?;
         }
         TraceEvent::EnvRet(function, result) => {
-            (observer.leave)(observer.this, result.is_err());
+            (observer.leave)(observer.context, result.is_err());
             if let ("try_call", Ok(value)) = (*function, result) {
-                return format!("{value:?}").starts_with("Error(")
-                    && (observer.caught)(observer.this);
+                let caught = parse_value(&format!("{value:?}"))?.is_error;
+                return Ok(caught && (observer.caught)(observer.context));
             }
         }
         TraceEvent::Begin => {}
-        TraceEvent::End => shadow::make_room(host),
+        TraceEvent::End => shadow::raise_memory_limit(host),
     }
-    false
+    Ok(false)
 }
 
-/// `text` is "push SAC:1a2b3c4d:transfer(...)"; a long name is an object, "sym#7".
-fn push(observer: &Observer, host: &Host, text: &str) -> bool {
-    let id = text
-        .trim_start_matches("push ")
-        .split('(')
-        .next()
-        .unwrap_or("");
-    let mut parts = id.split(':');
-    let (kind, function) = match parts.next().unwrap_or("") {
-        "VM" => (FrameKind::Wasm, parts.nth(1).unwrap_or("")),
-        "SAC" => (FrameKind::Asset, parts.nth(1).unwrap_or("")),
-        operation => (FrameKind::Transaction, operation),
+fn object(host: &Host, value: &text::Value) -> Option<ScVal> {
+    shadow::object(host, value.handle?)
+}
+
+fn push(observer: &Observer, host: &Host, event: &str) -> Result<bool, Unrecognised> {
+    let (kind, function) = match parse_push(event)? {
+        text::Frame::Call => (FrameKind::Call, None),
+        text::Frame::Upload => (FrameKind::Upload, None),
+        text::Frame::Create => (FrameKind::Create, None),
+        text::Frame::Wasm(function) => (FrameKind::Wasm, Some(function)),
+        text::Frame::Asset(function) => (FrameKind::Asset, Some(function)),
     };
-    let long_name = object(host, function);
-    let function = match &long_name {
-        Some(ScVal::Symbol(name)) => name.as_slice(),
-        _ => function.as_bytes(),
-    };
-    let contract = (kind != FrameKind::Transaction).then(|| shadow::current_contract(host));
-    let contract = contract.flatten().unwrap_or_default();
-    (observer.push)(
-        observer.this,
-        &Frame {
-            kind,
-            contract,
-            function: function.into(),
+    let long_name = function.as_ref().and_then(|name| object(host, name));
+    let contract = function
+        .as_ref()
+        .and_then(|_| shadow::current_contract(host));
+    let frame = Frame {
+        kind,
+        contract: contract.unwrap_or_default(),
+        function: match (&long_name, function) {
+            (Some(ScVal::Symbol(name)), _) => Text::of(name.as_slice()),
+            (_, Some(name)) => Text::of(name.text),
+            (_, None) => Text::default(),
         },
-    )
-}
-
-/// The object that "Vec(obj#12)" or "sym#12" stands for.
-fn object(host: &Host, text: &str) -> Option<ScVal> {
-    let (_, handle) = text
-        .split_once("obj#")
-        .or_else(|| text.split_once("sym#"))?;
-    shadow::object(host, handle.trim_end_matches(')').parse().ok()?)
+    };
+    Ok((observer.push)(observer.context, &frame))
 }
 
 enum Area {
@@ -113,25 +130,35 @@ fn storage_function(function: &str) -> Option<(UseKind, Area)> {
     })
 }
 
-fn storage(observer: &Observer, host: &Host, function: &str, args: &[&dyn Debug]) {
+fn storage(
+    observer: &Observer,
+    host: &Host,
+    function: &str,
+    args: &[&dyn Debug],
+) -> Result<(), Unrecognised> {
     let Some((kind, area)) = storage_function(function) else {
-        return;
+        return Ok(());
     };
+    // A missing argument gives empty text, which no parser accepts.
     let argument = |index: usize| {
         args.get(index)
             .map_or(String::new(), |arg| format!("{arg:?}"))
     };
-    let (area, key_text) = match area {
-        Area::InArgument(index) => (argument(index).to_lowercase(), argument(0)),
-        Area::Given(area) => (area.into(), argument(0)),
-        Area::OwnInstanceAndCode => ("instance and code".into(), String::new()),
+    let (area, key) = match area {
+        Area::InArgument(index) => (parse_storage_type(&argument(index))?, Some(argument(0))),
+        Area::Given(area) => (area, Some(argument(0))),
+        Area::OwnInstanceAndCode => ("instance and code", None),
     };
-    let key = object(host, &key_text).and_then(|key| key.to_xdr(Limits::none()).ok());
+    let key = key.as_deref().map(parse_value).transpose()?;
+    let xdr = key
+        .as_ref()
+        .and_then(|key| object(host, key)?.to_xdr(Limits::none()).ok());
     let used = StorageUse {
         kind,
-        area: area.as_str().into(),
-        key: key.as_deref().unwrap_or_default().into(),
-        key_text: key_text.as_str().into(),
+        area: Text::of(area),
+        key: xdr.as_deref().unwrap_or_default().into(),
+        key_text: key.map(|key| Text::of(key.text)).unwrap_or_default(),
     };
-    (observer.storage)(observer.this, &used);
+    (observer.storage)(observer.context, &used);
+    Ok(())
 }

@@ -1,0 +1,29 @@
+#pragma once
+
+// Runs a case through its protocol's host, by the entry point that validators use.
+
+#include "chain/observer.hpp"
+#include "chain/session.hpp"
+#include "soroban/host/outcome.hpp"
+#include "soroban/ledger/case.hpp"
+#include "soroban/spec/names.hpp"
+
+namespace costprof::soroban {
+
+/// Throws `InputError` if this build does not have that protocol's host.
+void require_linked(uint32_t protocol);
+
+/// Runs without counting, as for a set-up step.
+Outcome run_case(const Case& run, const StopToken& stop = {});
+
+struct ProfileOptions {
+    /// Whether to keep the log of calls.
+    bool trace = false;
+    chain::Observer* observer = nullptr;
+};
+
+/// Runs and counts. The record is whole: tree, failure, result, events, resources and fee.
+Outcome profile_case(const Case& run, const Names& names, const ProfileOptions& options,
+                     const chain::Session& session, record::Record& record);
+
+}  // namespace costprof::soroban

@@ -1,0 +1,1 @@
+costprof_library(soroban_ledger USES costprof_chain costprof_soroban_spec)

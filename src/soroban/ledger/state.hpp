@@ -1,0 +1,56 @@
+#pragma once
+
+// The state that calls run on, and the settings that options give it.
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "chain/session.hpp"
+#include "scenario/plan.hpp"
+#include "soroban/ledger/case.hpp"
+#include "soroban/xdr/protocols.hpp"
+
+namespace costprof::soroban {
+
+/// Gives the entry of a `LedgerKey` that a ledger lacks. It must be thread-safe, and own what it
+/// reads, since a prepared call keeps it.
+using EntrySource =
+    std::function<std::optional<LedgerEntry>(const Bytes& key, const chain::Session& session)>;
+
+struct LedgerState {
+    Ledger ledger;
+    NetworkConfig config;
+    Hash prng_seed{};
+    /// The memory that a run may use, if not the network's limit.
+    std::optional<uint64_t> max_memory;
+    /// May be empty.
+    EntrySource source;
+    /// Look-ups and runs on this state stop and report through it.
+    chain::Session session;
+
+    [[nodiscard]] uint64_t memory_ceiling() const {
+        return max_memory.value_or(config.tx_memory_limit);
+    }
+
+    /// From the ledger, else from the source.
+    [[nodiscard]] std::optional<LedgerEntry> find(const Bytes& key) const { return find(key, session); }
+    [[nodiscard]] std::optional<LedgerEntry> find(const Bytes& key, const chain::Session& caller) const;
+
+    /// Keeps what a call wrote. Nonces are dropped, since every call draws the same ones.
+    void apply(const std::vector<LedgerChange>& changes);
+};
+
+/// An empty ledger with mainnet's settings, at the default time.
+LedgerState fresh_state();
+
+/// Applies the options for the network's settings, the memory ceiling, the ledger and the seed.
+/// The protocol is the one asked for, else the ledger's, raised to what the modules need. Returns a
+/// notice if the ledger's own protocol cannot be used.
+std::optional<std::string> apply_options(LedgerState& state, const scenario::Options& options,
+                                         uint32_t modules_need = 0);
+
+/// `max_instructions`, which must fit a transaction, or else the default.
+uint64_t instruction_ceiling(const scenario::Options& options);
+
+}  // namespace costprof::soroban

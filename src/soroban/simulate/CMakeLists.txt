@@ -1,0 +1,1 @@
+costprof_library(soroban_simulate USES costprof_soroban_host costprof_simulation)

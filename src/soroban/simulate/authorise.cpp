@@ -1,0 +1,184 @@
+#include "soroban/simulate/authorise.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "soroban/ledger/contracts.hpp"
+#include "soroban/spec/show.hpp"
+#include "soroban/simulate/signatures.hpp"
+#include "soroban/xdr/strkey.hpp"
+#include "soroban/simulate/upload.hpp"
+#include "soroban/ledger/accounts.hpp"
+#include "soroban/xdr/authorisation.hpp"
+
+namespace costprof::soroban {
+namespace {
+
+/// A module whose `__check_auth` accepts anything.
+Bytes accepting_account() {
+    using namespace std::string_view_literals;
+    return to_bytes(
+        as_bytes("\0asm\1\0\0\0"
+                 "\x01\x08\x01\x60\x03\x7e\x7e\x7e\x01\x7e"  // (type (func (param i64 i64 i64)
+                                                             // (result i64)))
+                 "\x03\x02\x01\x00"                          // (func (type 0))
+                 "\x07\x10\x01\x0c__check_auth\x00\x00"      // (export "__check_auth" (func 0))
+                 "\x0a\x06\x01\x04\x00\x42\x02\x0b"          // its body returns the void value
+                 "\x00\x1e\x11"
+                 "contractenvmetav0\0\0\0\0\0\0\0\x16\0\0\0\0"sv));  // protocol 22
+}
+
+/// Signs the authorisations of one simulation.
+class AuthSigner {
+public:
+    AuthSigner(SignedSimulation recorded, LedgerState& state, const NameTable& names, bool replace_unsigned)
+        : m_simulation(std::move(recorded)),
+          m_state(state),
+          m_names(names),
+          m_replace_unsigned(replace_unsigned) {}
+
+    SignedSimulation sign_all() {
+        for (Bytes& entry : m_simulation.found.auth) {
+            entry = signed_entry(entry);
+        }
+        return std::move(m_simulation);
+    }
+
+    /// Whether a contract is among the signers, and whether one of those got no valid signature.
+    bool has_custom_account = false;
+    bool has_unsigned_account = false;
+
+private:
+    Bytes signed_entry(const Bytes& entry) {
+        constexpr uint32_t ledgers_valid = 100;
+        const std::string signer = authorisation_signer(entry);
+        if (signer.empty()) return entry;
+        const LedgerInfo& info = m_state.ledger.info;
+        const uint32_t expiry = info.sequence + std::min(ledgers_valid, info.max_entry_ttl - 1);
+        const Hash payload = authorisation_payload(entry, info.network_id, expiry);
+        const Json signature = is_contract_address(signer) ? sign_for_contract(signer, payload)
+                                                           : sign_for_account(signer, payload);
+        return with_signature(entry, expiry, encode_xdr("ScVal", signature));
+    }
+
+    Json sign_for_account(const std::string& address, const Hash& payload) {
+        const Bytes key = account_key(address);
+        LedgerEntry& account = m_simulation.ledger.entries[key];
+        account = m_state.find(key).value_or(funded_account(address));
+        const auto own = m_names.test_keys().find(address);
+        const bool has_key = own != m_names.test_keys().end();
+        const TestKey signer = has_key ? own->second : TestKey("(stand-in)");
+        if (!has_key) {
+            account = make_entry(with_signer(*account.xdr, signer.public_key()));
+            note(address,
+                 "its key is not known, so a stand-in signer was added to the account; the "
+                 "cost is that of one signature, and each further signer would add as much");
+        }
+        // A simulation that fails never gets as far as reading the account.
+        DeclaredResources& resources = m_simulation.found.resources;
+        if (std::ranges::count(resources.footprint(), key) == 0) {
+            resources.read_only.push_back(key);
+        }
+        return account_signature(signer, payload);
+    }
+
+    Json sign_for_contract(const std::string& address, const Hash& payload) {
+        has_custom_account = true;
+        const auto executable = find_executable(m_state, address);
+        if (executable && executable->is_asset) {
+            return "void";
+        }
+        const Bytes code = executable ? find_code(m_state, executable->code_hash) : Bytes{};
+        if (code.empty()) {
+            return stand_in(address, "it has no code");
+        }
+        const Spec spec = read_spec(code);
+        const SpecFunction* check = spec.find_function("__check_auth");
+        if (check == nullptr || check->inputs.size() < 2 ||
+            type_name(check->inputs[1].type) == "()") {
+            return "void";
+        }
+        Json signature = custom_signature(check->inputs[1].type, spec, keys_in(address), payload);
+        if (!signature.is_null()) {
+            return signature;
+        }
+        has_unsigned_account = true;
+        return m_replace_unsigned ? stand_in(address, "no test account can sign for it") : "void";
+    }
+
+    /// The test accounts whose public key a contract has stored, in the order of those keys.
+    [[nodiscard]] std::vector<TestKey> keys_in(const std::string& contract) const {
+        const std::vector<LedgerEntry> entries = entries_of(m_state.ledger, contract);
+        std::vector<TestKey> keys;
+        for (const auto& known : m_names.test_keys()) {
+            const TestKey& key = known.second;
+            // Look for the key with the length prefix of `Bytes`: an address holds the same key.
+            const std::string stored =
+                std::string("\0\0\0\x20", 4) + std::string(as_text(key.public_key()));
+            if (std::ranges::any_of(entries, [&](const LedgerEntry& entry) {
+                    return as_text(*entry.xdr).find(stored) != std::string_view::npos;
+                })) {
+                keys.push_back(key);
+            }
+        }
+        std::ranges::sort(keys, {}, &TestKey::public_key);
+        return keys;
+    }
+
+    Json stand_in(const std::string& address, std::string_view reason) {
+        const Hash code = upload_code(m_state, accepting_account());
+        m_simulation.ledger.entries[instance_key(address)] =
+            instance_running(m_state, address, code);
+        note(address, fmt::format("{}, so a stand-in account that accepts anything was used; the "
+                                  "cost lacks a signature's check",
+                                  reason));
+        return "void";
+    }
+
+    void note(const std::string& address, std::string_view text) {
+        const std::string line = fmt::format("{} authorises the call, but {}",
+                                             show_address(address, m_names.shown()), text);
+        if (std::ranges::count(m_simulation.notes, line) == 0) {
+            m_simulation.notes.push_back(line);
+        }
+    }
+
+    SignedSimulation m_simulation;
+    LedgerState& m_state;
+    const NameTable& m_names;
+    bool m_replace_unsigned;
+};
+
+/// A custom account's `__check_auth` runs, and shows what it reads, only once it has a signature.
+SignedSimulation checked(SignedSimulation simulation, SimulationRequest request, const LedgerState& state) {
+    request.enforced_auth = simulation.found.auth;
+    simulation.found = simulate(request, simulation.ledger, state);
+    return simulation;
+}
+
+}  // namespace
+
+SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state, const NameTable& names) {
+    SignedSimulation recorded{.ledger = {.info = state.ledger.info}};
+    recorded.found = simulate(request, recorded.ledger, state);
+    if (request.enforced_auth) {
+        return recorded;
+    }
+    AuthSigner signer(recorded, state, names, false);
+    SignedSimulation as_signed = signer.sign_all();
+    if (!signer.has_custom_account) {
+        return as_signed;
+    }
+    as_signed = checked(std::move(as_signed), request, state);
+    if (as_signed.found.error == recorded.found.error || !signer.has_unsigned_account) {
+        return as_signed;
+    }
+    // A stand-in will not do for an account that the call also runs as a contract.
+    SignedSimulation replaced =
+        checked(AuthSigner(recorded, state, names, true).sign_all(), request, state);
+    return replaced.found.error == recorded.found.error ? replaced : as_signed;
+}
+
+}  // namespace costprof::soroban

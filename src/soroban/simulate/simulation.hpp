@@ -1,0 +1,36 @@
+#pragma once
+
+// Finds what a transaction must declare: its footprint and its authorisations. Unlike a network's
+// simulation it finds them for a call that fails too, so that the real run fails in the same way.
+
+#include <optional>
+#include <vector>
+
+#include "record/facts.hpp"
+#include "soroban/ledger/state.hpp"
+#include "soroban/xdr/host_error.hpp"
+
+namespace costprof::soroban {
+
+struct SimulationRequest {
+    /// In XDR: an `AccountId` and a `HostFunction`.
+    Bytes source_account;
+    Bytes host_function;
+    /// `SorobanAuthorizationEntry`s to check, rather than record new ones.
+    std::optional<std::vector<Bytes>> enforced_auth;
+    /// The call is stopped soon after it passes either.
+    record::Cost limits;
+};
+
+struct Simulation {
+    /// The instructions are rough, and there is no fee.
+    DeclaredResources resources;
+    /// `SorobanAuthorizationEntry`s in XDR. Recorded ones have a nonce and no signature.
+    std::vector<Bytes> auth;
+    std::optional<HostError> error;
+};
+
+/// Reads entries from `touched` first, and adds to it those that it finds in `state`.
+Simulation simulate(const SimulationRequest& request, Ledger& touched, const LedgerState& state);
+
+}  // namespace costprof::soroban

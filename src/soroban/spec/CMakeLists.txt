@@ -1,0 +1,1 @@
+costprof_library(soroban_spec USES costprof_record costprof_scenario costprof_soroban_xdr costprof_wasm)

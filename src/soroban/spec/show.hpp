@@ -1,0 +1,27 @@
+#pragma once
+
+// Values for people: `Balance(alice)`, `{amount: 5, to: pool}`, `"text"`, `0x00ff`.
+
+#include <string>
+
+#include "soroban/spec/names.hpp"
+#include "soroban/xdr/value.hpp"
+
+namespace costprof::soroban {
+
+constexpr size_t default_shown_length = 200;
+
+/// An `ScVal`, in XDR or decoded, as one printable line that ends in "…" once past `max_length`.
+std::string show_value(ByteView value, const Names& names = {},
+                       size_t max_length = default_shown_length);
+std::string show_value(const Value& value, const Names& names = {},
+                            size_t max_length = default_shown_length);
+
+/// Longer, and with the whole of any address that has no name, since it may be wanted for a
+/// command.
+std::string show_result(ByteView value, const Names& names);
+
+/// The user's name for a strkey, else its short form.
+std::string show_address(const std::string& address, const Names& names);
+
+}  // namespace costprof::soroban

@@ -1,0 +1,1 @@
+costprof_library(soroban_steps USES costprof_soroban_rpc costprof_soroban_simulate)

@@ -1,0 +1,1 @@
+costprof_library(soroban_xdr USES costprof_support costprof_formats_cxx)

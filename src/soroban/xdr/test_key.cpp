@@ -1,0 +1,20 @@
+#include "soroban/xdr/test_key.hpp"
+
+#include "bridge/formats.hpp"
+#include "soroban/xdr/strkey.hpp"
+
+namespace costprof::soroban {
+
+TestKey::TestKey(std::string_view name)
+    : m_secret(sha256(as_bytes("soroban-cost-profiler test account " + std::string(name)))),
+      m_public(formats::ed25519_public_key(m_secret)) {}
+
+std::string TestKey::address() const {
+    return account_address(m_public);
+}
+
+Bytes TestKey::sign(ByteView message) const {
+    return to_bytes(formats::ed25519_sign(m_secret, {message.data(), message.size()}));
+}
+
+}  // namespace costprof::soroban
