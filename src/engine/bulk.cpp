@@ -77,7 +77,7 @@ private:
     }
 
     bool pay(uint64_t units, uint32_t units_per_fuel) {
-        // Beyond any limit, and far from overflowing the tank.
+        // The cap is above any fuel limit, and too small to overflow the fuel counter.
         constexpr uint64_t most = uint64_t{1} << 56;
         if (units_per_fuel == 0) return true;
         const auto amount = static_cast<int64_t>(std::min(units / units_per_fuel, most));

@@ -26,8 +26,8 @@ bool copy_range(std::span<T> to, uint64_t to_start, std::span<const T> from, uin
     return true;
 }
 
-/// Runs an instruction that has no handler; its result replaces its first operand. What it pays
-/// by size is taken from the tank and added to its counter.
+/// Runs an instruction that has no handler; its result replaces its first operand. Any
+/// size-dependent cost is taken from `fuel` and added to the instruction's counter.
 Trap run_bulk_instruction(const Op& op, const Registers& r, Instance& instance, FuelCounter& fuel);
 
 }  // namespace costprof::engine

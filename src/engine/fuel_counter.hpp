@@ -5,8 +5,7 @@
 
 namespace costprof::engine {
 
-/// The fuel, of which the handlers get only a ration: so the one test that they make anyway also
-/// brings them back for polling.
+/// Handlers get fuel in slices. Their out-of-fuel check then also triggers the poll.
 class FuelCounter {
 public:
     static constexpr int64_t poll_interval = int64_t{1} << 22;

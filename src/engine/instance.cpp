@@ -184,7 +184,7 @@ void Instance::commit() {
 }
 
 void Instance::rollback() {
-    // In place, since tables and globals are pointed to.
+    // Restore in place, because there are pointers to the tables and globals.
     State& saved = m_checkpoints.back();
     std::ranges::move(saved.tables, m_state.tables.begin());
     std::ranges::move(saved.globals, m_state.globals.begin());

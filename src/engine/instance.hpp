@@ -17,12 +17,13 @@ namespace costprof::engine {
 class Instance;
 class Machine;
 
-/// A value's bits. An i32 or f32 is zero-extended, a v128 takes two cells, and a reference is 0
-/// for null; a function's is the address of its `Function`.
+/// A value's bits. An i32 or f32 is zero-extended, and a v128 takes two cells. A null reference is
+/// 0, and a function reference is the address of its `Function`.
 using Cell = uint64_t;
 
-/// `cells` hold the arguments and take the results, and are as many as the longer of the two.
-/// It may call `Machine::call` again. It does not throw, and returns `Trap::none` to go on.
+/// `cells` holds the arguments on entry and the results on return, and is large enough for either.
+/// The function may call `Machine::call` again. It must not throw, and returns `Trap::none` on
+/// success.
 using HostFunction = std::function<Trap(Machine& machine, std::span<Cell> cells)>;
 
 struct HostImport {
@@ -53,23 +54,24 @@ struct Global {
     bool is_mutable = false;
 };
 
-/// What an import is bound to. What a pointer points to must outlive the importer.
+/// What an import is bound to. Anything passed by pointer must outlive the importing instance.
 using Extern = std::variant<HostImport, const Function*, Table*, Memory*, Global*>;
 
 enum class Growth : uint8_t { allow, refuse, trap };
 
-/// Asked before a memory or table is made (`current` is 0), and before it grows by more than
-/// nothing, even past its maximum. Memory counts bytes, a table elements. Empty allows all.
+/// Called before a memory or table is created (`current` is 0), and before any non-zero growth,
+/// even past its maximum. Sizes are bytes for a memory and elements for a table. An empty limiter
+/// allows everything.
 using Limiter =
     std::function<Growth(uint64_t current, uint64_t desired, std::optional<uint64_t> max)>;
 
 struct Limiters {
-    /// Its `max` is `Memory::max_pages` in bytes, and `desired` is never over what addresses reach.
+    /// Its `max` is `Memory::max_pages` in bytes, and `desired` never exceeds the addressable size.
     Limiter memory;
     Limiter table;
 };
 
-/// In the order in which instantiation can meet them.
+/// In the order in which instantiation checks for them.
 enum class LinkError : uint8_t {
     none,
     import_mismatch,
@@ -96,7 +98,7 @@ public:
     [[nodiscard]] const Limiters& limiters() const { return m_limiters; }
 
     [[nodiscard]] const Function& function(uint32_t index) const { return m_functions[index]; }
-    /// Null if there is no such export, or it is no function.
+    /// Null if there is no such export, or it is not a function.
     [[nodiscard]] const Function* exported_function(std::string_view name) const;
     /// The function in a slot of table 0; null if there is none.
     [[nodiscard]] const Function* table_function(uint64_t slot) const;
@@ -112,8 +114,9 @@ public:
         return m_state.elements[index];
     }
 
-    /// Marks the state of its own memory, globals, tables and segments, between calls. Each mark
-    /// is closed by `commit` or `rollback`; they nest. Memory costs only the pages then written.
+    /// Saves the instance's own memory, globals, tables and segments. Call it between calls, and
+    /// end it with `commit` or `rollback`. Checkpoints nest. Memory pages are copied on first
+    /// write.
     void checkpoint();
     void commit();
     void rollback();

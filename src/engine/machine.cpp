@@ -1,4 +1,4 @@
-// The executor: it starts the handlers, and does for them whatever is rare or leaves the engine.
+// The executor starts the handlers, and does the rare work for them, such as host calls and traps.
 
 #include "engine/machine.hpp"
 
@@ -13,7 +13,7 @@
 namespace costprof::engine {
 namespace {
 
-/// A value stack, borrowed from those that this thread has used before.
+/// A value stack. Each thread keeps its old stacks and reuses them.
 class Stack {
 public:
     explicit Stack(size_t cells) {
@@ -75,7 +75,7 @@ struct Activation {
                schedule.max_stack_cells;
     }
 
-    /// For the arguments and results of the first call, which are there before any check.
+    /// Extra space for the first call's arguments and results, which no stack check covers.
     static constexpr size_t spare_cells = 4096;
 
     const Schedule& schedule;
@@ -84,7 +84,7 @@ struct Activation {
     Core core;
     Activation* outer;
     uint32_t nesting;
-    /// Whether the frame stopped at a charge that it did not make.
+    /// Whether the frame stopped at a charge that it could not pay.
     bool unpaid = false;
 
 private:
@@ -105,7 +105,7 @@ public:
 
     Outcome call(const Function& function, std::span<const Cell> arguments,
                  const Placement& placement) {
-        // Above Soroban's 100, and far below what the native stack holds.
+        // More than the 100 nested calls that Soroban allows, and well within the native stack.
         constexpr uint32_t max_nesting = 250;
         Outcome outcome{.results = {arguments.begin(), arguments.end()}};
         const uint32_t result_cells = cell_count(function.type->results);
@@ -166,7 +166,7 @@ private:
 
         Cell* base = call.stack.base();
         std::copy_n(outcome.results.begin(), arguments, base);
-        // The first frame returns to a call of our own, which leaves the results at the base.
+        // The first frame returns to a dummy call, which leaves the results at the stack's base.
         const std::array<Op, 2> caller{Op{}, Op{control_handlers.finish}};
         Cell* frame = base + arguments;
         frame[Header::call] = std::bit_cast<Cell>(caller.data());
@@ -215,7 +215,7 @@ private:
         }
     }
 
-    /// Returns where to go on; null if the call is over.
+    /// Returns the operation to resume at, or null if the call has ended.
     const Op* handle_exit(Activation& call) {
         Core& core = call.core;
         switch (core.exit) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Running a function, and counting it into a record:
+// Runs a function and counts its cost into a record:
 //
 //     auto program = std::make_shared<Program>(wasm::decode(bytes), schedule);
 //     Instance instance(program);
@@ -19,13 +19,13 @@
 
 namespace costprof::engine {
 
-/// Where a call hangs in the record's tree. Calls with the same placement share their nodes.
+/// Where a call is attached in the record's tree. Calls with the same placement share their nodes.
 struct Placement {
     record::NodeId parent = record::root_node;
     /// The instruction in `parent` that led to it, if that is a Wasm function.
     record::CodeOffset call_site = record::no_offset;
     record::ContractId contract = record::no_contract;
-    /// What one unit of fuel counts as in the record.
+    /// How many of the record's CPU units one unit of fuel is worth.
     uint64_t cpu_per_fuel = 1;
 };
 
@@ -34,8 +34,8 @@ struct Outcome {
     std::vector<Cell> results;
     /// After a trap: `Machine::freeze` at that moment.
     std::vector<record::StackFrame> stack;
-    /// After a return: the function's frame, at the instruction that left it. One that has tail
-    /// calls or several results gives only its node.
+    /// After a return: the function's frame, at the instruction that returned. Only `node` is set
+    /// if the function has tail calls or several results.
     record::StackFrame exit;
 };
 
@@ -44,9 +44,9 @@ class Executor;
 /// The stacks and the fuel of one run, through any number of instances and nested calls.
 class Machine {
 public:
-    /// Without a record it runs just the same, and every node is the root. A record must outlive
-    /// the last call; its counts are whole whenever no call is in progress, and outlive the
-    /// machine.
+    /// Without a record, code runs the same way and every node is the root. A record must outlive
+    /// the last call. Its counts are complete whenever no call is in progress, and stay valid after
+    /// the machine is destroyed.
     explicit Machine(record::Record* record = nullptr);
     ~Machine();
     Machine(const Machine&) = delete;
@@ -56,8 +56,9 @@ public:
     Outcome call(const Function& function, std::span<const Cell> arguments,
                  const Placement& placement = {});
 
-    /// One tank for all calls, nested ones too; it starts full. Host functions and limiters see it
-    /// up to date. A host function may change it, and accounts for what it takes.
+    /// All calls, nested ones too, share this fuel, which starts at the maximum. Host functions and
+    /// limiters see its current value. A host function that takes fuel must record that cost
+    /// itself.
     [[nodiscard]] int64_t fuel() const;
     void set_fuel(int64_t fuel);
 
@@ -65,12 +66,13 @@ public:
     /// executing. With no call in progress: the root and no offset. It takes constant time.
     [[nodiscard]] record::StackFrame position() const;
 
-    /// The true stack, outermost first, through all calls in progress, each preceded by the native
-    /// nodes that it was placed under. It ends at `position`: a host function adds its own node.
+    /// The full stack, outermost first, with recursion not folded. Each call in progress is
+    /// preceded by the native nodes that it was placed under. It ends at `position`, so a host
+    /// function must add its own node.
     [[nodiscard]] std::vector<record::StackFrame> freeze() const;
 
-    /// Called every few million units of fuel that Wasm code burns; false stops the run with
-    /// `Trap::interrupted`. It may read `fuel`.
+    /// `keep_going` is called after every few million units of fuel that Wasm code uses. If it
+    /// returns false, the run stops with `Trap::interrupted`. It may read `fuel`.
     void set_poll(std::function<bool()> keep_going);
 
 private:

@@ -24,7 +24,7 @@ public:
 
     /// Both take whole pages. `protect` is safe in a signal handler.
     bool protect(size_t offset, size_t size, Access access);
-    /// Makes them zero and inaccessible again, and gives their memory back.
+    /// Zeroes the pages, makes them inaccessible, and returns their memory to the system.
     void discard(size_t offset, size_t size);
 
 private:

@@ -13,7 +13,7 @@ Memory::Memory(const wasm::Limits& limits) : m_limits(limits) {
         throw InputError("the module asks for {} pages of memory, where the limit is {} (8 GiB)",
                          limits.min, most);
     }
-    // Under a cap on address space, settle for less room to grow.
+    // If the process's address space is limited, retry with smaller reservations.
     const uint64_t least = std::max<uint64_t>(limits.min, 1);
     for (uint64_t pages = std::clamp(max_pages(), least, most); !m_mapping;
          pages = std::max(pages / 4, least)) {

@@ -17,7 +17,7 @@ constexpr uint64_t bytes_in(uint64_t pages) {
     return pages > UINT64_MAX / page_size ? UINT64_MAX : pages * page_size;
 }
 
-/// Counted in Wasm pages. A written page is an accessed one too.
+/// Counted in Wasm pages. `accessed` includes the written pages.
 struct TouchedPages {
     uint64_t accessed = 0;
     uint64_t written = 0;
@@ -29,30 +29,31 @@ class PageJournal;
 /// Linear memory. Its address space is reserved at once, and a page costs nothing until it is used.
 class Memory {
 public:
-    /// Throws `InputError` if the initial size is over `max_memory_bytes` or cannot be had.
+    /// Throws `InputError` if the initial size is over `max_memory_bytes` or cannot be allocated.
     explicit Memory(const wasm::Limits& limits);
     ~Memory();
     Memory(const Memory&) = delete;
     Memory& operator=(const Memory&) = delete;
 
-    /// They never move.
+    /// The address stays the same when the memory grows.
     [[nodiscard]] std::span<uint8_t> bytes() const { return m_bytes; }
     [[nodiscard]] uint64_t pages() const { return m_bytes.size() / page_size; }
     [[nodiscard]] const wasm::Limits& limits() const { return m_limits; }
     /// The declared maximum, else the most that its addresses can reach.
     [[nodiscard]] uint64_t max_pages() const;
 
-    /// False, and no change, if it cannot. No limiter is asked.
+    /// Returns false and changes nothing on failure. Does not call the limiter.
     bool grow(uint64_t more_pages);
 
-    /// See `Instance::checkpoint`. While one is open, page protection notices each first access,
-    /// the host's too: so copy from and to `bytes()`, and never hand them to a system call.
+    /// See `Instance::checkpoint`. While one is open, the first access to each page faults, even
+    /// from the host. A system call would fail instead of faulting, so never pass it `bytes()`:
+    /// copy the data first.
     void checkpoint();
     void commit();
     void rollback();
     /// Since the newest open checkpoint.
     [[nodiscard]] TouchedPages touched() const;
-    /// How many aligned blocks differ from what they were then. Their size divides a page's.
+    /// How many aligned blocks changed since then. `block_size` must divide the page size.
     [[nodiscard]] uint64_t changed_blocks(uint64_t block_size) const;
 
 private:

@@ -32,7 +32,7 @@ using Slot = int32_t;
 
 /// The first cells of a frame. The locals follow, and then the operands.
 struct Header {
-    /// The caller's call, its frame and its counters.
+    /// The caller's call operation, frame and counters.
     static constexpr Slot call = 0;
     static constexpr Slot frame = 1;
     static constexpr Slot counters = 2;
@@ -50,15 +50,15 @@ struct Core;
 struct Registers {
     Cell* frame = nullptr;
     Cell accumulator = 0;
-    /// Of the current calling context: its branch counts, and a `Link*` for each direct call.
+    /// The current calling context's branch counts, and a `Link*` for each direct call.
     Cell* counters = nullptr;
-    /// What may be burnt without asking; never negative.
+    /// The current slice of fuel (see `FuelCounter`); never negative.
     int64_t fuel = 0;
     uint8_t* memory = nullptr;
     uint64_t memory_size = 0;
     Core* core = nullptr;
 #ifdef COSTPROF_THREADED
-    /// False only within a pair, and known when that is compiled.
+    /// False only inside a paired handler, where it is a compile-time constant.
     bool stores_result = true;
 #else
     static constexpr bool stores_result = true;
@@ -72,7 +72,7 @@ using Handler = void(COSTPROF_HANDLER_ABI*)(const Op*, Cell*, Cell*, int64_t, Co
 using Handler = const Op* (*)(const Op*, Registers&);
 #endif
 
-/// The fields' usual meanings; a handler that differs says so.
+/// One operation. These are the fields' usual meanings; handlers.hpp lists the exceptions.
 struct Op {
     Handler run = nullptr;
     /// The first operand.
@@ -83,13 +83,13 @@ struct Op {
     uint64_t y = 0;
     /// An index into the counters.
     uint32_t counter = 0;
-    /// The fuel that a branch takes on behalf of the charge before its target.
+    /// For a branch: the fuel of the charge just before its target, which the branch pays.
     uint32_t cost = 0;
 };
 
 struct Context;
 
-/// An edge of the calling-context tree, with all that a call needs of its callee.
+/// An edge of the calling-context tree. It caches what a call needs to know about its callee.
 struct Link {
     uint64_t calls = 0;
     const Op* entry = nullptr;
@@ -112,17 +112,17 @@ enum class Exit : uint8_t {
     instruction,   ///< `Op::y` is the opcode of an instruction that has no handler
 };
 
-/// What handlers reach through memory.
+/// The handlers' state that is not kept in registers.
 struct Core {
     static constexpr size_t recent_link_count = 1024;
 
     Instance* instance = nullptr;
     Global* const* globals = nullptr;
-    /// A frame that ends below this certainly fits.
+    /// A frame that ends below this address fits without a further check.
     const Cell* stack_limit = nullptr;
-    /// The fuel outside the register; negative once the tank is overdrawn.
+    /// The fuel outside the current slice; negative once the run has used more than it had.
     const int64_t* reserve = nullptr;
-    /// For indirect calls, by `recent_link_index`.
+    /// A cache for indirect calls, indexed by `recent_link_index`.
     Link** recent_links = nullptr;
 
     // Set when the handlers stop.
@@ -139,7 +139,7 @@ inline size_t recent_link_index(const Cell* site, uint32_t function) {
            Core::recent_link_count;
 }
 
-/// A v128 takes two.
+/// A v128 takes two cells, and any other value one.
 inline uint32_t cell_count(std::span<const wasm::ValueType> types) {
     uint32_t cells = 0;
     for (const wasm::ValueType type : types) cells += type == wasm::ValueType::v128 ? 2 : 1;

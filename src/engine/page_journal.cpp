@@ -10,13 +10,13 @@ namespace {
 
 thread_local PageJournal* watching = nullptr;
 
-/// Linux reports a protected page with the first, macOS with the second.
+/// Access to a protected page raises SIGSEGV on Linux and SIGBUS on macOS.
 constexpr std::array fault_signals{SIGSEGV, SIGBUS};
 std::array<struct sigaction, fault_signals.size()> earlier_handlers;
 
 void on_fault(int signal, siginfo_t* info, void* /*context*/) {
     if (PageJournal::handle_fault(info->si_addr)) return;
-    // A true crash: the access faults again, into whatever was there before us.
+    // A real crash. Restore the previous handler, which runs when the access faults again.
     sigaction(signal, &earlier_handlers[signal == fault_signals[0] ? 0 : 1], nullptr);
 }
 
@@ -71,7 +71,7 @@ bool PageJournal::handle_fault(const void* address) {
                              reinterpret_cast<uintptr_t>(journal->m_memory.data())) /
                             page_size;
         if (page >= journal->m_pages.size()) continue;
-        // A write to an untouched page faults twice, which tells it from a read on any system.
+        // A portable way to tell a write from a read: on an untouched page it faults twice.
         if (journal->m_pages[page] == PageState::untouched) {
             journal->m_pages[page] = PageState::read;
         } else {
@@ -87,8 +87,8 @@ void PageJournal::open_page(size_t page) {
     const auto access =
         m_pages[page] == PageState::read ? Mapping::Access::read : Mapping::Access::write;
     if (m_memory.protect(page * page_size, page_size, access)) return;
-    // The system allows only so many differently protected ranges. Closing every page makes
-    // them one again, at the price of counting a later read of a page already read as a write.
+    // The system limits the number of ranges with different protection. Protecting every page
+    // merges them again. The drawback: rereading a page that was only read then counts as a write.
     m_memory.protect(0, m_pages.size() * page_size, Mapping::Access::none);
     m_memory.protect(page * page_size, page_size, access);
 }

@@ -8,9 +8,9 @@
 
 namespace costprof::engine {
 
-/// Which pages of a memory were touched since a checkpoint, and what the written ones held. As on
-/// a replica, the pages are protected and each first access faults, so loads and stores pay
-/// nothing.
+/// Tracks which pages of a memory were touched since a checkpoint, and saves the old content of the
+/// written ones. As on an Internet Computer replica, pages are protected and the first access
+/// faults, so loads and stores need no extra code.
 class PageJournal {
 public:
     /// Starts watching the first `size` bytes. `outer` is the journal of the enclosing checkpoint.
@@ -25,7 +25,7 @@ public:
     /// The memory now has `size` bytes, of which the new ones are still inaccessible.
     void grown(size_t size);
 
-    /// Both end it, and return the outer journal, which watches again.
+    /// Both end this journal and return the outer one, which resumes watching.
     std::unique_ptr<PageJournal> commit();
     std::unique_ptr<PageJournal> rollback();
 
@@ -47,7 +47,7 @@ private:
     /// The old content of each written page, at the page's own offset.
     std::unique_ptr<Mapping> m_saved;
     std::vector<PageState> m_pages;
-    /// In this thread's list of the journals that are watching.
+    /// The next entry in this thread's list of active journals.
     PageJournal* m_next = nullptr;
 };
 

@@ -10,8 +10,8 @@ namespace costprof::engine {
 
 struct Body;
 
-/// A module under a schedule, shared by all its instances. Functions are translated on first use,
-/// so one thread uses it at a time.
+/// A module and its schedule, shared by all its instances. Not thread-safe, because functions are
+/// translated on first use.
 class Program {
 public:
     Program(std::shared_ptr<const wasm::Module> module, const Schedule& schedule);

@@ -7,11 +7,11 @@
 
 namespace costprof::engine {
 
-/// What instructions cost, in fuel, and when it is taken.
+/// What instructions cost in fuel, and when they are charged.
 struct Schedule {
     enum class Billing : uint8_t {
-        /// Soroban. A function body, loop body or `if` arm is paid whole on entry, and a charge
-        /// that does not fit is not made.
+        /// Soroban. A function body, loop body or `if` arm is paid in full on entry. If the fuel is
+        /// too low, the run traps and nothing is charged.
         regions,
         /// The Internet Computer. Each straight-line segment is paid on entry. Fuel may go below
         /// zero, which traps at the next function entry, loop head or bulk operation.
@@ -21,10 +21,10 @@ struct Schedule {
     Billing billing = Billing::segments;
     /// Indexed by `wasm::Opcode`.
     std::array<uint32_t, wasm::opcode_count> costs{};
-    /// Added to each region; or to the first segment of each function.
+    /// Added to each region or, with segments, to the first segment of each function.
     uint32_t entry_cost = 1;
-    /// Divisors, rounding down; 0 makes it free. Locals (with parameters) are paid on entry, the
-    /// others just before a bulk operation or `memory.grow` runs.
+    /// How many units one fuel pays for, rounding the cost down; 0 means free. Locals (with
+    /// parameters) are paid on entry, the others just before a bulk operation or `memory.grow`.
     uint32_t locals_per_fuel = 0;
     uint32_t bytes_per_fuel = 1;
     uint32_t elements_per_fuel = 1;

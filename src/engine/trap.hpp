@@ -18,11 +18,11 @@ enum class Trap : uint8_t {
     bad_signature,
     out_of_fuel,
     growth_limited,  ///< a limiter answered `Growth::trap`
-    host,            ///< a host function failed, and knows why
+    host,            ///< a host function failed; the host has the reason
     interrupted,     ///< the poll callback said to stop
 };
 
-/// As labels spell it: "MemoryOutOfBounds".
+/// The name used in failure labels: "MemoryOutOfBounds".
 std::string_view trap_name(Trap trap);
 
 }  // namespace costprof::engine

@@ -11,9 +11,9 @@
 
 namespace costprof::engine {
 
-/// A function as called along one path: a node of the record, and its counters.
+/// A function reached by one call path: its node in the record, and its counters.
 struct Context : record::Counts {
-    /// The context that owns these counters, from the cell before them.
+    /// The context that owns these counters. Its address is stored in the cell before them.
     static Context& of(const Cell* counters) { return *std::bit_cast<Context*>(counters[-1]); }
 
     [[nodiscard]] std::vector<record::InstructionCost> instruction_costs() const override;
@@ -31,9 +31,9 @@ struct Context : record::Counts {
     Tally tally;
 };
 
-/// Grows the calling-context tree, and keeps it bounded. A recursive call is folded into the
-/// context that it came from. Once the tree is full, each function gets one more context, under
-/// a node that says so.
+/// Builds the calling-context tree and bounds its size. A recursive call reuses the context of the
+/// earlier call. Once the tree is full, new call paths share one context per function, under a
+/// special overflow node.
 class ContextTree {
 public:
     static constexpr size_t max_contexts = 100'000;
@@ -53,7 +53,7 @@ public:
     void publish();
 
 private:
-    /// A link, and whether it is an edge of the tree or a fold.
+    /// `is_fold` marks a recursive call, which leads back to an existing context.
     struct Edge {
         Link link;
         bool is_fold = false;

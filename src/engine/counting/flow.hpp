@@ -1,9 +1,10 @@
 #pragma once
 
-// How a function's few counters determine how often each instruction ran and was paid for.
+// Derives how often each instruction ran and was billed from a function's few counters.
 //
 // Only taken conditional branches and backward jumps are counted. Control flow is structured, so
-// one pass in code order gives the rest: the flow into a step is the flow out of the one before.
+// one pass in code order gives the rest. The "flow" is how often control reaches a point: the flow
+// into a node is the flow out of the one before.
 
 #include <cstdint>
 #include <map>
@@ -16,14 +17,14 @@ namespace costprof::engine {
 
 struct FlowNode {
     enum class Kind : uint8_t {
-        instruction,  ///< it runs; `argument` is the charge that pays its `cost`
-        charge,       ///< charge `argument` is made here, and `cost` is its own part of it
-        surcharge,    ///< counter `argument` holds what the instruction paid by size
-        branch,       ///< counter `argument` leaves the flow
-        jump,         ///< the flow goes forward to label `argument`
-        stop,         ///< the flow has left, or was counted
-        label,        ///< what goes to label `argument` joins the flow
-        loop,         ///< the same, at the head of a loop; `cost` is the offset of its `end`
+        instruction,  ///< an instruction; its `cost` is part of charge `argument`
+        charge,       ///< makes charge `argument`; `cost` is the part not due to instructions
+        surcharge,    ///< counter `argument` holds the instruction's size-dependent cost
+        branch,       ///< a conditional branch; counter `argument` is how often it was taken
+        jump,         ///< a forward jump to label `argument`
+        stop,         ///< no flow continues to the next node
+        label,        ///< jumps to label `argument` arrive here
+        loop,         ///< a label at the head of a loop; `cost` is the offset of its `end`
     };
 
     Kind kind = Kind::instruction;
@@ -45,10 +46,10 @@ struct Flow {
     uint32_t counter_count = 0;
 };
 
-/// Where a trap cut a frame short.
+/// The point at which a trap stopped a frame.
 struct Cut {
     uint32_t node = 0;
-    /// False for a charge that was not made.
+    /// Whether the node itself ran. False for a charge that was not made.
     bool after = true;
 
     auto operator<=>(const Cut&) const = default;
@@ -58,7 +59,7 @@ struct Cut {
 struct Tally {
     uint64_t calls = 0;
     std::span<const uint64_t> counters;
-    /// How many frames ended at each.
+    /// How many frames stopped at each point.
     std::map<Cut, uint64_t> cuts;
 };
 

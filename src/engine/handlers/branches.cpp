@@ -40,7 +40,7 @@ Condition Condition::swapped() const {
 std::optional<Condition> condition_of(wasm::Opcode opcode) {
     using enum Test;
     using enum wasm::Opcode;
-    // In the order of the opcodes, from `eqz`, whose second operand is a zero.
+    // In opcode order, starting at `eqz`, which is treated as a comparison with zero.
     constexpr std::array tests{equal,       equal,           not_equal, less_signed,
                                less,        greater_signed,  greater,   not_greater_signed,
                                not_greater, not_less_signed, not_less};

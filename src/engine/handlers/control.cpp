@@ -1,4 +1,4 @@
-// Jumps, calls, returns and charges, and the way in and out of the handlers.
+// Jumps, calls, returns and charges, and the code that enters and leaves the handlers.
 
 #include "engine/bulk.hpp"
 #include "engine/handlers/steps.hpp"
@@ -92,7 +92,7 @@ COSTPROF_STEP const Op* call_indirect(const Op* op, Registers& r) {
     const auto* callee = std::bit_cast<const Function*>(elements[index]);
     if (callee == nullptr) return raise(op, r, Trap::indirect_call_to_null);
 
-    // A link exists only for a callee whose type was checked at this very call.
+    // A link is made only after this call site checked the callee's type, so skip the check.
     const Cell* site = r.counters + op->counter;
     Link* link = r.core->recent_links[recent_link_index(site, callee->index)];
     const bool is_own = callee->instance == r.core->instance && callee->host == nullptr;
@@ -107,7 +107,7 @@ COSTPROF_STEP const Op* call_indirect(const Op* op, Registers& r) {
     return leave(op, r, is_own ? Exit::call : Exit::call_foreign);
 }
 
-/// Returns the call.
+/// Returns the call operation that created the frame.
 COSTPROF_STEP const Op* pop_frame(const Op* op, Registers& r) {
     r.core->last_return = op;
     const Cell* frame = r.frame;
@@ -133,7 +133,8 @@ COSTPROF_STEP const Op* return_many(const Op* op, Registers& r) {
     return call + 1;
 }
 
-/// Only when nothing is in the way; else the next operation has the executor do it.
+/// The fast path. In any unusual case it falls through to the next operation, which hands the
+/// instruction to the executor.
 template <bool is_copy>
 COSTPROF_STEP const Op* bulk(const Op* op, Registers& r) {
     const Cell to = r.frame[op->x];

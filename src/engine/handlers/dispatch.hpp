@@ -80,7 +80,7 @@ COSTPROF_STEP Cell to_cell(T value) {
     }
 }
 
-/// The operand that a field of an operation stands for.
+/// Reads an operand: `field` is a slot or a constant, or is unused for the accumulator.
 template <Source source, typename Field>
 COSTPROF_STEP Cell operand(Field field, const Registers& r) {
     if constexpr (source == Source::slot) {
@@ -98,11 +98,12 @@ COSTPROF_STEP const Op* produce(const Op* op, Registers& r, Cell result) {
     return op + 1;
 }
 
-/// Goes to `target` and pays for the charge just before it; or, short of fuel, to that charge.
+/// Jumps to `target` and pays the charge just before it. If the fuel is too low, exits to the
+/// executor at that charge instead.
 COSTPROF_STEP const Op* arrive(const Op* target, uint32_t cost, Registers& r) {
     r.fuel -= cost;
     if (r.fuel < 0) [[unlikely]] {
-        // Read again, so that the common way need not keep the old fuel in a register.
+        // Reload the cost, so that the fast path need not keep the old fuel in a register.
         r.fuel += *static_cast<const volatile uint32_t*>(&target[-1].cost);
         return leave(target - 1, r, Exit::charge);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The handlers, as the translator chooses among them.
+// The tables from which the translator picks each operation's handler.
 
 #include <array>
 #include <optional>
@@ -13,7 +13,7 @@ namespace costprof::engine {
 /// Where an operand comes from.
 enum class Source : uint8_t { slot, accumulator, constant };
 
-/// One handler for each source of an operand; null where that source cannot be.
+/// One handler for each source of an operand; null where that source is not supported.
 template <typename Choice = Handler>
 struct BySource {
     Choice slot{};
@@ -26,7 +26,8 @@ struct BySource {
     }
 };
 
-/// `[x][y]`. `x` is never a constant and `y` never the accumulator: such operands change places.
+/// Indexed `[x][y]`. `x` is never a constant and `y` never the accumulator: the translator swaps
+/// such operands.
 using BinaryForms = BySource<BySource<>>;
 
 struct BinaryHandlers {
@@ -35,18 +36,18 @@ struct BinaryHandlers {
     BinaryForms swapped;
 };
 
-/// Each is empty for an opcode of another kind.
+/// These lookups return nothing for an opcode of another kind.
 BySource<> unary_handlers(wasm::Opcode opcode);
 const BinaryHandlers* binary_handlers(wasm::Opcode opcode);
-/// `x` is the address; a constant one is part of `y`, which is the offset plus the width.
+/// `x` is the address, and `y` the offset plus the width. A constant address is added to `y`.
 BySource<> load_handlers(wasm::Opcode opcode);
 /// `[address][value]`. The value is in `out`; a constant one is sign-extended from there.
 BySource<BySource<>> store_handlers(wasm::Opcode opcode);
-/// The operands are in `x`, `y` and `counter`, and `cost` is a lane. With a memory operand: as a
-/// load, the vector in `counter`. A shuffle's lanes are a third operand.
+/// The operands are in `x`, `y` and `counter`, and `cost` is a lane index. Memory instructions use
+/// `x` and `y` as a load does, with the vector in `counter`. A shuffle's lanes are a third operand.
 Handler vector_handler(wasm::Opcode opcode);
 
-/// What a conditional branch can test. Each stands beside its opposite.
+/// What a conditional branch can test. Opposites are adjacent, so flipping bit 0 negates a test.
 enum class Test : uint8_t {
     equal,
     not_equal,
@@ -69,22 +70,22 @@ struct Condition {
     [[nodiscard]] Condition opposite() const {
         return {static_cast<Test>(static_cast<uint8_t>(test) ^ 1), is64};
     }
-    /// The same, for operands that have changed places.
+    /// The equivalent condition with the operands swapped.
     [[nodiscard]] Condition swapped() const;
 };
 
-/// When the result of this instruction is not zero, if a branch can test that itself.
+/// The test for this instruction's result being non-zero, if a branch can make it directly.
 std::optional<Condition> condition_of(wasm::Opcode opcode);
 
-/// Where a branch makes the charge that it arrives at.
+/// When a branch also pays the charge at its destination.
 enum class Pays : uint8_t { never, if_taken, both_ways };
 
-/// By `Pays`.
+/// Indexed by `Pays`.
 using BranchHandlers = std::array<Handler, 3>;
 
 const BranchHandlers& branch_handlers(Condition condition, Source x, Source y);
 
-/// Moves leave the accumulator alone.
+/// Moves do not change the accumulator.
 struct MoveHandlers {
     /// `y` to `out`.
     BySource<> one;
@@ -104,9 +105,9 @@ struct MoveHandlers {
 
 struct ControlHandlers {
     Handler unreachable;
-    /// Takes `cost`; `y` is whether an overdrawn tank traps here.
+    /// Takes `cost` from the fuel; `y` is whether negative fuel traps here.
     Handler charge;
-    /// A charge of nothing, at which an overdrawn tank traps.
+    /// Charges nothing, but traps if the fuel is negative.
     Handler check;
     Handler jump;
     Handler counted_jump;
@@ -117,19 +118,20 @@ struct ControlHandlers {
     Handler call;
     Handler call_indirect;
     Handler call_import;
-    /// `out` is where this frame's parameters begin; the next operation, a return for when the
-    /// callee is foreign, counts the arguments in its `counter`.
+    /// `out` is where this frame's parameters begin. The next operation is a return, used when the
+    /// callee is in the host or another instance; its `counter` is the number of argument cells.
     Handler tail_call;
     Handler tail_call_indirect;
     Handler return_nothing;
     /// `y` goes to the `out` of the call.
     BySource<> return_one;
-    /// As a range move.
+    /// Takes the same fields as `MoveHandlers::range`.
     Handler return_many;
     /// The operands begin at `x`; `cost` is the bytes per unit of fuel. An `instruction` follows.
     Handler memory_copy;
     Handler memory_fill;
-    /// For the executor. `y` is the opcode, `x` its first operand; `out` and `cost` its indices.
+    /// Hands an instruction to the executor. `y` is the opcode, `x` its first operand, and `out`
+    /// and `cost` its indices.
     Handler instruction;
     Handler finish;
 };
@@ -140,13 +142,15 @@ extern const ControlHandlers control_handlers;
 /// Runs from `op`, on `core.registers`, until a handler sets `core.exit`.
 void run_handlers(const Op* op, Core& core);
 
-/// Gives common neighbours one handler. Whatever tells operations by their handlers comes first.
-/// Slots from `first_operand` on are the operand stack's, and are read only once.
+/// Gives common pairs of adjacent operations one handler. Call this last: it replaces the handlers
+/// that other passes compare. Slots from `first_operand` on belong to the operand stack, so each
+/// value there is read only once.
 void pair_handlers(std::span<Op> ops, Slot first_operand);
 
 bool is_tail_call(const Op& op);
 
-/// Makes the call at `op` through `link`, once it is known to fit. Returns where to go on.
+/// Makes the call at `op` through `link`, and returns the next operation. The caller has checked
+/// that the frame fits on the stack.
 const Op* enter_call(const Op* op, Registers& r, Link& link);
 
 }  // namespace costprof::engine

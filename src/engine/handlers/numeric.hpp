@@ -124,7 +124,7 @@ template <typename To, typename From> To convert(From a) { return canonical(stat
 template <typename To, typename From> bool fits(From a) {
     constexpr From past_max = static_cast<From>((std::numeric_limits<To>::max() >> 1) + 1) * 2;
     constexpr auto min = static_cast<From>(std::numeric_limits<To>::min());
-    // One below the minimum may round to it, which the second test then admits.
+    // `min - 1` may round to `min`, so `min` itself needs its own test.
     return a < past_max && (a > min - 1 || a == min);
 }
 template <typename To, typename From> Checked<To> truncate_checked(From a) {

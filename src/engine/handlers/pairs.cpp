@@ -1,5 +1,5 @@
-// Handlers that do two neighbouring operations for the price of one dispatch. Both operations stay
-// where they are, so a jump may land on the second, and either may trap.
+// Handlers that run two adjacent operations with one dispatch. Both operations stay in place, so a
+// jump may land on the second, and either may trap.
 
 #include "engine/handlers/pair_tables/tables.hpp"
 
@@ -14,7 +14,7 @@ void pair_handlers(std::span<Op> ops, Slot first_operand) {
         if (first == firsts.count) continue;
         const size_t second = seconds.index_of(ops[i + 1].run);
         if (second == seconds.count) continue;
-        // The firsts begin with the producers, and the seconds with the consumers.
+        // `firsts` starts with `producers`, and `seconds` with `consumers`.
         if (first >= producers.count) {
             ops[i].run = no_result[first - producers.count][second];
         } else if (second < consumers.count && ops[i].out >= first_operand) {

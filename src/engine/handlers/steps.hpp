@@ -10,7 +10,7 @@ namespace costprof::engine {
 template <typename T>
 COSTPROF_STEP const Op* deliver(const Op* op, Registers& r, T result) {
     if constexpr (std::is_same_v<T, double>) {
-        // Straight from the float register, since the next reader waits for this store.
+        // Store directly from the float register, because the next operation may wait for it.
         if (r.stores_result) std::memcpy(r.frame + op->out, &result, sizeof result);
         r.accumulator = to_cell(result);
         return op + 1;
@@ -79,7 +79,7 @@ COSTPROF_STEP const Op* move_step(const Op* op, Registers& r) {
 
 template <Source x, Source y, Source z>
 COSTPROF_STEP const Op* select_step(const Op* op, Registers& r) {
-    // A mask, since a branch here would be as unpredictable as the program's data.
+    // Use a mask: a branch on the program's data would often be mispredicted.
     const Cell mask = Cell{operand<x>(op->x, r) == 0} - 1;
     return produce(op, r, (operand<y>(op->y, r) & mask) | (operand<z>(op->counter, r) & ~mask));
 }

@@ -49,7 +49,7 @@ u64 complement(u64 a) { return ~a; }
 u64 and_not(u64 a, u64 b) { return a & ~b; }
 // clang-format on
 
-/// Lanes that the operand does not have become zero; `first` is the first lane that it reads.
+/// Applies `function` to each lane from `first` on. Result lanes with no operand lane become zero.
 template <auto function, size_t first = 0>
 COSTPROF_STEP const Op* each(const Op* op, Registers& r) {
     using Result = ResultOf<function>;
@@ -182,7 +182,7 @@ COSTPROF_STEP const Op* load(const Op* op, Registers& r) {
     });
 }
 
-/// The whole vector is its one lane of 16 bytes.
+/// Stores one lane. `v128.store` treats the whole vector as one 16-byte lane.
 template <size_t width>
 COSTPROF_STEP const Op* store(const Op* op, Registers& r) {
     uint8_t* place = nullptr;

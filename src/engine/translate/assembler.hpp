@@ -10,14 +10,14 @@ namespace costprof::engine {
 using Label = uint32_t;
 using Charge = uint32_t;
 
-/// Builds a body: its operations beside the steps of its flow, with labels and charges whose
-/// places and amounts are known only at the end.
+/// Builds a body's operations and flow nodes. Label positions and charge amounts are filled in at
+/// the end.
 class Assembler {
 public:
     [[nodiscard]] uint32_t size() const { return static_cast<uint32_t>(m_body.ops.size()); }
     [[nodiscard]] Op& op(uint32_t index) { return m_body.ops[index]; }
 
-    /// It belongs to the last instruction or charge that was noted.
+    /// Appends an operation, which belongs to the last instruction or charge that was noted.
     void emit(const Op& op);
     void remove_last();
 
@@ -31,17 +31,18 @@ public:
     void emit_branch(const BranchHandlers& handlers, const Op& op, Label target);
 
     uint32_t new_counter() { return m_body.flow.counter_count++; }
-    /// A counter of how often control goes to the label this way.
+    /// Adds a counter for one edge to the label, and returns its index.
     uint32_t count_edge(Label target);
 
-    /// Emits a charge that starts at `own_cost`. At a `checked` one an overdrawn tank traps.
+    /// Emits a charge of `own_cost`, to which `note_instruction` adds. If `checked`, negative fuel
+    /// traps there.
     Charge emit_charge(record::CodeOffset offset, uint32_t own_cost, bool checked);
     void note_instruction(record::CodeOffset offset, uint32_t cost, Charge paid_by);
-    /// Any other step, at the offset of the last one. Returns its index.
+    /// Adds any other flow node, at the offset of the previous one. Returns its index.
     uint32_t note(FlowNode::Kind kind, uint32_t argument = 0);
     void close_loop(uint32_t node, record::CodeOffset end) { m_body.flow.nodes[node].cost = end; }
 
-    /// Resolves the labels, and has whatever goes to a charge make it on the way.
+    /// Resolves the labels. A jump to a charge pays it and lands just after it.
     Body finish(uint32_t entry, Slot first_operand, uint32_t frame_size) &&;
 
 private:
@@ -54,18 +55,18 @@ private:
     struct Jump {
         uint32_t op = 0;
         Label target = 0;
-        /// Null for a jump that has no condition.
+        /// Null for an unconditional jump.
         const BranchHandlers* handlers = nullptr;
     };
 
-    /// What the operation there charges; 0 if it is no charge.
+    /// The amount that the operation at `position` charges; 0 if it is not a charge.
     [[nodiscard]] uint32_t charge_at(uint32_t position) const;
 
     Body m_body;
     uint32_t m_origin = 0;
     std::vector<LabelState> m_labels;
     std::vector<Jump> m_jumps;
-    /// The operation of each charge.
+    /// By charge: the index of its operation.
     std::vector<uint32_t> m_charges;
 };
 

@@ -12,7 +12,7 @@ namespace costprof::engine {
 /// every local before they read it, so most calls clear nothing.
 class Locals {
 public:
-    /// A bit for each of the first slots: whether every path so far has set it.
+    /// A bit for each of the first 64 slots: whether every path so far has set it.
     using Assigned = uint64_t;
     static constexpr Assigned all = ~Assigned{0};
 

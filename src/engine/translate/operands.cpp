@@ -5,7 +5,7 @@
 namespace costprof::engine {
 
 void Operands::push(Operand operand) {
-    // `store_local` searches the unsettled operands, so they must stay few.
+    // `store_local` scans the unsettled operands, so keep their number small.
     constexpr uint32_t max_unsettled = 32;
     if (height() - m_settled >= max_unsettled) settle_locals();
     operand.home = home(height());

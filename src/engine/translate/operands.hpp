@@ -9,9 +9,9 @@ namespace costprof::engine {
 
 /// One cell of the operand stack, as the translator knows it.
 struct Operand {
-    /// Its place on the stack has this slot.
+    /// The slot that belongs to this stack position.
     Slot home = 0;
-    /// Where the value is: at home, or still in a local.
+    /// Where the value is now: in `home`, or still in a local.
     Slot slot = 0;
     std::optional<Cell> constant;
     /// The second cell of a v128.
@@ -34,8 +34,8 @@ struct Expression {
     Operand right{.constant = 0};
 };
 
-/// The operand stack during translation. Constants and `local.get` emit nothing: they wait here
-/// until an operation takes them, or until they must be settled in their home slots.
+/// The operand stack during translation. Constants and `local.get` emit no code. They stay here
+/// until an operation uses them, or until they must be "settled": copied to their home slots.
 class Operands {
 public:
     Operands(Assembler& code, Slot base) : m_code(code), m_base(base) {}
@@ -47,36 +47,37 @@ public:
 
     void push_constant(Cell value, bool is_upper = false);
     void push_local(Slot slot, bool is_upper = false);
-    /// Values that are in their home slots.
+    /// Pushes values that are already in their home slots.
     void push_settled(std::span<const wasm::ValueType> types);
     Operand pop();
     void shrink_to(uint32_t height);
 
     /// Emits an operation that leaves one cell in `out` and the accumulator, and pushes that.
     void produce(Op op, const Expression& expression = {});
-    /// What the last operation computed, if that is `operand` and nothing else has seen it.
+    /// The expression behind `operand`, if the last operation produced it and nothing has used it
+    /// yet. Otherwise null.
     [[nodiscard]] const Expression* fresh(const Operand& operand) const;
-    /// Takes that operation back, for another to do its work.
+    /// Removes the last operation, so that it can be fused into the next.
     Expression undo();
 
     /// Moves the top cells to their home slots, and returns the first of those.
     Slot settle_top(uint32_t cells);
-    /// Leaves no operand that is still in a local, which code that follows might change.
+    /// Settles every operand that is still in a local, since later code might change the local.
     void settle_locals();
-    /// Copies the top cells down to `to`, and keeps them.
+    /// Copies the top cells down to `to` without popping them.
     void copy_top(uint32_t cells, Slot to);
     /// Pops into a local.
     void store_local(Slot slot);
 
     [[nodiscard]] Input input(const Operand& operand) const;
-    /// Never a constant: that is settled first.
+    /// Like `input`, but settles a constant in its slot first.
     Input variable(const Operand& operand);
-    /// Never the accumulator.
+    /// Like `input`, but never uses the accumulator.
     [[nodiscard]] static Input stored(const Operand& operand);
     /// Pops a v128, and returns the first of its two slots.
     Slot pop_vector();
 
-    /// Control can arrive here from elsewhere, or the accumulator is lost.
+    /// Call this where a jump can land, or where the accumulator is overwritten.
     void forget();
 
 private:

@@ -1,4 +1,4 @@
-// One pass over a body: its blocks, branches and calls, and where fuel is charged.
+// Translates a function in one pass. This file handles blocks, branches, calls and fuel charges.
 
 #include "engine/translate/translate.hpp"
 
@@ -14,7 +14,7 @@ using wasm::Opcode;
 struct Block {
     Opcode opcode = Opcode::block;
     wasm::BlockType type;
-    /// Of the operand stack, below its parameters.
+    /// The height of the operand stack below the block's parameters.
     uint32_t height = 0;
     Label label = 0;
     /// Where an `if` goes when its condition is false.
@@ -30,7 +30,7 @@ struct Block {
     }
 };
 
-/// Where a conditional branch goes first, if it must move the values that it carries.
+/// A stub that moves a conditional branch's values into place and then jumps to the real target.
 struct Detour {
     Label label = 0;
     Label target = 0;
@@ -94,7 +94,7 @@ private:
             m_charge = m_code.emit_charge(instruction.offset, 0, false);
             m_segment_ended = false;
         }
-        // The jump that ends a first arm is billed to the region around the `if`.
+        // The jump at the end of a `then` arm is billed to the region around the `if`.
         const bool is_outer = bills_regions() && instruction.opcode == Opcode::else_;
         m_code.note_instruction(instruction.offset, cost,
                                 is_outer ? m_blocks.back().outer_charge : m_charge);
@@ -321,7 +321,7 @@ private:
         }
     }
 
-    /// Returns where a call begins: at the first charge, unless locals must be cleared before it.
+    /// Returns the entry point: the first charge, or a stub that first clears locals.
     uint32_t emit_entry() {
         if (m_locals.count_to_clear() == 0) return 0;
         const uint32_t entry = m_code.size();

@@ -10,11 +10,11 @@ namespace costprof::engine {
 /// A translated function.
 struct Body {
     std::vector<Op> ops;
-    /// For each operation, its step in `flow`. A fused one has that of the part that can trap or
-    /// branch.
+    /// By operation: its node in `flow`. A fused operation uses the node of the part that can trap
+    /// or branch.
     std::vector<uint32_t> flow_nodes;
     Flow flow;
-    /// Where a call goes, and the charge that it makes on the way.
+    /// The operation at which a call starts, and the fuel that the call pays on entry.
     uint32_t entry = 0;
     uint32_t entry_cost = 0;
     /// In cells, from the frame pointer up.

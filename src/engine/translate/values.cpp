@@ -7,12 +7,12 @@ namespace {
 
 using wasm::Opcode;
 
-/// Such an access can never be in bounds, so saturating loses nothing.
+/// An access whose end overflows is out of bounds anyway, so saturating is safe.
 uint64_t saturating_sum(uint64_t a, uint64_t b) {
     return a > UINT64_MAX - b ? UINT64_MAX : a + b;
 }
 
-/// The end of an access, from the address in a slot or, if that is a constant, from zero.
+/// Where an access ends: relative to its address, or absolute if the address is a constant.
 uint64_t access_end(const wasm::Instruction& instruction, const Input& address) {
     const uint64_t end = saturating_sum(instruction.value, info(instruction.opcode).access_width());
     return address.source == Source::constant ? saturating_sum(end, address.field) : end;

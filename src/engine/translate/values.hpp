@@ -5,7 +5,7 @@
 
 namespace costprof::engine {
 
-/// A branch's test, on operands that have left the stack.
+/// A branch's condition and its operands, already popped.
 struct BranchTest {
     Condition condition;
     Operand left;
@@ -25,7 +25,7 @@ public:
 
     void translate(const wasm::Instruction& instruction);
 
-    /// Pops a condition. If the last operation computed it, the branch takes over its work.
+    /// Pops a condition. If the last operation computed it, it is fused into the branch.
     BranchTest pop_test();
     /// Emits a branch to `target`, counted in `counter`.
     void emit_branch(const BranchTest& test, uint32_t counter, Label target);

@@ -24,7 +24,7 @@ struct Steps {
         return {};
     }
 
-    /// `count` if it is none of these.
+    /// Returns `count` if `run` is not one of these handlers.
     static size_t index_of(Handler run) { return std::ranges::find(alone, run) - alone.begin(); }
 };
 
@@ -69,7 +69,7 @@ constexpr auto seconds = consumers + from_slots + copies + Steps<counted_jump>{}
 
 template <bool stores_result, auto first, auto second>
 COSTPROF_STEP const Op* both(const Op* op, Registers& r) {
-    // It cannot be told at compile time that `op + 1` is not `halt`.
+    // The compiler cannot prove that `op + 1` is not `halt`.
     __builtin_assume(op + 1 != &halt);
     r.stores_result = stores_result;
     const Op* next = first(op, r);
