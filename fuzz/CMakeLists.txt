@@ -1,4 +1,4 @@
-# scripts/fuzz builds these, with the `fuzz` preset. Other builds know them only for the linter.
+# scripts/fuzz builds these, with the `fuzz` preset. Other builds list them only for the linter.
 function(costprof_fuzzer name)
     add_executable(fuzz_${name} ${name}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE ${ARGN})

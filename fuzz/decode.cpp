@@ -1,4 +1,5 @@
-// Any bytes are refused with an `InputError`, or are a module whose every body can be read.
+// Checks that any input is either rejected with an `InputError`, or decodes to a module whose
+// function bodies can all be read.
 
 #include <cstdlib>
 

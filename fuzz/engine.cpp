@@ -1,5 +1,5 @@
-// Any valid module runs without a fault under both ways of billing, and its profile sums to the
-// fuel that it consumed, wherever it stopped.
+// Checks that any valid module runs without crashing under both billing modes, and that its profile
+// sums to the fuel consumed, wherever the run stopped.
 
 #include <algorithm>
 #include <cstdlib>

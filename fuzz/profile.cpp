@@ -1,4 +1,4 @@
-// Any text is refused as a saved profile, or can be written in every format and compared.
+// Checks that any text is rejected as a saved profile, or can be rendered and compared.
 
 #include <cstdlib>
 

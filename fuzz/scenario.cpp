@@ -1,5 +1,5 @@
-// Any bytes, read as a scenario, as other TOML or as a `--before` line, are either parsed or
-// refused with an `InputError`.
+// Checks that any input, read as a scenario, as other TOML or as a `--before` line, is either
+// parsed or rejected with an `InputError`.
 
 #include "scenario/file.hpp"
 #include "scenario/flags.hpp"
@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     using namespace costprof;
     try {
         scenario::parse_scenario(decode_text({data, size}), "fuzz.toml");
-    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): rejecting the input is fine
     }
     try {
         scenario::parse_toml(as_text({data, size}), "fuzz.toml");

@@ -1,4 +1,4 @@
-// Any bytes are either refused as a symbol map, or mean the same after a round trip.
+// Checks that any input is either rejected as a symbol map, or survives a round trip unchanged.
 
 #include "symbols/matching/symbol_map.hpp"
 

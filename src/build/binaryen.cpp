@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What the Stellar CLI embeds. Another version gives other code, and so other costs.
+/// The version that the Stellar CLI embeds. Other versions give different code and costs.
 constexpr std::string_view binaryen_version = "116";
 
 std::vector<fs::path> wasm_opt_candidates() {
@@ -29,7 +29,7 @@ std::vector<fs::path> wasm_opt_candidates() {
     return programs;
 }
 
-/// From "wasm-opt version 116 (version_116)"; empty if it does not run.
+/// Parses "wasm-opt version 116 (version_116)". Empty if the program does not run.
 std::string version_of_wasm_opt(const fs::path& program) {
     std::istringstream words(run_command({.words = {program.string(), "--version"}}).out);
     std::string version;

@@ -23,7 +23,7 @@ public:
         Bytes module;
         LineMap lines;
     };
-    /// The same passes, keeping names and following `lines` through them.
+    /// Runs the same passes, but keeps function names and tracks `lines` as a source map.
     [[nodiscard]] Mapped optimise_mapped(ByteView module, const LineMap& lines) const;
 
 private:

@@ -25,7 +25,8 @@ fs::path make_out_dir(const Request& request, const Project& project) {
     return folder;
 }
 
-/// dfx puts a canister's interface into the module. Here it goes beside it, where a run finds it.
+/// dfx embeds a canister's interface in the module. We copy it next to the module instead, where
+/// the profiler looks for it.
 void copy_candid_file(const Package& package, fs::path module_file) {
     for (const std::string& stem : {package.name, module_file.stem().string()}) {
         const fs::path file = package.manifest.parent_path() / (stem + ".did");
@@ -67,7 +68,7 @@ Built finish_module(const Package& package, const fs::path& compiled, const fs::
 void build_project(const Request& request, const std::function<void(const Built&)>& done) {
     const Project project = read_project(request);
 
-    // All that can be missing is looked for before minutes go into compiling.
+    // Check for missing tools first, because compiling takes minutes.
     std::map<Product, Toolchain> toolchains;
     for (const Package& package : project.packages) {
         if (toolchains.contains(package.product)) continue;

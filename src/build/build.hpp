@@ -18,7 +18,7 @@ struct Request {
     bool optimize = true;
     /// Empty: the package in `directory`, else every default member that is a contract or canister.
     std::vector<std::string> packages;
-    /// Each is switched on in the packages that have it.
+    /// Each feature is enabled in the packages that define it.
     std::vector<std::string> features;
     bool all_features = false;
     bool no_default_features = false;
@@ -35,7 +35,7 @@ struct Built {
 };
 
 /// Calls `done` as each module is written. Cargo's progress goes straight to standard error.
-/// Throws `InputError`, with the command that installs what is missing.
+/// Throws `InputError` if a tool is missing; the message says how to install it.
 void build_project(const Request& request, const std::function<void(const Built&)>& done);
 
 }  // namespace costprof::build

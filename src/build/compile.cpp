@@ -13,7 +13,7 @@ namespace {
 std::vector<std::string> cargo_words(const Request& request, const Project& project,
                                      const Package& package, const std::string& target) {
     std::vector<std::string> words{"cargo", "build", "--lib"};
-    // With a second crate type beside it, a cdylib is not optimised across crates.
+    // Build only the cdylib: a second crate type would turn off link-time optimisation.
     if (package.product == Product::contract)
         words = {"cargo", "rustc", "--lib", "--crate-type=cdylib"};
     words.insert(words.end(), {"--manifest-path", package.manifest, "--target", target, "--profile",
@@ -27,7 +27,7 @@ std::vector<std::string> cargo_words(const Request& request, const Project& proj
     return words;
 }
 
-/// The package's own is the last that Cargo reports; a dependency can be a contract too.
+/// A dependency can be a contract too, but Cargo reports the package's own module last.
 std::filesystem::path last_module_reported(const std::string& messages) {
     std::filesystem::path module;
     std::istringstream lines(messages);

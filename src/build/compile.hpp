@@ -4,9 +4,8 @@
 
 namespace costprof::build {
 
-/// Runs Cargo as `stellar contract build` or `dfx build` does, and returns the module's path. It
-/// works in a target folder of its own, so the project's release build is neither replaced by one
-/// with debug information nor made stale.
+/// Runs Cargo as `stellar contract build` or `dfx build` does, and returns the module's path. Uses
+/// a separate target folder, so that the project's release build is not overwritten or made stale.
 std::filesystem::path compile(const Request& request, const Project& project,
                               const Package& package, const Toolchain& toolchain);
 

@@ -1,6 +1,6 @@
 // Binaryen optimises less when it has to keep DWARF, and a little less with a source map. So it
-// runs twice: on the stripped module, for the bytes that ship, and with a map, to learn the
-// origins.
+// runs twice: on the stripped module, to get the bytes that ship, and with a source map, to learn
+// where each instruction came from.
 
 #include "build/optimise.hpp"
 
@@ -35,8 +35,8 @@ void append_name_section(Bytes& module, const FunctionNames& names) {
     wasm::append_custom_section(module, "name", section);
 }
 
-/// What Binaryen calls the functions of a stripped module. Some passes order their work by name, so
-/// with the real names the two runs could differ.
+/// The names that Binaryen gives the functions of a stripped module. Some passes order their work
+/// by name, so the real names could make the two runs differ.
 FunctionNames placeholder_names(const wasm::Module& module) {
     FunctionNames names;
     for (uint32_t function = 0; function < module.functions.size(); ++function) {
@@ -59,7 +59,7 @@ std::vector<Ancestor> ancestors_by_name(const wasm::Module& mapped, const Functi
         for (; name.starts_with(shared_prefix); name.remove_prefix(shared_prefix.size())) {
             ancestors[function].shared = true;
         }
-        // A name that is taken gets a suffix.
+        // Binaryen adds a suffix to a name that is already in use.
         const auto found = indices.find(name.substr(0, name.find('_')));
         if (found == indices.end()) {
             throw InputError("wasm-opt made a function of unknown origin, '{}'; pass {}=false",
@@ -75,7 +75,7 @@ uint32_t code_start(const wasm::Module& module) {
                                : static_cast<uint32_t>(module.code.data() - module.bytes->data());
 }
 
-/// Gives each instruction its own offset in the code as its line.
+/// A source map in which each instruction's "line" is its own code offset.
 LineMap own_offsets(const wasm::Module& module) {
     LineMap lines;
     for (uint32_t index = module.imported_functions; index < module.functions.size(); ++index) {

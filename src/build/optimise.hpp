@@ -6,8 +6,8 @@
 
 namespace costprof::build {
 
-/// What `stellar contract build` makes of a contract, followed by function names and a symbol map
-/// that leads back to the DWARF of `debug_build`.
+/// Returns the module that `stellar contract build` would produce, plus function names and a symbol
+/// map that leads back to the DWARF of `debug_build`.
 Bytes optimise_with_symbols(const std::shared_ptr<const Bytes>& debug_build,
                             const Binaryen& binaryen);
 

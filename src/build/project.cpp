@@ -31,7 +31,7 @@ std::optional<Product> product_by_dependency(std::string_view crate) {
     return std::nullopt;
 }
 
-/// By the SDK that it depends on: directly, or else through another crate.
+/// Tells a contract from a canister by the SDK it depends on, directly or through another crate.
 std::optional<Product> product_of(const json& package, const Request& request) {
     for (const json& dependency : package.at("dependencies")) {
         const auto product = product_by_dependency(dependency.at("name").get<std::string>());

@@ -17,7 +17,7 @@ struct Package {
     std::string name;
     std::filesystem::path manifest;
     Product product = Product::contract;
-    /// Those of the request's features that it has.
+    /// The requested features that this package defines.
     std::vector<std::string> features;
 };
 
@@ -25,13 +25,13 @@ struct Project {
     /// Where Cargo runs, which decides its configuration and toolchain.
     std::filesystem::path directory;
     std::filesystem::path target_directory;
-    /// What the request asks for; never empty.
+    /// The packages to build; never empty.
     std::vector<Package> packages;
 };
 
 Project read_project(const Request& request);
 
-/// Runs `cargo` or `rustc`. Throws `InputError`, with the way to install Rust, if it is missing.
+/// Runs `cargo` or `rustc`. If it is missing, throws an `InputError` that says how to install Rust.
 Finished run_rust_tool(const Command& command);
 
 }  // namespace costprof::build

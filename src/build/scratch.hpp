@@ -4,7 +4,7 @@
 
 namespace costprof::build {
 
-/// A new temporary folder, removed with all that it holds.
+/// A temporary folder. The destructor removes it and its contents.
 class Scratch {
 public:
     Scratch();

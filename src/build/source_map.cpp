@@ -14,7 +14,7 @@ constexpr std::string_view vlq_digits =
 constexpr unsigned vlq_bits = 5;
 constexpr uint64_t vlq_continues = 1U << vlq_bits;
 
-/// The lowest bit is the sign.
+/// Encodes a number as a base64 VLQ, whose lowest bit is the sign.
 std::string to_vlq(int64_t number) {
     uint64_t rest = number < 0 ? -number * 2 + 1 : number * 2;
     std::string text;

@@ -35,7 +35,7 @@ std::string ask_rustc(const Project& project, std::vector<std::string> words) {
     return std::string(trim(finished.out));
 }
 
-/// As the Stellar CLI chooses, and with the versions that it refuses.
+/// Picks the same target as the Stellar CLI, and rejects the same Rust versions.
 std::string target_for_contracts(const Project& project) {
     std::istringstream words(ask_rustc(project, {"--version"}));
     std::string version;
@@ -62,8 +62,8 @@ void check_installed(const Project& project, const std::string& target) {
     }
 }
 
-/// Cargo drops `build.rustflags` if its configuration has flags for the target. Which `cfg` tables
-/// apply is for Cargo to say, so it is given an empty crate to check.
+/// Cargo ignores `build.rustflags` if its configuration has flags for the target. Only Cargo knows
+/// which `cfg` tables apply, so we find out by checking an empty crate.
 bool target_has_own_flags(const Project& project, const std::string& target) {
     const Scratch probe;
     write_file(
@@ -87,7 +87,7 @@ std::string target_flags_variable(std::string target) {
     return fmt::format("CARGO_TARGET_{}_RUSTFLAGS", target);
 }
 
-/// Cargo takes flags from the first of these places that has any.
+/// The environment variable to add our flags to. Cargo uses only the first source that has flags.
 std::string deciding_variable(const Project& project, const std::string& target) {
     for (const char* name : {"CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS"}) {
         if (variable(name)) return name;

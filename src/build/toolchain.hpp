@@ -1,6 +1,6 @@
 #pragma once
 
-// How the compiler is asked for release code with debug information.
+// Compiler settings for release code with debug information.
 
 #include <map>
 #include <optional>
@@ -13,13 +13,14 @@ namespace costprof::build {
 struct Toolchain {
     /// "wasm32v1-none".
     std::string target;
-    /// For Cargo. Debug information is asked for by flags, because a profile's `debug` and `strip`
-    /// go into the symbols' hashes, and those decide the order of the functions.
+    /// Cargo's environment. It requests debug information through compiler flags, because a
+    /// profile's `debug` and `strip` change the symbol hashes, which decide the order of the
+    /// functions.
     std::map<std::string, std::optional<std::string>> environment;
 };
 
-/// Throws `InputError`, with the command to run, if the project's compiler will not do or lacks
-/// the target.
+/// Throws `InputError` if the project's compiler is unsuitable or lacks the target. The message
+/// gives the command that fixes it.
 Toolchain find_toolchain(const Project& project, Product product);
 
 }  // namespace costprof::build

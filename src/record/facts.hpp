@@ -1,6 +1,6 @@
 #pragma once
 
-// What a chain says about a run besides where its cost went. The profile carries it unchanged.
+// What a chain reports about a run, apart from the cost tree. The profile copies it unchanged.
 
 #include <cstdint>
 #include <optional>
@@ -31,7 +31,7 @@ struct Resource {
     std::string title;
     uint64_t used = 0;
     uint64_t limit = 0;
-    /// What simulation would declare for it, where simulation pads.
+    /// The amount that simulation would declare, if it adds a safety margin to this resource.
     std::optional<uint64_t> padded;
 };
 
@@ -40,12 +40,12 @@ struct FeePart {
     uint64_t amount = 0;
 };
 
-/// What a run under higher limits showed.
+/// The result of running the call again under higher limits.
 struct FoundCost {
     Cost used;
     Cost limits;
     bool finished = false;
-    /// The error that it then ended in, if any.
+    /// The error that this second run ended with, if any.
     std::string error;
 };
 
@@ -83,7 +83,7 @@ struct Facts {
     std::optional<std::string> result;
     /// The limits that this run had, which need not be the network's. 0: none.
     Cost limits;
-    /// Whether `limits.cpu` is our default rather than the user's or the transaction's.
+    /// Whether `limits.cpu` is the profiler's default, not set by the user or the transaction.
     bool default_ceiling = false;
     /// "protocol 29", or the date of the replica's cost schedule.
     std::string schedule;
@@ -95,9 +95,9 @@ struct Facts {
     std::vector<FeePart> fee;
     std::vector<Emitted> emitted;
     uint64_t emitted_dropped = 0;
-    /// Said in the summary: an argument was filled in, a signature was stood in for.
+    /// Shown in the summary: for example, that an argument was filled in or a signer replaced.
     std::vector<std::string> notes;
-    /// Said on standard error.
+    /// Printed on standard error.
     std::vector<std::string> warnings;
     std::optional<FoundCost> found_cost;
     std::optional<NetworkOutcome> network;

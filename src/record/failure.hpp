@@ -9,7 +9,7 @@
 
 namespace costprof::record {
 
-/// One frame of the true stack, of which the tree may have folded several into one node.
+/// One frame of the real stack. Recursive frames may share one node of the tree.
 struct StackFrame {
     NodeId node = root_node;
     /// The instruction being executed: the call, in all but the innermost Wasm frame.
@@ -33,12 +33,12 @@ enum class FailureKind : uint8_t {
 /// A failure as the run saw it, before any symbol is read.
 struct Failure {
     FailureKind kind = FailureKind::unreachable;
-    /// What follows the colon in the label, for the kinds that say so: "MemoryOutOfBounds".
+    /// The part of the label after the colon, for the kinds that have one: "MemoryOutOfBounds".
     std::string name;
-    /// The chain's own words: "Error(WasmVm, InvalidAction)".
+    /// The chain's own error text: "Error(WasmVm, InvalidAction)".
     std::string error;
     std::string message;
-    /// What the chain can add to explain it: the key, the limit and by how much.
+    /// More explanation from the chain, such as the key, or the limit and how far it was exceeded.
     std::vector<std::string> details;
     /// Outermost first, without the root, across contracts, native frames included.
     std::vector<StackFrame> stack;

@@ -1,7 +1,7 @@
 #pragma once
 
-// What one run leaves: a calling-context tree across all contracts, and how the run ended.
-// It holds offsets and indices only; symbols are resolved afterwards.
+// The result of one run: a calling-context tree across all contracts, and how the run ended. It
+// holds offsets and indices only; symbols are resolved afterwards.
 
 #include <filesystem>
 #include <map>
@@ -32,7 +32,7 @@ struct Code {
 struct Contract {
     /// Strkey or principal.
     std::string address;
-    /// As frames show it; different addresses never share a name.
+    /// The name shown in frames. Different addresses never share a name.
     std::string name;
     /// `no_code` for a built-in contract.
     CodeId code = no_code;
@@ -65,13 +65,13 @@ struct Node {
     std::map<std::string, Cost> by_cost_type;
 };
 
-/// One instruction of a function, over all the calls that a node stands for.
+/// One instruction of a function, summed over all of a node's calls.
 struct InstructionCost {
     CodeOffset offset = no_offset;
     uint64_t executions = 0;
     /// In the chain's CPU units.
     uint64_t billed = 0;
-    /// The part of `billed` that paid for the instruction when it did not run.
+    /// The part of `billed` that was charged although the instruction was skipped.
     uint64_t unexecuted = 0;
 };
 
@@ -84,7 +84,7 @@ struct LoopCount {
     uint64_t iterations = 0;
 };
 
-/// What the engine counted for one node, multiplied out only when it is asked for.
+/// The engine's counters for one node. Costs per instruction are derived from them on demand.
 class Counts {
 public:
     virtual ~Counts() = default;
@@ -142,14 +142,14 @@ public:
     [[nodiscard]] Node& node(NodeId id) { return m_nodes[id]; }
     [[nodiscard]] const Node& node(NodeId id) const { return m_nodes[id]; }
 
-    /// Block counts multiplied out, by offset; instructions that neither cost nor ran are left out.
-    /// What a call costs on entry stands at the function's `begin`, before its first instruction.
-    /// Over all nodes, `billed` and `charged` sum to `totals`.
+    /// The cost of each instruction, in offset order, without those that neither ran nor were
+    /// billed. A call's entry cost is listed at the function's `begin`, before its first
+    /// instruction. Over all nodes, `billed` and `charged` sum to `totals`.
     [[nodiscard]] std::vector<InstructionCost> instruction_costs(NodeId id) const;
     /// The loops that ran, outer ones first.
     [[nodiscard]] std::vector<LoopCount> loops(NodeId id) const;
 
-    /// Both are capped; a failure at a place already known only raises its count.
+    /// Both lists are capped. A repeated failure at the same place only increments its count.
     void log_call(CallEvent event);
     void add_caught(Failure handled);
 
@@ -157,8 +157,8 @@ public:
     std::vector<Contract> contracts;
     /// The chain's own figures, not a sum over the tree.
     Cost totals;
-    /// What the limits applied to: the totals on Soroban; for canisters, the most expensive message
-    /// and the largest heap.
+    /// The figures that the limits apply to: the totals on Soroban; for canisters, the most
+    /// expensive message and the largest heap.
     Cost against_limits;
     std::optional<Failure> failure;
     /// Failures that a caller handled.

@@ -12,15 +12,15 @@ struct ProfiledCall {
     /// The scenario's name for it, else the function's.
     std::string name;
     Record record;
-    /// Runs it again under higher, finite limits. Set if a budget ran out; valid during the
-    /// sink's call only.
+    /// Runs the call again under higher, finite limits. Set only if a budget ran out, and valid
+    /// only until `Sink::profiled` returns.
     std::function<FoundCost()> find_cost;
 };
 
-/// Where a chain reports to.
+/// The callbacks through which a chain reports its results.
 struct Sink {
     std::function<void(ProfiledCall&)> profiled;
-    /// A warning that cannot wait for a profile, since there may be none.
+    /// Reports a warning at once, since the run may end without a profile.
     std::function<void(const std::string&)> warn;
     /// Called now and then during a long run, with the instructions spent so far.
     std::function<void(uint64_t)> progress;

@@ -19,7 +19,7 @@ using profile::Figure;
 
 constexpr size_t changes_listed = 10;
 
-/// The columns that show a change, and then those that say what changed.
+/// A table with the standard change columns, followed by `own`.
 Table change_table(std::initializer_list<Column> own) {
     Table table{{{"Base", Column::number},
                  {"New", Column::number},

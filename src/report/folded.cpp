@@ -15,7 +15,7 @@ namespace {
 std::string folded_name(const profile::Profile& profile, const profile::Frame& frame) {
     std::string name = printable(profile::frame_name(profile, frame));
     std::ranges::replace(name, ';', ',');
-    // A number before the count would be read as the other count of a differential stack.
+    // A name that ends in a number would be parsed as a differential stack, which has two counts.
     const size_t last_word = name.find_last_not_of("0123456789.");
     if (last_word != std::string::npos && name[last_word] == ' ') name[last_word] = '_';
     return name;
@@ -29,7 +29,8 @@ std::string render_folded(const profile::Profile& profile, Metric metric) {
     names.reserve(profile.frames.size());
     for (const profile::Frame& frame : profile.frames) names.push_back(folded_name(profile, frame));
 
-    // Frames of different contracts can have one name, as `[host] save instance storage` has.
+    // Sum by text: frames of different contracts can share a name, like
+    // `[host] save instance storage`.
     std::map<std::string, uint64_t> amounts;
     const auto wanted = [&](uint32_t id) {
         const profile::CallTree::Node& node = tree.nodes[id];

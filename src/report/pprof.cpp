@@ -42,7 +42,7 @@ public:
         add_sample_type("memory", "bytes");
         add_sample_type("hostcalls", "count");
         add_sample_type("unexecuted", "count");
-        // pprof hides a stack whose value is 0, as a label's usually is in the other types.
+        // pprof hides stacks whose value is 0, and a failure's label usually costs nothing.
         add_sample_type("failures", "count");
         add_mapping();
         add_samples();
@@ -67,7 +67,7 @@ private:
         value_type.add_uint64(pprof_field::unit, intern(unit));
     }
 
-    /// Saying that it has symbols keeps pprof from looking for a binary.
+    /// Declares that the mapping has symbols, so that pprof does not look for a binary.
     void add_mapping() {
         protozero::pbf_writer mapping(m_message, pprof_field::mapping);
         mapping.add_uint64(pprof_field::mapping_id, only_mapping);
@@ -77,7 +77,7 @@ private:
         mapping.add_bool(pprof_field::has_lines, true);
     }
 
-    /// pprof keeps the file with the function, so a frame is one function for each of its files.
+    /// pprof stores the file on the function, so a frame needs one function for each of its files.
     uint64_t function_for(profile::FrameId frame_id, profile::FileId file) {
         const auto [entry, is_new] =
             m_functions.try_emplace({frame_id, file}, m_functions.size() + 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A profile becomes a file or a terminal's text. The same profile always gives the same bytes.
+// Renders a profile as a file or as terminal text. The same profile always gives the same bytes.
 
 #include <string>
 #include <string_view>
@@ -22,16 +22,17 @@ struct TextStyle {
     bool suggest_find_cost = true;
 };
 
-/// The verdict, the backtrace, totals against limits, and the dearest contracts, functions, lines.
+/// The verdict, the backtrace, totals against limits, and the most expensive contracts, functions
+/// and lines.
 std::string summary(const profile::Profile& profile, Metric metric, const TextStyle& style);
 /// What `--trace` prints.
 std::string trace_text(const profile::Profile& profile, const TextStyle& style);
-/// What `--find-cost` learnt.
+/// What `--find-cost` prints.
 std::string found_cost_text(const profile::Profile& profile, const TextStyle& style);
 
 enum class ComparisonFormat : uint8_t { text, markdown, svg };
 
-/// What got dearer or cheaper in `metric`, with the gates' verdict. Only text takes a `style`.
+/// The changes in `metric`, and whether the gates passed. `style` applies only to the text format.
 std::string render_comparison(const profile::Comparison& comparison, ComparisonFormat format,
                               Metric metric, const TextStyle& style);
 

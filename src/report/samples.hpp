@@ -1,6 +1,6 @@
 #pragma once
 
-// Folded stacks, pprof and speedscope all spell out each stack from its root.
+// Folded stacks, pprof and speedscope all list each stack in full, from its root.
 
 #include <algorithm>
 #include <cstdint>
@@ -14,7 +14,7 @@ namespace costprof::report {
 /// Parents come before their children in `nodes`.
 template <typename Node>
 void for_each_path(const std::vector<Node>& nodes, auto wanted, auto visit) {
-    // Paths grow with the square of the depth, so a small profile could ask for any amount.
+    // The output is quadratic in the depth, so even a small profile could exhaust memory.
     constexpr uint64_t most_frames = 50'000'000;
     std::vector<uint32_t> lengths(nodes.size(), 1);
     uint64_t frames = 0;

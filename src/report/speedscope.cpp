@@ -24,7 +24,7 @@ nlohmann::json speedscope_frames(const profile::Profile& profile) {
     return frames;
 }
 
-/// `weight_of` takes a node's id. A failure's label is there even where it weighs nothing.
+/// `weight_of` takes a node's id. A failure's label is included even if its weight is 0.
 nlohmann::json sampled_profile(const profile::Profile& profile, const profile::CallTree& tree,
                                std::string_view name, std::string_view unit, auto weight_of) {
     nlohmann::json samples = nlohmann::json::array();

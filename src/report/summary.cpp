@@ -7,7 +7,7 @@
 namespace costprof::report {
 namespace {
 
-/// By the end of the summary its first line has scrolled away.
+/// Repeats the failure at the end, because the summary's first line may have scrolled away.
 Section failure_recap(const profile::Profile& profile) {
     if (!profile.failure) return {};
     return {"",
@@ -22,7 +22,7 @@ std::string summary(const profile::Profile& profile, Metric metric, const TextSt
     constexpr size_t listed = 12;
     constexpr size_t unexecuted_rows = 3;
     constexpr double notable_waste = 0.01;
-    // Unless the budget ran out, whoever reads of a failure has little use for costs.
+    // After a failure, costs matter little unless a budget ran out, so show fewer rows.
     const size_t ranked = profile.failure && profile.failure->limit.empty() ? 3 : 8;
     if (profile.failure && profile.failure->limit == "memory" && metric == Metric::cpu) {
         metric = Metric::memory;

@@ -1,4 +1,4 @@
-// The flamegraph as a file: a still picture, then the data and script that bring it to life.
+// The flamegraph as an SVG file: a static picture, plus data and a script for interaction.
 
 #include <fmt/core.h>
 
@@ -18,7 +18,7 @@ constexpr uint32_t graph_top = 72;
 constexpr uint32_t legend_height = 44;
 constexpr uint32_t row_height = 22;
 constexpr uint32_t text_baseline = 15;
-/// A pill hangs this far below its row, so that the line to it shows.
+/// A pill is drawn this far below its row, so that the line to it is visible.
 constexpr uint32_t pill_drop = 10;
 
 std::string svg_text(std::string_view style, double x, uint32_t y, std::string_view text) {

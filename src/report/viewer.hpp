@@ -1,7 +1,7 @@
 #pragma once
 
-// What the SVG picture and the HTML page carry for the browser: the sources in viewer/, and data.
-// The data is JSON without `<`, `>` or `&`, so no text in it can end the element that holds it.
+// The styles, scripts (from viewer/) and data embedded in the SVG picture and the HTML page. The
+// data is JSON without `<`, `>` or `&`, so no text in it can close the element that holds it.
 
 #include <string>
 

@@ -1,5 +1,5 @@
-// viewer/types.d.ts describes what is written here. Whatever grows with the number of stacks is a
-// column of numbers, which is small and quick to parse.
+// Writes the viewer's data, which viewer/types.d.ts describes. Per-stack data is stored as columns
+// of numbers, which are small and quick to parse.
 
 #include <fmt/core.h>
 

@@ -22,8 +22,8 @@
 namespace costprof::report {
 namespace {
 
-/// Browsers run no modules in an SVG file, and one file cannot import from another offline. So the
-/// modules become one script, in the order of their dependencies, less their imports and exports.
+/// Joins JavaScript modules, given in dependency order, into one script without imports and
+/// exports. Browsers do not run modules in an SVG file, and offline files cannot import each other.
 std::string bundle(std::initializer_list<std::string_view> modules) {
     constexpr std::string_view exported = "export ";
     std::string script;

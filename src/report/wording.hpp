@@ -1,6 +1,6 @@
 #pragma once
 
-// Numbers and names as every report words them.
+// Formats numbers and names the same way for every report.
 
 #include <array>
 #include <cstdint>
@@ -22,23 +22,23 @@ struct MetricWords {
 
 const MetricWords& words_for(Metric metric);
 
-/// 0 if `whole` is.
+/// Returns 0 if `whole` is 0.
 double share_of(uint64_t part, uint64_t whole);
-/// "12.3%"; what is more than nothing never reads as "0.0%".
+/// "12.3%". A non-zero share is never shown as "0.0%".
 std::string percent(double share);
 /// "+1,200" or "-35".
 std::string signed_change(uint64_t base, uint64_t next);
-/// "+12.5%"; empty where there is no change, or no base to measure it by.
+/// "+12.5%". Empty if nothing changed or `base` is 0.
 std::string relative_change(uint64_t base, uint64_t next);
 /// "1 call", "1,200 calls".
 std::string counted(uint64_t count, std::string_view noun);
 
 /// The call, or failing that the profile's name.
 std::string title_of(const profile::Profile& profile);
-/// "Soroban, protocol 29".
+/// The chain and its cost schedule: "Soroban, protocol 29".
 std::string chain_of(const profile::Profile& profile);
 
-/// In code points, which is near enough to columns.
+/// Counts code points, as an approximation of columns.
 size_t text_width(std::string_view text);
 std::string_view first_characters(std::string_view text, size_t count);
 /// At most `width` wide, ending in an ellipsis if it was cut.

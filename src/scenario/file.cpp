@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] bool has(std::string_view key) const { return m_table.fields.contains(key); }
 
-    /// Of a key, or else of the step.
+    /// The location of `key`, or of the step if it has no such key, for error messages.
     [[nodiscard]] std::string origin(std::string_view key = {}) const {
         const uint32_t line = has(key) ? m_table.fields.find(key)->second.line : m_table.line;
         return fmt::format("{}:{}: step {}", printable(m_file.string()), line, m_number);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A scenario file becomes steps. docs/scenarios.md has the format.
+// Parses a scenario file into steps. docs/scenarios.md describes the format.
 
 #include <filesystem>
 #include <optional>
@@ -13,12 +13,12 @@
 namespace costprof::scenario {
 
 constexpr size_t max_steps = 100'000;
-/// Of all the steps' text, once `repeat` is unrolled.
+/// The limit on the text of all steps, once `repeat` is unrolled.
 constexpr size_t max_unrolled_bytes = size_t{64} << 20;
 
 std::vector<Step> read_scenario(const std::filesystem::path& file);
 
-/// `file` is what errors name and what paths are relative to.
+/// `file` is named in errors, and paths in the scenario are relative to it.
 std::vector<Step> parse_scenario(std::string_view text, const std::filesystem::path& file);
 
 std::optional<std::string> profile_name(const Step& step);

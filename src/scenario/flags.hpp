@@ -1,6 +1,6 @@
 #pragma once
 
-// The command line's flags become a plan.
+// Builds a plan from command-line flags.
 
 #include <filesystem>
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace costprof::scenario {
 
-/// Each as it was typed.
+/// The flags' values, as typed.
 struct ModuleFlags {
     std::vector<std::string> wasm;
     std::vector<std::string> extra_wasm;
@@ -25,12 +25,12 @@ struct Flags {
     std::vector<std::string> before;
     std::string id;
     std::string function;
-    /// All that follows `--`.
+    /// The words after `--`.
     std::vector<std::string> arguments;
     Options options;
 };
 
-/// Those of `--wasm` come first; a folder's are in the order of their names.
+/// Modules from `--wasm` come first. Those from a folder are sorted by name.
 std::vector<ModuleFile> modules_from(const ModuleFlags& flags);
 
 /// The scenario's steps, then each `--before`, then the call if one is named.

@@ -15,7 +15,7 @@ struct Assignment {
     std::string value;
 };
 
-/// "[NAME=]VALUE". An `=` inside JSON, Candid or the path of an existing file assigns nothing.
+/// Splits "[NAME=]VALUE". An `=` inside JSON, Candid or an existing file's path is not a separator.
 Assignment split_assignment(const std::string& text) {
     const auto is_name_letter = [](unsigned char letter) {
         return std::string_view("{(\"/=").find(static_cast<char>(letter)) == std::string_view::npos;
@@ -60,7 +60,7 @@ void add_named_module(std::vector<ModuleFile>& modules, const std::string& flag)
     modules.push_back(std::move(added));
 }
 
-/// A module that is already loaded wins over the folder's of the same name.
+/// Skips a file if a module of the same name is already loaded.
 void add_folder(std::vector<ModuleFile>& modules, const fs::path& folder) {
     std::error_code error;
     std::vector<fs::path> files;

@@ -25,7 +25,7 @@ struct Arguments {
 struct ModuleFile {
     std::string name;
     std::filesystem::path file;
-    /// The address to put it at; empty for the one that its name gives.
+    /// The address to deploy it at; if empty, the address is derived from the name.
     std::string id;
     /// For the constructor.
     std::optional<Arguments> init;
@@ -69,7 +69,7 @@ struct Advance {
     uint32_t ledgers = 0;
 };
 
-/// What a canister that is not loaded answers.
+/// A canned response from a canister that is not loaded.
 struct Answer {
     std::string canister;
     std::string method;

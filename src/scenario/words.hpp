@@ -8,11 +8,11 @@
 
 namespace costprof::scenario {
 
-/// Splits as a shell would, with its quotes and backslashes, and expands nothing. JSON in brackets
-/// stays one word, quotes and all, since it is typed inside quotes already.
+/// Splits words as a shell does, with quotes and backslashes but no expansion. JSON in brackets
+/// stays one word and keeps its quotes, because the whole text was already quoted for the shell.
 std::vector<std::string> split_words(std::string_view text);
 
-/// "pool.swap" or "swap".
+/// Parses "pool.swap" or "swap".
 Call call_named(std::string_view name);
 
 }  // namespace costprof::scenario

@@ -19,7 +19,7 @@ public:
         : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
-/// Returns what `work` returns. Its `InputError` gets `context` in front, unless that is empty.
+/// Runs `work` and returns its result. Prefixes any `InputError` with `context`, if not empty.
 template <typename Work>
 decltype(auto) with_context(std::string_view context, const Work& work) {
     try {

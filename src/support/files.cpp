@@ -38,7 +38,7 @@ bool is_stream(const fs::path& path) {
     return fs::is_other(fs::status(path, ignored));
 }
 
-/// A link stays a link: the file that it names is replaced.
+/// Resolves symbolic links, so that a write replaces the target file and keeps the link.
 fs::path link_target(const fs::path& path) {
     std::error_code error;
     fs::path target = fs::weakly_canonical(path, error);
@@ -55,7 +55,7 @@ int write_and_close(const fs::path& path, std::string_view content) {
     return std::fclose(file) == 0 || !whole ? write_error : errno;
 }
 
-/// No other process or thread gets the same name.
+/// A temporary file name that is unique across processes and threads.
 std::string unique_draft_name() {
     static std::atomic<uint64_t> drafts{0};
     return fmt::format(".costprof-{}-{}.tmp", getpid(), drafts++);

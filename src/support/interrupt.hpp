@@ -4,7 +4,7 @@
 
 namespace costprof {
 
-/// Set by the command's Ctrl-C handler. Long work polls it, and stops with what it has.
+/// Set by the command's Ctrl-C handler. Long work polls it, and stops with a partial result.
 inline std::atomic<bool> interrupt_requested{false};
 
 }  // namespace costprof

@@ -108,8 +108,8 @@ std::string_view search_path(const std::vector<std::string>& environment) {
     return "/bin:/usr/bin";
 }
 
-/// The executable files that the command's first word may name, in the order to try them. Left to
-/// itself, `posix_spawnp` would search our PATH and not the child's.
+/// The executables that the command's first word may name, in the order to try them. We search
+/// ourselves because `posix_spawnp` would use our PATH, not the child's.
 std::vector<std::string> find_programs(const Command& command, std::string_view folders) {
     const std::string& name = command.words.front();
     if (name.find('/') != std::string::npos) folders = "";

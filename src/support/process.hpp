@@ -15,12 +15,12 @@ namespace costprof {
 /// A program and its arguments. No shell is involved.
 struct Command {
     std::vector<std::string> words;
-    /// Empty: ours.
+    /// The working directory; empty to inherit ours.
     std::filesystem::path directory;
     /// Changes to our environment; no value removes the variable.
     std::map<std::string, std::optional<std::string>> environment;
     std::string input;
-    /// Whether its standard error goes straight to ours, as a compiler's progress should.
+    /// Whether it writes directly to our standard error, for example to show compiler progress.
     bool shares_error = false;
     /// Called with the process id once it runs.
     std::function<void(pid_t)> started;

@@ -29,7 +29,7 @@ enum class Setting : uint8_t {
 #undef COSTPROF_ENUMERATOR
 };
 
-/// What stands for the setting in a message. Formatting a `Setting` gives the same.
+/// The text that represents the setting in a message. Formatting a `Setting` gives the same.
 std::string placeholder(Setting setting);
 
 enum class Spelling : uint8_t {

@@ -7,7 +7,7 @@
 
 namespace costprof {
 
-/// Asks long work to stop early with what it has. Copies share one state. Unlike
+/// Asks long-running work to stop early with a partial result. Copies share one state. Unlike
 /// `std::stop_source`, it may be set from a signal handler.
 class StopToken {
 public:

@@ -21,8 +21,8 @@ bool is_utf8(std::string_view text);
 /// Replaces each byte that is not part of valid UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view text);
 
-/// One line that a terminal or an XML reader takes as plain text: valid UTF-8, with control
-/// characters and direction overrides spelt out as `\n` or `\u{1b}`.
+/// Makes text safe to show on one line in a terminal or in XML: valid UTF-8, with control
+/// characters and direction overrides escaped as `\n` or `\u{1b}`.
 std::string printable(std::string_view text);
 
 /// The same for text that is meant to have several lines.

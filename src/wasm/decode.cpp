@@ -1,4 +1,4 @@
-// The sections of a module, each checked against those before it as it is read.
+// Decodes a module's sections, validating each against the earlier ones.
 
 #include <cstring>
 #include <set>
@@ -16,7 +16,7 @@ public:
         : m_module(module), m_features(features), m_declarations{.features = features} {}
 
     void run() {
-        // In the order in which they must come, which is not that of their ids.
+        // In the order that the format requires, which differs from the order of the ids.
         constexpr std::array<std::pair<uint8_t, void (Decoder::*)()>, 12> readers{{
             {1, &Decoder::read_types},
             {2, &Decoder::read_imports},

@@ -24,19 +24,19 @@ struct Instruction {
     /// The first index: a label's depth, a local, a global, a function, a table, a segment, an
     /// indirect call's type, the default of `br_table`. For a load or store, log2 of the alignment.
     uint32_t index = 0;
-    /// The second one: the table of an indirect call or `table.init`, the source of a copy; a lane.
+    /// The second index: the table of an indirect call or `table.init`, a copy's source, or a lane.
     uint32_t second = 0;
     /// A constant's bits (an i32's are zero-extended), or a load's or store's offset.
     uint64_t value = 0;
-    /// Of `ref.null` and a typed `select`; a block's one result.
+    /// The type of `ref.null` or a typed `select`, or a block's single result type.
     std::optional<ValueType> type;
     /// Whether `index` is the function type of this block.
     bool has_type_index = false;
     /// A table index of several bytes, or a memory index in a load or store.
     bool unusual_encoding = false;
-    /// Of `br_table`, without the default. Valid until the next instruction is read.
+    /// The targets of `br_table`, without the default. Valid until the next instruction is read.
     std::span<const uint32_t> targets;
-    /// Of `v128.const` and `i8x16.shuffle`.
+    /// The 16 immediate bytes of `v128.const` and `i8x16.shuffle`.
     ByteView bytes;
 };
 
@@ -45,10 +45,10 @@ struct BlockType {
     std::span<const ValueType> results;
 };
 
-/// Of a `block`, `loop` or `if`. It lives as long as the module.
+/// The type of a `block`, `loop` or `if`. It is valid as long as the module is.
 BlockType block_type(const Module& module, const Instruction& instruction);
 
-/// A letter of a signature, other than the address type's.
+/// The type for a letter of an opcode's signature (see opcodes.def), except `a`.
 ValueType type_of_letter(char letter);
 
 /// How many lanes the instruction's lane index chooses among; 0 if it has none.
@@ -71,7 +71,7 @@ public:
     [[nodiscard]] bool done() const { return m_reader.done(); }
     [[nodiscard]] const Reader& reader() const { return m_reader; }
 
-    /// Throws `InputError` for a malformed one, which a decoded module does not have.
+    /// Throws `InputError` for a malformed instruction. That cannot happen in a decoded module.
     const Instruction& next();
 
 private:

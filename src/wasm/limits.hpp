@@ -8,14 +8,14 @@
 
 namespace costprof::wasm::limits {
 
-/// Of a file, and of a gzipped one once it is unpacked; debug sections count.
+/// Applies to the file, debug sections included, and again after it is gunzipped.
 constexpr size_t module_bytes = size_t{512} << 20;
 constexpr uint32_t function_bytes = 32U << 20;
 constexpr uint32_t sections = 1'000'000;
 /// Blocks inside one another, and values on one function's operand stack.
 constexpr uint32_t nesting = 100'000;
 constexpr uint32_t operands = 500'000;
-/// Parameters count.
+/// Includes the parameters.
 constexpr uint32_t locals = 50'000;
 
 constexpr uint32_t types = 1'000'000;
@@ -26,7 +26,7 @@ constexpr uint32_t exports = 100'000;
 constexpr uint32_t segments = 100'000;
 constexpr uint32_t tables = 100;
 constexpr uint32_t table_elements = 10'000'000;
-/// Of one function type, and as many results.
+/// Per function type. The same limit applies to its results.
 constexpr uint32_t params = 1'000;
 constexpr uint32_t name_bytes = 100'000;
 constexpr uint32_t branch_targets = 128 * 1024;

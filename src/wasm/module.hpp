@@ -74,7 +74,8 @@ struct TableType {
 struct Constant {
     enum class Kind : uint8_t { bits, global, function };
     Kind kind = Kind::bits;
-    /// A number, low half first; zero for a null reference; else the index, in the first.
+    /// A number, low half first, or zero for a null reference. For the other kinds, `bits[0]` is
+    /// the index.
     std::array<uint64_t, 2> bits{};
 };
 

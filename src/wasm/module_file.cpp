@@ -34,7 +34,7 @@ void inflate_pieces(ByteView packed, Take take) {
     }
 }
 
-/// Measures first, so that a bomb is refused before it takes any memory.
+/// Measures the output first, so that a decompression bomb is rejected before it uses memory.
 Bytes gunzip(ByteView packed) {
     size_t size = 0;
     inflate_pieces(packed, [&](ByteView piece) {

@@ -24,7 +24,7 @@ int64_t Reader::signed_leb(unsigned bits) {
         value |= uint64_t{next & 0x7fU} << shift;
         if ((next & 0x80) != 0) continue;
         if (bits - shift < 7) {
-            // The sign, and the bits above it, which must repeat it.
+            // The unused high bits must all equal the sign bit.
             const unsigned top = next >> (bits - shift - 1);
             if (top != 0 && top != 0x7fU >> (bits - shift - 1)) fail("integer too large");
         }

@@ -32,7 +32,7 @@ public:
     /// A length and that much valid UTF-8.
     std::string_view name();
     ValueType value_type();
-    /// A vector's length, which can be neither over `limit` nor over the bytes that remain.
+    /// Reads a vector's length. Fails if it exceeds `limit` or the number of bytes left.
     uint32_t count(uint32_t limit, std::string_view what);
 
     [[noreturn]] void fail(std::string_view cause) const;

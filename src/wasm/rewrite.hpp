@@ -10,10 +10,11 @@
 
 namespace costprof::wasm {
 
-/// What `build` adds to an optimised module: the module before, and a map of offsets into it.
+/// The section that `build` adds to an optimised module. It holds the unoptimised module and a map
+/// of offsets into it.
 constexpr std::string_view symbol_map_section = ".debug_costprof";
 
-/// DWARF, and anything else that goes by the convention of its section names.
+/// DWARF sections, and any other whose name starts with ".debug_".
 inline bool is_debug_section(std::string_view name) {
     return name.starts_with(".debug_");
 }

@@ -12,7 +12,7 @@ namespace {
 
 using Types = std::span<const ValueType>;
 
-/// What popping gives in unreachable code: it matches every type.
+/// The type popped from an empty stack in unreachable code. It matches every type.
 constexpr ValueType any_type{};
 
 struct ControlFrame {
@@ -127,7 +127,8 @@ private:
         }
     }
 
-    /// Soroban lets a float be turned into an integer, in unreachable code, where there is one.
+    /// Soroban's validator accepts instructions that turn one float into an integer. Only
+    /// unreachable code can contain them, since nothing may produce a float.
     [[nodiscard]] bool escapes_float_check(const OpcodeInfo& opcode) const {
         return m_features.soroban_quirks && opcode.encoding <= 0xff &&
                opcode.operands().size() == 1 &&

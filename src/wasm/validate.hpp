@@ -13,9 +13,9 @@ struct Declarations {
     std::vector<bool> referable;
 };
 
-/// Fails through `at` unless the features allow the type.
+/// Calls `at.fail` unless the features allow the type.
 void check_allowed(ValueType type, const Features& features, const Reader& at);
-/// Fails through `at`, naming the feature, unless it is `enabled`.
+/// Calls `at.fail`, naming the feature, unless it is `enabled`.
 void require_feature(bool enabled, std::string_view feature, const Reader& at);
 
 void validate_body(const Module& module, const Declarations& declarations, uint32_t function);

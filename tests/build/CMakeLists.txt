@@ -1,7 +1,7 @@
 costprof_tests(build USES costprof_build costprof_profile)
 add_dependencies(build_tests soroban-cost-profiler)
 
-# The examples are built once, and not under the sanitizers, where Cargo would prove nothing new.
+# The examples are built once. Sanitizer builds skip them, since Cargo would give the same modules.
 if(NOT COSTPROF_SANITIZE)
     set(built_examples ${CMAKE_CURRENT_BINARY_DIR}/examples)
     target_compile_definitions(build_tests PRIVATE COSTPROF_BUILT_EXAMPLES="${built_examples}")

@@ -31,7 +31,7 @@ struct ExampleCall {
     Words words;
 };
 
-/// Between them they run every example.
+/// Together these calls run every example.
 std::vector<ExampleCall> example_calls() {
     const std::string other_token =
         "CAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAD2KM=./token.wasm";

@@ -31,7 +31,7 @@ Bytes section_data(const Bytes& module, std::string_view name) {
     return to_bytes(*wasm::decode(std::make_shared<const Bytes>(module))->custom_section(name));
 }
 
-/// The token as if optimised without a change, but for one offset.
+/// A symbol map for the token, as if the optimiser had changed only one offset.
 symbols::SymbolMap token_map() {
     return {.code_fingerprint = symbols::fingerprint(load_module(example("token"))->code),
             .original = token_build(),

@@ -1,4 +1,4 @@
-// `build` on small projects, and what a run then finds in their target folders.
+// Runs `build` on small projects, and checks that profiling then finds their symbols.
 
 #include <gmock/gmock.h>
 

@@ -11,7 +11,7 @@
 
 namespace costprof::testing {
 
-/// Binaryen 116, installed on first use. Also names it in `WASM_OPT`.
+/// The path of Binaryen 116's wasm-opt, installed on first use. Also sets `WASM_OPT` to it.
 std::string wasm_opt();
 
 std::shared_ptr<const wasm::Module> load_module(const std::filesystem::path& file);

@@ -1,4 +1,4 @@
-// Origins through the real optimiser. A marker constant stands in for each source line.
+// Tests origin tracing with the real optimiser. A marker constant represents each source line.
 
 #include <gmock/gmock.h>
 
@@ -33,8 +33,8 @@ public:
           m_origins(symbols::decode_symbol_map(*m_after->custom_section(wasm::symbol_map_section))
                         .origins) {}
 
-    /// For each check, or each call, that ships in the function: the markers of the places that it
-    /// stands for, as "inner<outer" and joined by "|", with "?" if it is not certain.
+    /// For each check (or call) in the optimised function, the markers of its origins:
+    /// "inner<outer" for inlined code, "|" between candidates, and "?" if uncertain.
     [[nodiscard]] std::vector<std::string> checks(const std::string& name) const {
         return describe(exported(name), &build::ListedInstruction::is_check);
     }
@@ -126,7 +126,7 @@ TEST(Tracing, ChecksAndCallsKeepTheirPlaces) {
     EXPECT_THAT(module.calls("inlined_twice"), ElementsAre("41", "40<41", "42", "40<42"));
 }
 
-/// Long enough to be worth merging with another.
+/// A function long enough for Binaryen to merge it with a similar one.
 std::string guarded_work(const std::string& name, int marker) {
     std::string text = fmt::format(R"((func ${0} (export "{0}") (param i32) (result i32)
         (if (i32.lt_u (local.get 0) (i32.const {1})) (then unreachable)))",
@@ -151,7 +151,7 @@ TEST(Tracing, MergedCodeIsUncertainAndNamesEachPlace) {
     EXPECT_THAT(module.calls("folded"), ElementsAre("72|71?", "71|72?"));
 }
 
-/// By the textbook's table.
+/// The length of the longest common subsequence, by the textbook dynamic programme.
 size_t longest_common(const Listing& listing, const build::Body& left, const build::Body& right) {
     std::vector<size_t> row(right.size() + 1);
     for (const InstructionId id : left.instructions()) {

@@ -1,4 +1,4 @@
-// What the engine counts. That it computes and charges rightly is for tests/spec and tests/host.
+// Tests the engine's counts. tests/spec and tests/host check its results and charges.
 
 #include <gmock/gmock.h>
 
@@ -14,7 +14,7 @@ using ::testing::ElementsAre;
 using ::testing::Field;
 using wasm::Opcode;
 
-/// Runs function 0 of a module, which takes one i32, on fuel of one unit an instruction.
+/// Runs function 0 of a module with one i32 argument. Every instruction costs one unit of fuel.
 class Counted {
 public:
     Counted(const std::string& functions, uint32_t argument, Schedule::Billing billing,
@@ -38,7 +38,7 @@ public:
         }
     }
 
-    /// Of the first such instruction in the outermost call.
+    /// The cost of the first instruction with this opcode, in the outermost call.
     [[nodiscard]] record::InstructionCost cost_of(Opcode opcode) const {
         for (const record::InstructionCost& cost : record.instruction_costs(1)) {
             if (cost.offset == offset_of(opcode)) return cost;

@@ -1,4 +1,4 @@
-// What must hold of every output, whatever the profile.
+// Properties that every output format must have, for any profile.
 
 #include <gmock/gmock.h>
 
@@ -13,7 +13,7 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-/// By name. pprof, the only one that is not text, is left to its own test.
+/// Every text output, by format name. pprof is binary and has its own test.
 std::map<std::string, std::string> every_text_output(const profile::Profile& profile) {
     const std::vector gates{profile::parse_gate("2%")};
     const profile::Comparison comparison{

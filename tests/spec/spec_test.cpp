@@ -1,5 +1,5 @@
 // The WebAssembly specification's test scripts, from COSTPROF_SPEC_DIR or ../shared/wasm-spec.
-// Every call is also profiled, and its profile must sum to the fuel that it burnt.
+// Every call is also profiled, and its profile must sum to the fuel that it used.
 
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
@@ -97,7 +97,7 @@ private:
         return wasm::decode(std::make_shared<const Bytes>(read_file(file, "module")));
     }
 
-    /// Some invalid modules come as text, with a number that the binary format has no room for.
+    /// Some invalid modules come as text, with a number too large for the binary format.
     void check_text(const json& command, Counts& counts) const {
         std::shared_ptr<const Bytes> bytes;
         if (command["type"] == "assert_invalid") {

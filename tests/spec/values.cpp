@@ -7,7 +7,7 @@ namespace {
 
 using engine::Cell;
 
-/// Bits that must be there, and which bits matter.
+/// The expected bits, and a mask of the bits to compare.
 struct Pattern {
     Cell bits = 0;
     Cell mask = 0;

@@ -86,7 +86,7 @@ TEST(Limits, ACountThatTheFileCannotHoldIsRefusedBeforeAnyAllocation) {
     }
 }
 
-// The specification has these six only as text that the assembler refuses.
+// The specification tests these six cases only as text, which the assembler rejects.
 TEST(Limits, A32BitMemoryOrTableCannotHaveASizeOf33Bits) {
     const auto with_sizes = [](bool is_table, const std::vector<uint64_t>& sizes) {
         Bytes content = is_table ? Bytes{1, 0x70} : Bytes{1};

@@ -5,7 +5,7 @@
 namespace costprof::build {
 namespace {
 
-/// Memory grows with its square.
+/// Memory use is quadratic in the number of edits.
 constexpr int max_edits = 4000;
 
 using Opcodes = std::vector<wasm::Opcode>;
@@ -19,11 +19,11 @@ Opcodes opcodes_of(const Listing& listing, const Body& body) {
     return opcodes;
 }
 
-/// `rounds[edits][skips]` is how far into the left side one gets with that many edits, of which
-/// `skips` pass over a instruction on the left and the rest over one on the right.
+/// `rounds[edits][skips]` is the furthest position reached on the left side with that many edits,
+/// of which `skips` skip an instruction on the left and the rest skip one on the right.
 using Rounds = std::vector<std::vector<int>>;
 
-/// Whether the best way there ends by passing over a instruction on the left.
+/// Whether the best path to this entry ends by skipping an instruction on the left.
 bool skips_left(const std::vector<int>& before, int skips) {
     return skips == std::ssize(before) || (skips > 0 && before[skips - 1] >= before[skips]);
 }
@@ -34,7 +34,7 @@ int run_start(const Rounds& rounds, int edits, int skips) {
     return skips_left(before, skips) ? before[skips - 1] + 1 : before[skips];
 }
 
-/// The last round stops at the entry that reaches both ends; empty if none does.
+/// Searches until an entry reaches the end of both sides. Empty if that takes over `max_edits`.
 Rounds explore(const Opcodes& left, const Opcodes& right) {
     Rounds rounds;
     for (int edits = 0; edits <= max_edits; ++edits) {

@@ -8,7 +8,7 @@ namespace {
 
 using wasm::Opcode;
 
-/// The read into which the value of a `local.set` was moved, if it was.
+/// The `local.get` that Binaryen replaced with the value of this `local.set`, or `no_instruction`.
 InstructionId removed_read(const TraceState& state, InstructionId set) {
     const Listing& original = state.original;
     for (InstructionId id = set + 1; id < original.bodies[original[set].function].past; ++id) {
@@ -19,7 +19,7 @@ InstructionId removed_read(const TraceState& state, InstructionId set) {
     return no_instruction;
 }
 
-/// Follows an original instruction's value to the check that it decided.
+/// Follows an original instruction's result to the check that tests it.
 std::optional<Path> check_fed_by(const TraceState& state, Path path) {
     const Listing& original = state.original;
     while (path.front() != no_instruction) {
@@ -43,7 +43,7 @@ std::optional<Path> check_fed_by(const TraceState& state, Path path) {
     return std::nullopt;
 }
 
-/// All that a instruction's operands are computed from, in order of execution.
+/// The instructions that compute the operands of `root`, in execution order.
 std::set<InstructionId> operand_tree(const Listing& listing, InstructionId root) {
     std::set<InstructionId> tree;
     std::vector<InstructionId> pending = listing[root].operands;
@@ -56,7 +56,7 @@ std::set<InstructionId> operand_tree(const Listing& listing, InstructionId root)
     return tree;
 }
 
-/// How many conditions Binaryen's own operators join at the top of this one.
+/// Counts the conditions that Binaryen combined into this one with its own `or` and `select`.
 size_t joined_conditions(const TraceState& state, InstructionId id) {
     const ListedInstruction& instruction = state.shipped[id];
     if (instruction.opcode == Opcode::i32_eqz && !instruction.operands.empty()) {
@@ -71,13 +71,13 @@ size_t joined_conditions(const TraceState& state, InstructionId id) {
     return count;
 }
 
-/// Equal for two instructions that differ in nothing but their locals and labels.
+/// A key for comparing instructions that ignores their locals and labels.
 std::vector<uint64_t> head_of(const ListedInstruction& instruction) {
     return {static_cast<uint64_t>(instruction.opcode),
             instruction.is_call() ? instruction.index : instruction.value};
 }
 
-/// Equal for two statements that differ in nothing but their locals and labels.
+/// A key for comparing statements that ignores their locals and labels.
 std::vector<uint64_t> shape_of(const Listing& listing, InstructionId root) {
     std::set<InstructionId> tree = operand_tree(listing, root);
     tree.insert(root);

@@ -4,12 +4,12 @@
 
 namespace costprof::build {
 
-/// The original checks that an optimised one stands for. Binaryen's own answer will not do: an `if`
-/// that it makes is placed at the block that it replaces, and of two fused checks it names one. But
-/// the instructions of the condition keep their places, and each of them fed a check.
+/// Finds the original checks behind an optimised one. Binaryen's source map is unreliable here: it
+/// maps a new `if` to the block that it replaces, and two fused checks to only one of them. The
+/// instructions of the condition are mapped correctly, so we follow each to the check that it fed.
 Lineage lineage_of_check(const TraceState& state, InstructionId check);
 
-/// Where equal ends of two branches were folded into one, adds the one that vanished.
+/// Where Binaryen merged the identical tails of two branches, adds the removed tail as an origin.
 void add_folded_code(TraceState& state);
 
 }  // namespace costprof::build

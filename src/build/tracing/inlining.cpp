@@ -8,7 +8,7 @@ namespace {
 constexpr size_t max_chains = 20'000;
 constexpr size_t out_of_reach = std::numeric_limits<uint32_t>::max();
 
-/// The instructions from `from` to `to` on a way that passes no check but `from` itself.
+/// The number of instructions from `from` to `to`, on a path with no check other than `from`.
 size_t straight_distance(const Listing& listing, InstructionId from, InstructionId to) {
     if (from == to) return 0;
     const size_t limit = listing.bodies[listing[from].function].size();
@@ -24,7 +24,7 @@ size_t straight_distance(const Listing& listing, InstructionId from, Instruction
     return shortest;
 }
 
-/// Binaryen makes one function of all these before it inlines them.
+/// Binaryen merges all functions that only trap into one before it inlines them.
 bool only_traps(const Listing& listing, uint32_t function, size_t depth_left = 8) {
     for (const InstructionId id : listing.bodies[function].instructions()) {
         const ListedInstruction& instruction = listing[id];
@@ -99,7 +99,7 @@ Lineage InlinedCalls::lineage_of(InstructionId instruction) {
         for (const auto& [length, path] : nearest) {
             if (m_taken.contains(*path)) continue;
             lineage.add(*path);
-            // Which way of a check leads here is not known: Binaryen inverts conditions.
+            // Binaryen inverts conditions, so we cannot tell which side of a check leads here.
             if (!m_state.original[before.front()].is_check()) break;
         }
     }
@@ -110,7 +110,7 @@ Lineage InlinedCalls::lineage_of(InstructionId instruction) {
     return lineage;
 }
 
-/// Those of the nearest traced instruction on each way that leads to the instruction.
+/// The paths of the nearest traced instruction on each control-flow route to `instruction`.
 std::vector<Path> InlinedCalls::paths_before(InstructionId instruction) const {
     std::vector<Path> paths;
     std::set<InstructionId> pending{instruction};
@@ -130,7 +130,7 @@ std::vector<Path> InlinedCalls::paths_before(InstructionId instruction) const {
     return paths;
 }
 
-/// Along the function in which the paths part, and then down each call of `to`.
+/// Counts instructions in the function where the paths diverge, then in each inlined call of `to`.
 size_t InlinedCalls::distance(const Path& from, const Path& to) const {
     const Listing& original = m_state.original;
     auto [left, right] = std::mismatch(from.rbegin(), from.rend(), to.rbegin(), to.rend());

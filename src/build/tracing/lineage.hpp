@@ -1,6 +1,6 @@
 #pragma once
 
-// What is known of one optimised function's state while it is being traced.
+// The state kept while one optimised function is traced back to the original module.
 
 #include <algorithm>
 #include <set>
@@ -10,8 +10,7 @@
 
 namespace costprof::build {
 
-/// Instructions of the original module, innermost first: an instruction, then the inlined calls to
-/// it.
+/// An instruction of the original module, then the inlined calls that led to it, innermost first.
 using Path = std::vector<InstructionId>;
 
 struct Lineage {
@@ -31,16 +30,15 @@ struct TraceState {
     /// The optimised function, and the index of the original one that it is named after.
     Body body;
     uint32_t ancestor = 0;
-    /// By instruction of `shipped`: the original instruction that Binaryen names for it, or
-    /// `no_instruction`.
+    /// By instruction of `shipped`: its original according to the source map, or `no_instruction`.
     const std::vector<InstructionId>& sources;
     /// By instruction of `shipped`; filled in order.
     std::vector<Lineage>& lineages;
-    /// The original instructions that live on in this function as what they were.
+    /// The original instructions that survive here with the same opcode, or still as a check.
     std::set<InstructionId> kept;
 };
 
-/// `path` with another instruction of the same function in front.
+/// `path` with its innermost instruction replaced by another of the same function.
 inline Path with_innermost(Path path, InstructionId instruction) {
     path.front() = instruction;
     return path;

@@ -16,7 +16,7 @@ struct Arity {
     size_t results = 0;
 };
 
-/// Of anything but a branch or a block's boundary.
+/// Not for branches, or for instructions that open or close a block.
 Arity arity_of(const wasm::Module& module, const wasm::Instruction& instruction) {
     switch (instruction.opcode) {
         case Opcode::call: {
@@ -44,7 +44,7 @@ Arity arity_of(const wasm::Module& module, const wasm::Instruction& instruction)
     }
 }
 
-/// Appends one function's instructions, by running its operand and control stacks.
+/// Appends one function's instructions, tracking its operand and control stacks.
 class BodyLister {
 public:
     BodyLister(const wasm::Module& module, uint32_t function,
@@ -71,7 +71,7 @@ private:
         bool has_result = false;
         size_t height = 0;
         InstructionId loop = no_instruction;
-        /// An `if` whose other way is not known yet.
+        /// An `if` whose false branch has no known target yet.
         InstructionId open_if = no_instruction;
         std::vector<InstructionId> exits;
     };
@@ -147,7 +147,7 @@ private:
         m_falls_from = no_instruction;
     }
 
-    /// Dead code may take values that nothing made.
+    /// Pops operands. Unreachable code may pop more than the stack holds.
     void take(size_t count) {
         const size_t kept =
             m_values.size() - std::min(count, m_values.size() - m_scopes.back().height);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A module's instructions in one array, with how values and control pass between them.
+// A module's instructions in one array, with the data flow and control flow between them.
 
 #include <cstdint>
 #include <limits>
@@ -22,22 +22,22 @@ struct ListedInstruction {
     /// As in `wasm::Instruction`: a callee or a local; a constant or a memory offset.
     uint32_t index = 0;
     uint64_t value = 0;
-    /// The instructions whose results it takes, and the one that takes its own. A block's result
-    /// passes through its `end`.
+    /// The instructions that produce its operands, and the one that uses its result. A block's
+    /// result passes through its `end`.
     std::vector<InstructionId> operands;
     InstructionId consumer = no_instruction;
     std::vector<InstructionId> successors;
     std::vector<InstructionId> predecessors;
 
     [[nodiscard]] bool is_call() const { return opcode == wasm::Opcode::call; }
-    /// A branch that depends on a value.
+    /// A conditional branch: `br_if`, `if` or `br_table`.
     [[nodiscard]] bool is_check() const;
-    /// It only gives the code its structure.
+    /// It only structures the code: `block`, `loop`, `else`, `end` or `br`.
     [[nodiscard]] bool is_marker() const;
 };
 
 struct Body {
-    /// Its first byte, before the locals.
+    /// The offset of its first byte, before the locals.
     uint32_t offset = 0;
     InstructionId first = 0;
     InstructionId past = 0;

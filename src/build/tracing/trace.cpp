@@ -40,7 +40,7 @@ private:
         for (uint32_t function = 0; function < m_shipped.bodies.size(); ++function) {
             const Body& body = m_shipped.bodies[function];
             if (m_ancestors[function].shared) {
-                // Binaryen keeps no places in the functions that it makes.
+                // Functions that Binaryen creates have no source map entries.
                 const Body& model = ancestor_body(function);
                 for (const auto& [instruction, source] :
                      align(m_shipped, body, m_original, model)) {
@@ -58,7 +58,8 @@ private:
         }
     }
 
-    /// A source map does not give a place twice in a row, as inlined copies of one trap need.
+    /// A source map omits an entry that repeats the previous one, so consecutive inlined copies of
+    /// a trap lose their source. This restores it.
     void repeat_inlined_traps(uint32_t function) {
         InstructionId repeated = no_instruction;
         for (const InstructionId instruction : m_shipped.bodies[function].instructions()) {
@@ -74,7 +75,7 @@ private:
         }
     }
 
-    /// A call that now reaches another function than it did shows that the two were merged.
+    /// If a call's target changed, Binaryen merged the old target into the new one.
     void find_merges_by_calls() {
         for (InstructionId id = 0; id < m_shipped.instructions.size(); ++id) {
             const ListedInstruction& call = m_shipped[id];
@@ -126,7 +127,7 @@ private:
         return before.opcode == now.opcode || (before.is_check() && now.is_check());
     }
 
-    /// Each instruction of a merged function stands for the merged's as well.
+    /// Adds the matching instructions of `merged` as possible origins of those in `function`.
     void add_merged(uint32_t function, uint32_t merged) {
         const auto counterparts =
             align(m_original, ancestor_body(function), m_original, m_original.bodies[merged]);
@@ -140,7 +141,7 @@ private:
         }
     }
 
-    /// An instruction of Binaryen's own making takes the place of the one before it.
+    /// An instruction that Binaryen added gets the location of the one before it.
     void write_origins(uint32_t function, symbols::Origins& origins) const {
         const Body& body = m_shipped.bodies[function];
         const bool alone = m_merged[function].empty() && !m_ancestors[function].shared;

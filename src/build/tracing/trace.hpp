@@ -1,6 +1,6 @@
 #pragma once
 
-// Turns what Binaryen says of an optimised module into origins that can be relied on.
+// Finds the origin of each optimised instruction, correcting Binaryen's source map where needed.
 
 #include <map>
 #include <vector>
@@ -13,12 +13,12 @@ namespace costprof::build {
 /// The original function that an optimised one is named after.
 struct Ancestor {
     uint32_t function = 0;
-    /// Binaryen made it, for that function and others that differ from it in constants only.
+    /// Binaryen created it by merging that function with others that differ only in constants.
     bool shared = false;
 };
 
-/// A second run of the optimiser, which was asked where everything went. Being asked costs it a
-/// last clean-up, so its functions are those that ship, with a few more instructions.
+/// A second run of the optimiser, with a source map. The map disables a final clean-up, so this
+/// module has the same functions as the one that ships, with a few more instructions.
 struct MappedRun {
     const wasm::Module& module;
     /// By function index, imports counted.

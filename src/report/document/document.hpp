@@ -1,7 +1,7 @@
 #pragma once
 
-// What a report says, apart from how it is set. Sections are composed once, from raw text; the
-// terminal, Markdown and HTML each lay them out, and each does its own escaping.
+// A report's content, independent of its format. Sections are built once, from unescaped text. The
+// terminal, Markdown and HTML writers each do their own layout and escaping.
 
 #include <optional>
 #include <string>
@@ -18,9 +18,9 @@ enum class Tone : uint8_t { plain, dim, strong, good, warning, bad };
 struct Span {
     std::string text;
     Tone tone = Tone::plain;
-    /// The source line that it opens, where there are links.
+    /// The source line that it links to, in formats that have links.
     profile::Location link;
-    /// The part of a whole that it stands for, where there are bars.
+    /// The fraction to draw as a bar, in formats that have bars.
     std::optional<double> share;
 };
 
@@ -33,7 +33,7 @@ struct Paragraph {
 /// Lines whose spacing matters.
 struct Listing {
     std::vector<Line> lines;
-    /// Another program's words, which are not even indented.
+    /// Another program's output, printed without indentation.
     bool verbatim = false;
 };
 
@@ -43,7 +43,7 @@ struct Column {
     Kind kind = prose;
 };
 
-/// A span is a cell. A column that is empty in every row is left out.
+/// Each span of a row is one cell. A column that is empty in every row is left out.
 struct Table {
     std::vector<Column> columns;
     std::vector<Line> rows;
@@ -54,7 +54,7 @@ struct Table {
 
 using Block = std::variant<Paragraph, Listing, Table>;
 
-/// One without blocks is left out.
+/// A section without blocks is left out.
 struct Section {
     std::string title;
     std::vector<Block> blocks;
@@ -78,7 +78,7 @@ Span place_cell(const profile::Profile& profile, profile::Location at, Tone tone
 
 std::string to_terminal(const Document& document, bool colour);
 std::string to_markdown(const Document& document);
-/// A `<section>` for each.
+/// One `<section>` element per section.
 std::string to_html(const Document& document);
 
 }  // namespace costprof::report

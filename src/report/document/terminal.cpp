@@ -11,7 +11,7 @@
 namespace costprof::report {
 namespace {
 
-/// A longer cell pushes the rest of its own row along, not that of every row.
+/// A longer cell shifts only the rest of its own row, instead of widening the column.
 constexpr size_t widest_aligned_cell = 56;
 constexpr size_t bar_columns = 10;
 

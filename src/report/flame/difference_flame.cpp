@@ -18,7 +18,7 @@ struct SideCosts {
     uint64_t total = 0;
 };
 
-/// The stacks of both sides in one tree, matched by names that do not change with the build.
+/// The stacks of both profiles in one tree, matched by names that are stable across builds.
 class MergedTree {
 public:
     struct Node {
@@ -88,7 +88,7 @@ std::string change_detail(const MergedTree::Node& node, Metric metric) {
                        words_for(metric).unit);
 }
 
-/// The first thing that a reader must know before trusting the colours.
+/// The most important gate violation or caveat, to show with the graph.
 std::string first_caveat(const profile::Comparison& comparison) {
     for (const auto list : {&profile::ComparedCall::violations, &profile::ComparedCall::caveats}) {
         for (const profile::ComparedCall& call : comparison.calls) {

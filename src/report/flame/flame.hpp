@@ -1,7 +1,8 @@
 #pragma once
 
-// A flamegraph's content, ready to be drawn by `still_picture` or by the viewer's script, whose
-// types.d.ts mirrors it. Frames' and callouts' text is already printable, so it can be measured.
+// A flamegraph's content, ready to be drawn by `still_picture` or by the viewer's script.
+// viewer/types.d.ts mirrors these types. Frame and callout text has already been through
+// `printable`, so its width can be measured.
 
 #include <string>
 #include <vector>
@@ -19,7 +20,7 @@ struct Flame {
         std::string style;
         /// Shown in place of the frame's share: a loop's iterations, a change in cost.
         std::string figure;
-        /// What the tooltip adds.
+        /// Extra text for the tooltip.
         std::string detail;
     };
 
@@ -35,7 +36,7 @@ struct Flame {
         std::vector<uint64_t> self;
     };
 
-    /// A failure's label, which is drawn at full size whatever it cost.
+    /// A failure's label, which is drawn at full size regardless of its cost.
     struct Callout {
         uint32_t node = 0;
         std::string text;
@@ -51,7 +52,7 @@ struct Flame {
     std::string verdict;
     bool failed = false;
     std::string subtitle;
-    /// Whether widths span two profiles, and so are no cost of either.
+    /// Whether this compares two profiles. Widths are then not the costs of either one.
     bool is_difference = false;
     std::vector<LegendEntry> legend;
     std::vector<Frame> frames;
@@ -62,13 +63,13 @@ struct Flame {
     std::vector<Callout> callouts;
 };
 
-/// Its frames are the profile's and its nodes the tree's, index for index.
+/// Frame indices match the profile's, and node indices match the tree's.
 Flame profile_flame(const profile::Profile& profile, const profile::CallTree& tree, Metric metric);
-/// Red for dearer and blue for cheaper. A frame is as wide as the greater of its two costs, so that
-/// code that went away still shows.
+/// Red for more expensive and blue for cheaper. A frame is as wide as the greater of its two costs,
+/// so that removed code still shows.
 Flame difference_flame(const profile::Comparison& comparison, Metric metric);
 
-/// A file of its own: a still picture, which its script makes interactive in a browser.
+/// A standalone SVG file: a static picture, with a script that makes it interactive in a browser.
 std::string flame_svg(const Flame& flame);
 
 }  // namespace costprof::report

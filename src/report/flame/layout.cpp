@@ -8,7 +8,7 @@ namespace costprof::report {
 namespace {
 
 constexpr double narrowest_box = 2;
-/// A frame on the way to a callout is drawn this wide however little it cost.
+/// The minimum width of a frame on the path to a callout.
 constexpr double narrowest_pinned_box = 4;
 constexpr uint32_t most_rows_drawn = 256;
 constexpr size_t fewest_characters = 4;
@@ -53,7 +53,7 @@ public:
     Layout run() {
         m_layout.boxes.push_back(
             {.width = m_width, .total = m_totals[0], .is_failing = m_failing[0]});
-        // NOLINTNEXTLINE(modernize-loop-convert): the boxes grow on the way
+        // NOLINTNEXTLINE(modernize-loop-convert): the loop appends boxes
         for (size_t index = 0; index < m_layout.boxes.size(); ++index) {
             const Box box = m_layout.boxes[index];
             m_layout.rows = box.row + 1;
@@ -111,7 +111,7 @@ private:
             move_caption_out(box, frame);
     }
 
-    /// Into the wider of the gaps on either side, if more of it fits there.
+    /// Moves the caption into the wider gap beside the box, if that gap is wider than the box.
     void move_caption_out(Box& box, const Flame::Frame& frame) const {
         double left = box.x;
         double right = m_width - box.x - box.width;
@@ -130,7 +130,7 @@ private:
         box.is_caption_outside = true;
     }
 
-    /// Below the part of the deepest frame on the way that no callee covers.
+    /// Points the pill at the self-cost part of the deepest drawn frame on its stack.
     void anchor(Pill& pill) const {
         std::vector<bool> on_path(m_flame.nodes.size());
         on_path[0] = true;

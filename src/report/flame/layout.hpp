@@ -1,7 +1,7 @@
 #pragma once
 
-// Where the boxes of the still picture go. viewer/layout.js does the same for any zoom, and a
-// browser test holds the two to the same result.
+// Lays out the boxes of the static picture. viewer/layout.js does the same for any zoom, and a
+// browser test checks that the two agree.
 
 #include <string>
 #include <vector>
@@ -21,7 +21,7 @@ struct Box {
     double x = 0;
     double width = 0;
     uint64_t total = 0;
-    /// It stands for all the siblings that are too narrow to draw.
+    /// One box for all the siblings that are too narrow to draw.
     bool is_rest = false;
     /// It is on the stack that failed.
     bool is_failing = false;

@@ -15,7 +15,7 @@ namespace {
 
 using profile::FrameKind;
 
-/// As many as flame.css has.
+/// Must match the number of contract colours in flame.css.
 constexpr size_t contract_colours = 8;
 constexpr size_t most_callouts = 6;
 

@@ -35,7 +35,7 @@ Section storage_section(const profile::Profile& profile, size_t most_rows) {
 Section emitted_section(const profile::Profile& profile, size_t most_rows) {
     constexpr size_t widest_text = 400;
     const std::vector<record::Emitted>& emitted = profile.facts.emitted;
-    // The last ones are nearest to a failure.
+    // Keep the last ones, which are closest to any failure.
     const size_t first = emitted.size() - std::min(emitted.size(), most_rows);
     Section section{profile.failure ? "Logs and events up to the failure" : "Logs and events"};
     if (first != 0) section.say(with_commas(first) + " earlier, then:", Tone::dim);

@@ -13,7 +13,7 @@ namespace {
 
 using profile::BacktraceFrame;
 
-/// Of a deeper stack, the middle is left to the saved profile.
+/// A deeper stack is shown without its middle. The saved profile has all of it.
 constexpr size_t innermost_frames_shown = 100;
 constexpr size_t outermost_frames_shown = 20;
 constexpr size_t widest_quote = 160;

@@ -16,7 +16,7 @@ using profile::LineCost;
 
 constexpr size_t widest_source_cell = 60;
 
-/// The first `most` of the rows that have any `amount`, the largest first.
+/// Up to `most` rows with a non-zero `amount`, the largest first.
 template <typename Row>
 std::vector<Row> most_expensive(std::vector<Row> rows, size_t most, auto amount) {
     std::erase_if(rows, [&](const Row& row) { return amount(row) == 0; });
@@ -33,7 +33,7 @@ std::string ranking_title(std::string_view what, Metric metric) {
     return fmt::format("{} by {}", what, metric == Metric::cpu ? "CPU" : words_for(metric).unit);
 }
 
-/// The columns that every ranking starts with, and then its own.
+/// A table with the standard ranking columns, followed by `own`.
 Table ranking(std::initializer_list<Column> own) {
     Table table{{{"Self", Column::number}, {"Share", Column::number}, {"Total", Column::number}}};
     table.columns.insert(table.columns.end(), own);
@@ -56,7 +56,7 @@ Span source_cell(const profile::SourceLines& sources, profile::Location at) {
     return {clipped(expand_tabs(trim(sources.at(at))), widest_source_cell), Tone::dim};
 }
 
-/// The contract's "src/lib.rs" is told from another's by its name.
+/// Adds the contract's name when several contracts have the same path, such as "src/lib.rs".
 Span line_cell(const profile::Profile& profile, const LineCost& line) {
     Span cell = place_cell(profile, line.at);
     const auto namesakes = std::ranges::count(profile.files, profile.files[line.at.file].path,

@@ -1,7 +1,7 @@
 #pragma once
 
-// The parts that the terminal's summary and the HTML report share. Each is empty when the profile
-// has nothing to say there. `most_rows` bounds a table.
+// The sections that the terminal summary and the HTML report share. Each is empty if the profile
+// has no data for it. `most_rows` limits the length of a table.
 
 #include "report/document/document.hpp"
 #include "report/report.hpp"
@@ -35,7 +35,7 @@ Section fee_section(const profile::Profile& profile);
 Section contracts_section(const profile::Profile& profile, Metric metric, size_t most_rows);
 Section functions_section(const profile::Profile& profile, Metric metric, size_t most_rows);
 Section lines_section(const profile::Profile& profile, Metric metric, size_t most_rows);
-/// Without tables if it comes to less than `least_share` of the CPU total.
+/// Has no tables if the unexecuted cost is less than `least_share` of the CPU total.
 Section unexecuted_section(const profile::Profile& profile, size_t most_rows, double least_share);
 Section host_costs_section(const profile::Profile& profile);
 

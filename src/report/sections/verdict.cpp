@@ -60,7 +60,7 @@ Section network_section(const Profile& profile) {
     return section;
 }
 
-/// Soroban's host has one error for all three limits.
+/// Says which limit was reached, because Soroban's host gives the same error for all three.
 void name_limit(Section& section, const Profile& profile, const Failure& failure) {
     const profile::Cost& limits = profile.facts.limits;
     if (failure.limit == "cpu") {
@@ -78,7 +78,7 @@ void explain_failure(Section& section, const Profile& profile, const Failure& fa
     name_limit(section, profile, failure);
     section.say_lines(failure.message);
     for (const std::string& detail : failure.details) section.say_lines(detail);
-    // The replica's own section has the same words in full.
+    // The replica section already shows this error in full.
     const bool replica_says_it = profile.facts.replica && !profile.facts.replica->reject.empty();
     if (!failure.error.empty() && !replica_says_it) {
         section.say("The caller sees " + failure.error, Tone::dim);
@@ -132,7 +132,7 @@ Section runaway_section(const Profile& profile) {
     return section;
 }
 
-/// Whether the run stopped at a ceiling of ours that the network does not have.
+/// Whether the run stopped at the profiler's default CPU limit, below the network's.
 bool stopped_below_network_limit(const Profile& profile) {
     return profile.failure && profile.failure->limit == "cpu" && profile.facts.default_ceiling &&
            profile.facts.limits.cpu < network_limit(profile, "cpu");
