@@ -1,17 +1,16 @@
 #include "icp/candid/interface.hpp"
 
+#include <mutex>
+#include <utility>
+
 #include "bridge/formats.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace costprof::icp {
 namespace {
 
-auto share_interface(rust::Box<formats::CandidInterface> box) {
-    auto owner = std::make_shared<rust::Box<formats::CandidInterface>>(std::move(box));
-    return std::shared_ptr<const formats::CandidInterface>(owner, &**owner);
-}
-
-formats::CandidSlot bridged(Slot slot) {
+formats::CandidSlot to_bridge_slot(Slot slot) {
     if (slot == Slot::init) return formats::CandidSlot::Init;
     return slot == Slot::reply ? formats::CandidSlot::Reply : formats::CandidSlot::Arguments;
 }
@@ -24,6 +23,14 @@ std::string candid_error(const std::exception& error) {
 
 }  // namespace
 
+struct Interface::Types {
+    explicit Types(rust::Box<formats::CandidInterface> box) : parsed(std::move(box)) {}
+
+    rust::Box<formats::CandidInterface> parsed;
+    /// The Candid crate's reference counts are not atomic, and even a read changes them.
+    std::mutex mutex;
+};
+
 std::optional<ByteView> metadata(std::span<const wasm::Section> sections, std::string_view name) {
     for (const wasm::Section& section : sections) {
         if (section.name == fmt::format("icp:public {}", name) ||
@@ -34,11 +41,12 @@ std::optional<ByteView> metadata(std::span<const wasm::Section> sections, std::s
     return std::nullopt;
 }
 
-Interface::Interface() : m_types(share_interface(formats::candid_from_text("", ""))) {}
+Interface::Interface() : m_types(std::make_shared<Types>(formats::candid_from_text("", ""))) {}
 
 Interface Interface::from_file(const std::filesystem::path& did) {
     try {
-        return Interface(share_interface(formats::candid_from_file(valid_utf8(did.string()))));
+        return Interface(
+            std::make_shared<Types>(formats::candid_from_file(valid_utf8(did.string()))));
     } catch (const std::exception& error) {
         throw InputError("cannot read the Candid interface {}: {}", printable(did.string()),
                          candid_error(error));
@@ -50,16 +58,17 @@ Interface Interface::from_metadata(std::span<const wasm::Section> sections) {
         return valid_utf8(as_text(metadata(sections, name).value_or(ByteView())));
     };
     try {
-        return Interface(share_interface(
+        return Interface(std::make_shared<Types>(
             formats::candid_from_text(text("candid:service"), text("candid:args"))));
     } catch (const std::exception& error) {
-        throw InputError("its Candid metadata is damaged ({}); give the interface with --did FILE",
-                         candid_error(error));
+        throw InputError("its Candid metadata is damaged ({}); give the interface with {} FILE",
+                         candid_error(error), Setting::did);
     }
 }
 
 std::string Interface::types(Slot slot, const std::string& method) const {
-    return std::string(m_types->type_text(bridged(slot), valid_utf8(method)));
+    const std::scoped_lock lock(m_types->mutex);
+    return std::string(m_types->parsed->type_text(to_bridge_slot(slot), valid_utf8(method)));
 }
 
 Bytes Interface::encode(Slot slot, const std::string& method, const std::string& text,
@@ -69,8 +78,9 @@ Bytes Interface::encode(Slot slot, const std::string& method, const std::string&
     // A lone text needs no quotes, so its words are not names.
     const bool is_bare_text = wanted == "(text)" && !trim(text).starts_with('(');
     try {
-        const auto bytes = m_types->encode(bridged(slot), valid_utf8(method),
-                                           is_bare_text ? text : names.expand(text));
+        const std::scoped_lock lock(m_types->mutex);
+        const auto bytes = m_types->parsed->encode(to_bridge_slot(slot), valid_utf8(method),
+                                                   is_bare_text ? text : names.expand(text));
         return {bytes.data(), bytes.data() + bytes.size()};
     } catch (const std::exception& error) {
         if (wanted.empty()) {
@@ -85,8 +95,9 @@ Bytes Interface::encode(Slot slot, const std::string& method, const std::string&
 std::optional<std::vector<std::string>> Interface::decode(Slot slot, const std::string& method,
                                                           ByteView bytes) const {
     try {
-        const auto values =
-            m_types->decode(bridged(slot), valid_utf8(method), {bytes.data(), bytes.size()});
+        const std::scoped_lock lock(m_types->mutex);
+        const auto values = m_types->parsed->decode(to_bridge_slot(slot), valid_utf8(method),
+                                                    {bytes.data(), bytes.size()});
         return std::vector<std::string>(values.begin(), values.end());
     } catch (const std::exception&) {
         return std::nullopt;

@@ -10,10 +10,6 @@
 #include "icp/candid/principal.hpp"
 #include "wasm/module.hpp"
 
-namespace costprof::formats {
-struct CandidInterface;
-}
-
 namespace costprof::icp {
 
 /// Which of a service's lists of types a value has.
@@ -42,10 +38,10 @@ public:
     [[nodiscard]] std::string show(Slot slot, const std::string& method, ByteView bytes) const;
 
 private:
-    using Types = std::shared_ptr<const formats::CandidInterface>;
-    explicit Interface(Types types) : m_types(std::move(types)) {}
+    struct Types;
+    explicit Interface(std::shared_ptr<Types> types) : m_types(std::move(types)) {}
 
-    Types m_types;
+    std::shared_ptr<Types> m_types;
 };
 
 /// What a module holds as `icp:public NAME` or `icp:private NAME`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <string>
@@ -22,6 +23,19 @@ struct SystemState {
     Bytes certified_data;
     /// Open calls, by callee.
     std::map<Principal, uint64_t> awaited;
+};
+
+struct CanisterSettings {
+    std::vector<Principal> controllers;
+    std::vector<Principal> log_viewers;
+    bool has_public_logs = false;
+
+    [[nodiscard]] bool is_controller(const Principal& who) const {
+        return std::ranges::count(controllers, who) != 0;
+    }
+    [[nodiscard]] bool may_read_logs(const Principal& who) const {
+        return has_public_logs || is_controller(who) || std::ranges::count(log_viewers, who) != 0;
+    }
 };
 
 /// It stays where it is made, since its instance's imports point back to it.
@@ -49,6 +63,7 @@ public:
 
     std::string name;
     Principal id;
+    CanisterSettings settings;
     /// Both are null until it is installed.
     std::shared_ptr<const Code> code;
     std::unique_ptr<engine::Instance> instance;

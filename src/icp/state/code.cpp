@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "bridge/formats.hpp"
-#include "icp/system/link.hpp"
-#include "icp/state/costs.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
-#include "symbols/names.hpp"
 
 namespace costprof::icp {
 namespace {
@@ -38,14 +35,6 @@ void add_entry_point(Methods& methods, const wasm::Export& entry) {
     }
 }
 
-void check_heap(const wasm::Module& module) {
-    const uint64_t most = limits::heap_bytes(module.has_memory64());
-    if (!module.memories.empty() && module.memories[0].min > most / engine::page_size) {
-        throw InputError("its memory starts at {} pages, and a canister's heap holds {} GiB",
-                         with_commas(module.memories[0].min), most >> 30);
-    }
-}
-
 }  // namespace
 
 Methods exported_methods(const wasm::Module& module) {
@@ -66,27 +55,6 @@ Methods exported_methods(const wasm::Module& module) {
 const Method* Code::find_method(const std::string& name) const {
     const auto found = methods.find(name);
     return found == methods.end() ? nullptr : &found->second;
-}
-
-std::shared_ptr<const Code> load_code(const std::filesystem::path& file,
-                                      const std::filesystem::path& did) {
-    const auto bytes = wasm::read_module_file(file);
-    auto code = std::make_shared<Code>();
-    code->source = {to_hex(formats::sha256({bytes->data(), bytes->size()})), bytes, file};
-    if (!did.empty()) code->interface = Interface::from_file(did);
-    try {
-        const auto module = wasm::decode(bytes);
-        api::check_imports(*module);
-        check_heap(*module);
-        code->methods = exported_methods(*module);
-        code->function_names = symbols::function_names(module->sections);
-        code->program =
-            std::make_shared<engine::Program>(module, replica_schedule(module->has_memory64()));
-        if (did.empty()) code->interface = Interface::from_metadata(module->sections);
-    } catch (const InputError& error) {
-        throw InputError("{} cannot be installed: {}", printable(file.string()), error.what());
-    }
-    return code;
 }
 
 void require_method(const Code& code, const std::string& canister, const std::string& method) {

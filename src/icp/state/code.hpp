@@ -34,10 +34,6 @@ struct Code {
     [[nodiscard]] const Method* find_method(const std::string& name) const;
 };
 
-/// `did` may be empty. Throws `InputError`, naming the file, for what a replica would not install.
-std::shared_ptr<const Code> load_code(const std::filesystem::path& file,
-                                      const std::filesystem::path& did);
-
 /// Throws `InputError` for an entry point that a replica would refuse.
 Methods exported_methods(const wasm::Module& module);
 

@@ -63,7 +63,7 @@ constexpr Contexts composite(composite_query, composite_reply, composite_reject,
 /// Run by one node, for free.
 constexpr Contexts unreplicated = composite | Contexts(query, inspect);
 /// Their changes are dropped as soon as they end.
-constexpr Contexts fleeting(replicated_query, query, inspect);
+constexpr Contexts discarding(replicated_query, query, inspect);
 constexpr Contexts callbacks(reply, reject, composite_reply, composite_reject);
 constexpr Contexts methods(update, replicated_query, query, composite_query);
 }  // namespace contexts

@@ -5,14 +5,14 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
+#include <system_error>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace costprof::icp {
 
-MappedFile::MappedFile(const std::filesystem::path& path, std::string_view what) {
+MappedFile::MappedFile(const std::filesystem::path& path, std::string_view what) : m_path(path) {
     const auto refuse = [&](std::string_view why) {
         return InputError("cannot read the {} {}: {}", what, printable(path.string()), why);
     };
@@ -25,11 +25,11 @@ MappedFile::MappedFile(const std::filesystem::path& path, std::string_view what)
     if (size == 0) return;
 
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) throw refuse(std::strerror(errno));
+    if (descriptor < 0) throw refuse(std::generic_category().message(errno));
     void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     const int cause = errno;
     close(descriptor);
-    if (start == MAP_FAILED) throw refuse(std::strerror(cause));
+    if (start == MAP_FAILED) throw refuse(std::generic_category().message(cause));
     m_bytes = {static_cast<const uint8_t*>(start), size};
 }
 

@@ -16,9 +16,11 @@ public:
     MappedFile(const MappedFile&) = delete;
     MappedFile& operator=(const MappedFile&) = delete;
 
+    [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
     [[nodiscard]] ByteView bytes() const { return m_bytes; }
 
 private:
+    std::filesystem::path m_path;
     ByteView m_bytes;
 };
 

@@ -23,11 +23,10 @@ void for_each_block(uint64_t offset, Span bytes, Visit visit) {
 
 }  // namespace
 
-StableMemory::StableMemory(const std::filesystem::path& file)
-    : m_file(std::make_unique<MappedFile>(file, "stable memory")) {
+StableMemory::StableMemory(std::shared_ptr<const MappedFile> file) : m_file(std::move(file)) {
     if (!grow((m_file->bytes().size() + engine::page_size - 1) / engine::page_size)) {
         throw InputError("{} is larger than a canister's stable memory, which holds {} GiB",
-                         printable(file.string()), limits::stable_bytes >> 30);
+                         printable(m_file->path().string()), limits::stable_bytes >> 30);
     }
 }
 

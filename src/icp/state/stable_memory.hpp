@@ -19,7 +19,7 @@ public:
 
     StableMemory() = default;
     /// The file, padded to whole pages. It is never written.
-    explicit StableMemory(const std::filesystem::path& file);
+    explicit StableMemory(std::shared_ptr<const MappedFile> file);
 
     [[nodiscard]] uint64_t pages() const { return m_pages; }
     [[nodiscard]] uint64_t held_bytes() const { return m_blocks.size() * block_size; }
@@ -58,7 +58,7 @@ private:
     void copy_out(uint64_t offset, std::span<uint8_t> into) const;
     Block& writable(uint64_t index);
 
-    std::unique_ptr<MappedFile> m_file;
+    std::shared_ptr<const MappedFile> m_file;
     uint64_t m_pages = 0;
     std::unordered_map<uint64_t, std::unique_ptr<Block>> m_blocks;
     std::vector<Checkpoint> m_checkpoints;

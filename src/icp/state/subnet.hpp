@@ -1,10 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <map>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "icp/state/canister.hpp"
 #include "icp/state/message.hpp"
@@ -22,18 +20,6 @@ struct Subnet {
     /// In nanoseconds since 1970. It moves only when the plan says so.
     uint64_t time = 0;
     uint64_t random_draws = 0;
-
-    /// These settings hold for every canister.
-    std::vector<Principal> controllers;
-    std::vector<Principal> log_viewers;
-    bool has_public_logs = false;
-
-    [[nodiscard]] bool is_controller(const Principal& who) const {
-        return std::ranges::count(controllers, who) != 0;
-    }
-    [[nodiscard]] bool may_read_logs(const Principal& who) const {
-        return has_public_logs || is_controller(who) || std::ranges::count(log_viewers, who) != 0;
-    }
 };
 
 }  // namespace costprof::icp

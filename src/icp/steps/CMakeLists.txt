@@ -1,1 +1,1 @@
-costprof_library(icp_steps USES costprof_icp_subnet costprof_scenario)
+costprof_library(icp_steps USES costprof_icp_subnet costprof_chain costprof_scenario)

@@ -1,42 +1,18 @@
 #include "icp/steps/icp_chain.hpp"
 
-#include <algorithm>
+#include <optional>
+#include <stdexcept>
+#include <utility>
 
-#include "icp/steps/step_runner.hpp"
+#include "icp/steps/replayed_call.hpp"
 #include "icp/steps/setup.hpp"
-#include "support/interrupt.hpp"
+#include "icp/steps/step_runner.hpp"
+#include "icp/system/load_code.hpp"
+#include "scenario/file.hpp"
 #include "support/text.hpp"
 
 namespace costprof::icp {
 namespace {
-
-bool is_exhaustion(const record::Failure& failure) {
-    return failure.kind == record::FailureKind::cpu_limit ||
-           failure.kind == record::FailureKind::memory_limit;
-}
-
-/// Far above a low limit, and a few times a high one, which takes minutes to reach.
-record::Cost raised_limits(const record::Record& exhausted) {
-    const uint64_t limit = std::min(exhausted.facts.limits.cpu, UINT64_MAX / 100);
-    return {std::min(100 * limit, std::max(5 * limit, limits::update_instructions)),
-            limits::heap_bytes(true)};
-}
-
-/// Runs are deterministic, so taking the earlier steps again restores the state before this one.
-record::FoundCost find_cost(const scenario::Plan& plan, size_t step, record::Cost limits,
-                            const record::Sink& sink) {
-    const record::Sink quiet{.progress = sink.progress};
-    Session session(plan, quiet);
-    for (size_t earlier = 0; earlier < step; ++earlier) session.take(plan.steps[earlier]);
-    const Session::Profiled again = *session.take(plan.steps[step], limits);
-    const std::optional<record::Failure>& failure = again.call.record.failure;
-    const bool cut_short =
-        failure && (is_exhaustion(*failure) || failure->kind == record::FailureKind::interrupted);
-    return {.used = again.needed,
-            .limits = limits,
-            .finished = !cut_short,
-            .error = failure && !cut_short ? failure->error : ""};
-}
 
 std::vector<std::string> public_signatures(const Methods& methods, const Interface& interface) {
     std::vector<std::string> lines;
@@ -46,33 +22,72 @@ std::vector<std::string> public_signatures(const Methods& methods, const Interfa
     return lines;
 }
 
-}  // namespace
+class IcpChain final : public chain::Chain {
+public:
+    IcpChain(scenario::Plan plan, chain::Session session)
+        : m_given(std::move(plan)), m_session(std::move(session)) {}
 
-void run_plan(const scenario::Plan& plan, const record::Sink& sink) {
-    const scenario::Plan full = spelt_out(plan);
-    Session session(full, sink);
-    for (size_t step = 0; step < full.steps.size(); ++step) {
-        std::optional<Session::Profiled> profiled = session.take(full.steps[step]);
-        if (!profiled) continue;
-        record::ProfiledCall& call = profiled->call;
-        if (call.record.failure && is_exhaustion(*call.record.failure)) {
-            call.find_cost = [&, step, limits = raised_limits(call.record)] {
-                return find_cost(full, step, limits, sink);
-            };
-        }
-        sink.profiled(call);
-        if (interrupt_requested) return;
+    std::string describe(const std::string& function) override;
+
+    [[nodiscard]] const std::vector<scenario::Step>& steps() const override {
+        return expanded()->steps;
     }
-}
 
-std::string describe_target(const scenario::Plan& plan, const std::string& function) {
-    scenario::Plan without_upgrade = plan;
+    void deploy_modules() override {
+        m_runner.emplace(*expanded(), m_files, m_session).deploy_modules();
+    }
+
+    void apply(const scenario::Step& step) override {
+        require_next(step);
+        m_runner->take(m_next++);
+    }
+
+    std::shared_ptr<const chain::PreparedCall> prepare(const scenario::Step& step) override {
+        require_next(step);
+        if (!scenario::profile_name(step)) throw std::logic_error("the step is not profiled");
+        m_runner->preload(m_next);
+        m_prepared = m_next;
+        return std::make_shared<ReplayedCall>(expanded(), m_files, m_next);
+    }
+
+    record::Record commit() override {
+        if (m_prepared != m_next) throw std::logic_error("no call is prepared");
+        return *m_runner->take(m_next++);
+    }
+
+private:
+    /// Made on first use, because `describe` must work on a plan that could not run.
+    const std::shared_ptr<const scenario::Plan>& expanded() const {
+        if (!m_expanded) m_expanded = std::make_shared<const scenario::Plan>(expand_plan(m_given));
+        return m_expanded;
+    }
+
+    /// A prepared call replays the steps in order, so the chain must take them in order too.
+    void require_next(const scenario::Step& step) const {
+        if (m_runner && m_next < steps().size() && &step == &steps()[m_next]) return;
+        throw std::logic_error("deploy the modules, then take the chain's own steps in order");
+    }
+
+    scenario::Plan m_given;
+    chain::Session m_session;
+    mutable std::shared_ptr<const scenario::Plan> m_expanded;
+    InputFiles m_files;
+    std::optional<StepRunner> m_runner;
+    size_t m_next = 0;
+    std::optional<size_t> m_prepared;
+};
+
+std::string IcpChain::describe(const std::string& function) {
+    scenario::Plan without_upgrade = m_given;
     without_upgrade.options.icp.upgrade_from.clear();
-    const scenario::Plan full = spelt_out(std::move(without_upgrade));
+    const scenario::Plan full = expand_plan(std::move(without_upgrade));
     std::string text;
     for (const scenario::ModuleFile& module : full.modules) {
         if (!full.target.empty() && module.name != full.target) continue;
-        const std::shared_ptr<const Code> code = load_code(module.file, module.did);
+        const record::Code& source = m_files.module(module.file);
+        std::optional<Interface> interface;
+        if (!module.did.empty()) interface = m_files.interface(module.did);
+        const std::shared_ptr<const Code> code = load_code(source, interface);
         Methods shown = code->methods;
         if (!function.empty()) {
             if (!full.target.empty()) require_method(*code, module.name, function);
@@ -86,6 +101,12 @@ std::string describe_target(const scenario::Plan& plan, const std::string& funct
         }
     }
     return text + "Arguments are one piece of Candid text, as in: -- '(42, \"text\")'\n";
+}
+
+}  // namespace
+
+std::unique_ptr<chain::Chain> open_chain(scenario::Plan plan, chain::Session session) {
+    return std::make_unique<IcpChain>(std::move(plan), std::move(session));
 }
 
 std::vector<std::string> function_signatures(ByteView module) {

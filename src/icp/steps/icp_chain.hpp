@@ -1,21 +1,19 @@
 #pragma once
 
-// What the command calls.
+// The entry points of the Internet Computer support.
 
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "record/sink.hpp"
+#include "chain/chain.hpp"
 #include "scenario/plan.hpp"
 #include "support/bytes.hpp"
 
 namespace costprof::icp {
 
-/// Installs the canisters, sets the scene and profiles the calls that the plan marks.
-void run_plan(const scenario::Plan& plan, const record::Sink& sink);
-
-/// The target's methods with their signatures, or one method's, for `-- --help`.
-std::string describe_target(const scenario::Plan& plan, const std::string& function);
+/// A simulated subnet for the plan's canisters. Opening it reads no file.
+std::unique_ptr<chain::Chain> open_chain(scenario::Plan plan, chain::Session session);
 
 /// "outer : (nat) -> () update" for each method that a module exports.
 std::vector<std::string> function_signatures(ByteView module);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "icp/subnet/clock.hpp"
 #include "icp/steps/snapshot.hpp"
+#include "icp/subnet/clock.hpp"
 #include "scenario/file.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -19,10 +19,11 @@ bool is_named_by(const scenario::ModuleFile& module, const std::string& target) 
 }
 
 /// Makes the target the first module, and the plan's `target` its name.
-void settle_target(scenario::Plan& plan) {
+void resolve_target(scenario::Plan& plan) {
     if (plan.modules.empty() && !plan.options.snapshot.empty()) {
+        InputFiles files;
         plan.modules.push_back(
-            {.name = "snapshot", .file = snapshot_module(plan.options.snapshot)});
+            {.name = "snapshot", .file = snapshot_module(plan.options.snapshot, files)});
     }
     if (plan.modules.empty() || (plan.target.empty() && plan.modules.size() > 1)) return;
     const auto named = std::ranges::find_if(
@@ -38,15 +39,15 @@ void settle_target(scenario::Plan& plan) {
 void check_state_options(const scenario::Plan& plan) {
     const scenario::Options& options = plan.options;
     if (!options.snapshot.empty() && !options.icp.stable_memory.empty()) {
-        throw InputError(
-            "a snapshot has its own stable memory; give --snapshot or --stable-memory");
+        throw InputError("a snapshot has its own stable memory; give {} or {}", Setting::snapshot,
+                         Setting::stable_memory);
     }
     const bool is_about_target = !options.snapshot.empty() || !options.icp.stable_memory.empty() ||
                                  !options.icp.upgrade_from.empty();
     if (is_about_target && (plan.target.empty() || plan.modules.empty())) {
-        throw InputError(
-            "--snapshot, --stable-memory and --upgrade-from are for one canister; name it with "
-            "--wasm FILE");
+        throw InputError("{}, {} and {} are for one canister; name it with {} FILE",
+                         Setting::snapshot, Setting::stable_memory, Setting::upgrade_from,
+                         Setting::wasm);
     }
 }
 
@@ -61,27 +62,6 @@ void name_canisters(const scenario::Plan& plan, Names& names) {
     }
 }
 
-void apply_settings(const scenario::IcpOptions& options, Subnet& subnet) {
-    const auto resolve_all = [&](const std::vector<std::string>& texts) {
-        std::vector<Principal> principals;
-        principals.reserve(texts.size());
-        for (const std::string& text : texts) principals.push_back(subnet.names.resolve(text));
-        return principals;
-    };
-    const std::vector<std::string> settings{"controllers", "public", "allowed_viewers"};
-    if (std::ranges::count(settings, options.log_visibility) == 0) {
-        throw InputError("--log-visibility is '{}'; it takes one of: {}",
-                         printable(options.log_visibility), join(settings));
-    }
-    if (!options.log_viewers.empty() && options.log_visibility == "controllers") {
-        throw InputError("log viewers count only with --log-visibility allowed_viewers; add that");
-    }
-    subnet.has_public_logs = options.log_visibility == "public";
-    subnet.log_viewers = resolve_all(options.log_viewers);
-    subnet.controllers = resolve_all(options.controllers);
-    if (subnet.controllers.empty()) subnet.controllers = resolve_all({"deployer"});
-}
-
 std::string candid_text(const scenario::Arguments& arguments) {
     if (arguments.form == scenario::Arguments::Form::text) {
         if (!trim(arguments.text).starts_with('{')) return arguments.text;
@@ -94,8 +74,8 @@ std::string candid_text(const scenario::Arguments& arguments) {
 
 }  // namespace
 
-scenario::Plan spelt_out(scenario::Plan plan) {
-    settle_target(plan);
+scenario::Plan expand_plan(scenario::Plan plan) {
+    resolve_target(plan);
     check_state_options(plan);
     if (plan.options.icp.upgrade_from.empty()) return plan;
     scenario::ModuleFile& target = plan.modules.front();
@@ -109,20 +89,48 @@ scenario::Plan spelt_out(scenario::Plan plan) {
 Subnet empty_subnet(const scenario::Plan& plan) {
     Subnet subnet{.time = time_after(0, plan.options.ledger_time.value_or(default_time))};
     name_canisters(plan, subnet.names);
-    apply_settings(plan.options.icp, subnet);
     return subnet;
+}
+
+CanisterSettings canister_settings(const scenario::IcpOptions& options, const Names& names) {
+    const auto resolve_all = [&](const std::vector<std::string>& texts) {
+        std::vector<Principal> principals;
+        principals.reserve(texts.size());
+        for (const std::string& text : texts) principals.push_back(names.resolve(text));
+        return principals;
+    };
+    const std::vector<std::string> visibilities{"controllers", "public", "allowed_viewers"};
+    if (std::ranges::count(visibilities, options.log_visibility) == 0) {
+        throw InputError("{} is '{}'; it takes one of: {}", Setting::log_visibility,
+                         printable(options.log_visibility), join(visibilities));
+    }
+    if (!options.log_viewers.empty() && options.log_visibility == "controllers") {
+        throw InputError("log viewers count only with {} allowed_viewers; add that",
+                         Setting::log_visibility);
+    }
+    CanisterSettings settings;
+    settings.has_public_logs = options.log_visibility == "public";
+    settings.log_viewers = resolve_all(options.log_viewers);
+    settings.controllers = resolve_all(options.controllers);
+    if (settings.controllers.empty()) settings.controllers = resolve_all({"deployer"});
+    return settings;
+}
+
+ByteView read_argument_file(const std::filesystem::path& file, InputFiles& files) {
+    return files.bytes(file, "argument file");
 }
 
 Bytes encode_arguments(const Interface& interface, Slot slot, const std::string& method,
                        const std::optional<scenario::Arguments>& arguments,
-                       const std::filesystem::path& file, const Names& names) {
+                       const std::filesystem::path& file, InputFiles& files, const Names& names) {
     const std::string text = arguments ? candid_text(*arguments) : "";
     if (file.empty()) return interface.encode(slot, method, text, names);
     if (!text.empty() && slot == Slot::arguments) {
-        throw InputError("the arguments are given twice; leave out --argument-file or the others");
+        throw InputError("the arguments are given twice; leave out {} or the others",
+                         Setting::argument_file);
     }
-    Bytes content = read_file(file, "argument file");
-    if (as_text(content).starts_with("DIDL")) return content;
+    const ByteView content = read_argument_file(file, files);
+    if (as_text(content).starts_with("DIDL")) return to_bytes(content);
     return interface.encode(slot, method, decode_text(content), names);
 }
 

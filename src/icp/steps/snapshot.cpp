@@ -21,14 +21,14 @@ std::vector<std::string_view> standard_sections(ByteView module) {
     return payloads;
 }
 
-void check_same_module(const fs::path& folder, const Code& code) {
-    const fs::path saved = snapshot_module(folder);
-    const auto bytes = wasm::read_module_file(saved);
+void check_same_module(const fs::path& folder, const Code& code, InputFiles& files) {
+    const fs::path saved = snapshot_module(folder, files);
+    const auto bytes = files.module(saved).bytes;
     if (standard_sections(*bytes) == standard_sections(*code.source.bytes)) return;
     throw InputError(
         "it was taken of other code than {}, and a heap fits only its own code; to upgrade to "
-        "yours, add --upgrade-from {}",
-        printable(code.source.file.string()), printable(saved.string()));
+        "yours, add {} {}",
+        printable(code.source.file.string()), Setting::upgrade_from, printable(saved.string()));
 }
 
 uint64_t whole_number(const json& value, std::string_view name) {
@@ -37,11 +37,12 @@ uint64_t whole_number(const json& value, std::string_view name) {
 }
 
 /// A memory's file, once its size is known to be what the metadata says.
-fs::path memory_file(const fs::path& folder, const json& facts, const std::string& memory) {
-    fs::path file = folder / (memory + ".bin");
-    const uint64_t wanted = whole_number(facts.at(memory + "_size"), memory + "_size");
-    if (wanted == 0) return {};
-    const uint64_t size = MappedFile(file, "snapshot's memory").bytes().size();
+std::shared_ptr<const MappedFile> memory_file(const fs::path& folder, const json& saved_state,
+                                              const std::string& memory, InputFiles& files) {
+    const uint64_t wanted = whole_number(saved_state.at(memory + "_size"), memory + "_size");
+    if (wanted == 0) return nullptr;
+    auto file = files.mapped(folder / (memory + ".bin"), "snapshot's memory");
+    const uint64_t size = file->bytes().size();
     if (size != wanted) {
         throw InputError("{}.bin has {} bytes of {}; download the snapshot again", memory,
                          with_commas(size), with_commas(wanted));
@@ -78,8 +79,9 @@ std::array<engine::Cell, 2> global_bits(const json& saved, wasm::ValueType type)
     return {type == wasm::ValueType::i32 ? bits & UINT32_MAX : bits};
 }
 
-void restore_globals(const json& facts, engine::Instance& instance) {
-    const json& saved = facts.at(facts.contains("globals") ? "globals" : "exported_globals");
+void restore_globals(const json& saved_state, engine::Instance& instance) {
+    const json& saved =
+        saved_state.at(saved_state.contains("globals") ? "globals" : "exported_globals");
     const std::vector<uint32_t> order = saved_globals(instance.module());
     if (saved.size() != order.size() && saved.size() != order.size() + 1) {
         throw InputError("it has {} globals, and the module has {} to restore", saved.size(),
@@ -91,48 +93,49 @@ void restore_globals(const json& facts, engine::Instance& instance) {
     }
 }
 
-void restore_system_state(const json& facts, SystemState& state) {
-    state.version = whole_number(facts.value("canister_version", json(0U)), "canister_version");
-    state.certified_data = facts.value("certified_data", Bytes());
-    const json timer = facts.value("global_timer", json());
+void restore_system_state(const json& saved_state, SystemState& state) {
+    state.version =
+        whole_number(saved_state.value("canister_version", json(0U)), "canister_version");
+    state.certified_data = saved_state.value("certified_data", Bytes());
+    const json timer = saved_state.value("global_timer", json());
     if (timer.contains("active")) state.timer = whole_number(timer.at("active"), "global_timer");
 }
 
-uint64_t restore_from(const fs::path& folder, Canister& canister) {
-    check_same_module(folder, *canister.code);
-    const json facts = json::parse(read_text_file(folder / "metadata.json", "snapshot's metadata"));
-    canister.instance = api::instantiate(*canister.code, canister);
-    if (const fs::path heap = memory_file(folder, facts, "wasm_memory"); !heap.empty()) {
-        canister.overwrite_heap(MappedFile(heap, "snapshot's memory").bytes());
+uint64_t restore_from(const fs::path& folder, Canister& canister, InputFiles& files) {
+    check_same_module(folder, *canister.code, files);
+    const json saved_state =
+        json::parse(decode_text(files.bytes(folder / "metadata.json", "snapshot's metadata")));
+    canister.instance = ic0::instantiate(*canister.code, canister);
+    if (const auto heap = memory_file(folder, saved_state, "wasm_memory", files)) {
+        canister.overwrite_heap(heap->bytes());
     }
-    if (const fs::path stable = memory_file(folder, facts, "stable_memory"); !stable.empty()) {
+    if (const auto stable = memory_file(folder, saved_state, "stable_memory", files)) {
         canister.stable = StableMemory(stable);
     }
-    restore_globals(facts, *canister.instance);
-    restore_system_state(facts, canister.state);
-    return whole_number(facts.at("taken_at_timestamp"), "taken_at_timestamp");
+    restore_globals(saved_state, *canister.instance);
+    restore_system_state(saved_state, canister.state);
+    return whole_number(saved_state.at("taken_at_timestamp"), "taken_at_timestamp");
 }
 
 }  // namespace
 
-fs::path snapshot_module(const fs::path& folder) {
+fs::path snapshot_module(const fs::path& folder, InputFiles& files) {
     for (const char* name : {"metadata.json", "wasm_module.bin"}) {
-        std::error_code ignored;
-        if (fs::exists(folder / name, ignored)) continue;
+        if (files.exists(folder / name)) continue;
         throw InputError(
-            "{} has no {}; for a canister, --snapshot takes the folder that 'dfx canister snapshot "
+            "{} has no {}; for a canister, {} takes the folder that 'dfx canister snapshot "
             "download' writes",
-            printable(folder.string()), name);
+            printable(folder.string()), name, Setting::snapshot);
     }
     return folder / "wasm_module.bin";
 }
 
 uint64_t restore_snapshot(const fs::path& folder, Canister& canister,
-                          std::shared_ptr<const Code> code) {
+                          std::shared_ptr<const Code> code, InputFiles& files) {
     canister.code = std::move(code);
     const std::string name = printable(folder.string());
     try {
-        return restore_from(folder, canister);
+        return restore_from(folder, canister, files);
     } catch (const json::exception& error) {
         throw InputError("cannot use the snapshot {}: metadata.json is not as dfx writes it: {}",
                          name, printable(error.what()));

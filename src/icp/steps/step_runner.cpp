@@ -1,12 +1,15 @@
 #include "icp/steps/step_runner.hpp"
 
+#include <algorithm>
 #include <utility>
 
-#include "icp/subnet/exchange.hpp"
-#include "icp/subnet/install.hpp"
 #include "icp/steps/setup.hpp"
 #include "icp/steps/snapshot.hpp"
-#include "support/interrupt.hpp"
+#include "icp/subnet/clock.hpp"
+#include "icp/subnet/management.hpp"
+#include "icp/subnet/router.hpp"
+#include "icp/system/load_code.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace costprof::icp {
@@ -23,136 +26,158 @@ bool calls_task(const scenario::Step& step) {
 
 }  // namespace
 
-Session::Session(const scenario::Plan& plan, const record::Sink& sink)
-    : m_plan(plan), m_sink(sink), m_subnet(empty_subnet(plan)) {
-    m_options = {.profiles = true,
-                 .traces = plan.options.trace,
-                 .max_instructions = plan.options.max_instructions,
-                 .max_heap = plan.options.max_memory,
-                 .progress = sink.progress};
-    for (const scenario::ModuleFile& module : plan.modules) {
+StepRunner::StepRunner(const scenario::Plan& plan, InputFiles& files, chain::Session session,
+                       chain::CodeOverrides overrides)
+    : m_plan(plan),
+      m_files(files),
+      m_session(std::move(session)),
+      m_background{.stop = m_session.stop,
+                   .on_warning = [this](const std::string& warning) { warn_once(warning); }},
+      m_overrides(std::move(overrides)),
+      m_subnet(empty_subnet(plan)),
+      m_settings(canister_settings(plan.options.icp, m_subnet.names)) {}
+
+void StepRunner::deploy_modules() {
+    for (const scenario::ModuleFile& module : m_plan.modules) {
         try {
             add_module(module);
         } catch (const InputError& error) {
-            // A folder of modules may hold some that this run has no use for.
-            const bool is_wanted = module.name == plan.target || module.init || !module.id.empty();
-            if (is_wanted || interrupt_requested) throw;
+            // A folder of modules may hold some that this run does not need.
+            const bool is_needed = module.name == m_plan.target || module.init ||
+                                   !module.id.empty() || m_replaced.contains(module.file);
+            if (is_needed || m_session.stopped()) throw;
             warn_once(fmt::format("{} is not installed: {}", printable(module.name), error.what()));
         }
     }
 }
 
-std::optional<Session::Profiled> Session::take(const scenario::Step& step,
-                                               std::optional<record::Cost> limits) {
-    if (limits) {
-        m_options.max_instructions = limits->cpu;
-        m_options.max_heap = limits->memory;
-    }
-    // The file belongs to the command line's own call, which comes last.
-    const bool takes_file = &step == &m_plan.steps.back() && step.origin.empty();
-    m_argument_file = takes_file ? m_plan.options.icp.argument_file : "";
+void StepRunner::preload(size_t step) {
     try {
-        // Answers that come first in a scenario are there for the timers too.
-        if (!calls_task(step) && !std::holds_alternative<scenario::Answer>(step.action)) {
-            fire_due_timers(m_subnet, m_warn);
+        if (const auto* upgrade = std::get_if<scenario::Upgrade>(&m_plan.steps[step].action)) {
+            code_of(upgrade->module);
         }
-        std::visit([this](const auto& action) { this->perform(action); }, step.action);
-    } catch (const InputError& error) {
-        if (step.origin.empty()) throw;
-        throw InputError("{}: {}", step.origin, error.what());
+        if (const auto file = argument_file(step); !file.empty()) read_argument_file(file, m_files);
+    } catch (const InputError&) {
+        // `take` meets the same error, after any that should be reported first.
+        return;
     }
-    return std::exchange(m_profiled, std::nullopt);
 }
 
-void Session::add_module(const scenario::ModuleFile& module) {
+std::optional<record::Record> StepRunner::take(size_t step, std::optional<record::Cost> limits,
+                                               chain::Observer* observer) {
+    m_options = {.profiles = true,
+                 .traces = m_plan.options.trace,
+                 .max_instructions = m_plan.options.max_instructions,
+                 .max_heap = m_plan.options.max_memory,
+                 .stop = m_session.stop,
+                 .progress = m_session.on_progress,
+                 .observer = observer};
+    if (limits) {
+        m_options.max_instructions = limits->cpu;
+        // As in a record's limits, 0 means that the heap has only the network's.
+        m_options.max_heap = limits->memory == 0 ? std::nullopt : std::optional(limits->memory);
+    }
+    m_argument_file = argument_file(step);
+    const scenario::Step& current = m_plan.steps[step];
+    // Timers wait until the answers are in place, since they may need them.
+    if (!calls_task(current) && !std::holds_alternative<scenario::Answer>(current.action)) {
+        fire_due_timers(m_subnet, m_background);
+    }
+    std::visit([this](const auto& action) { this->perform(action); }, current.action);
+    return std::exchange(m_record, std::nullopt);
+}
+
+std::filesystem::path StepRunner::argument_file(size_t step) const {
+    // The file is for the call given outside the scenario, which is last and has no origin.
+    const bool takes_file = step + 1 == m_plan.steps.size() && m_plan.steps[step].origin.empty();
+    return takes_file ? m_plan.options.icp.argument_file : "";
+}
+
+void StepRunner::add_module(const scenario::ModuleFile& module) {
     const scenario::Options& options = m_plan.options;
     Canister& canister = create(module);
     if (module.name == m_plan.target && !options.snapshot.empty()) {
-        const uint64_t taken_at = restore_snapshot(options.snapshot, canister, code_of(module));
+        const uint64_t taken_at =
+            restore_snapshot(options.snapshot, canister, code_of(module), m_files);
         if (!options.ledger_time) m_subnet.time = taken_at;
         return;
     }
     if (module.name == m_plan.target && !options.icp.stable_memory.empty()) {
-        canister.stable = StableMemory(options.icp.stable_memory);
+        canister.stable = StableMemory(m_files.mapped(options.icp.stable_memory, "stable memory"));
     }
-    if (!is_installed_by_call(module.name)) install(canister, module, init_hook, std::nullopt, {});
+    if (!is_installed_by_call(module.name)) install(canister, module, init_hook, false, {});
 }
 
-Canister& Session::create(const scenario::ModuleFile& module) {
+Canister& StepRunner::create(const scenario::ModuleFile& module) {
     const Principal id = m_subnet.names.resolve(module.name);
     code_of(module);
-    const auto [place, is_new] = m_subnet.canisters.try_emplace(id, module.name, id);
-    if (!is_new) {
-        throw InputError(
-            "the canister '{}' ({}) exists already; use another name or id, or upgrade it",
-            printable(place->second.name), to_text(id));
-    }
+    Canister& canister = create_canister(m_subnet, module.name, id, m_settings);
     m_modules[module.name] = module;
-    return place->second;
+    return canister;
 }
 
-void Session::install(Canister& canister, const scenario::ModuleFile& module, std::string_view hook,
-                      const std::optional<std::string>& profile,
-                      const std::filesystem::path& arguments) {
+void StepRunner::install(Canister& canister, const scenario::ModuleFile& module,
+                         std::string_view hook, bool is_profiled,
+                         const std::filesystem::path& arguments) {
     const std::shared_ptr<const Code> code = code_of(module);
     const std::string function(canister.code ? "upgrade" : hook);
     const Bytes argument =
         encode_arguments(code->interface, Slot::init, fmt::format("{}.{}", canister.name, hook),
-                         module.init, arguments, m_subnet.names);
-    measure(canister, function, profile, [&](Meter& meter) {
-        return install_code(m_subnet, meter, canister, code, hook, argument);
+                         module.init, arguments, m_files, m_subnet.names);
+    measure(canister, function, is_profiled, [&](Meter& meter) {
+        return install_code(m_subnet, meter, canister,
+                            {m_settings.controllers.front(), code, hook, argument});
     });
 }
 
-void Session::perform(const scenario::Deploy& deploy) {
+void StepRunner::perform(const scenario::Deploy& deploy) {
     add_module(deploy.module);
 }
 
-void Session::perform(const scenario::Upgrade& upgrade) {
-    install(canister_named(upgrade.module.name), upgrade.module, post_upgrade_hook, upgrade.profile,
-            m_argument_file);
+void StepRunner::perform(const scenario::Upgrade& upgrade) {
+    install(canister_named(upgrade.module.name), upgrade.module, post_upgrade_hook,
+            upgrade.profile.has_value(), m_argument_file);
 }
 
-void Session::perform(const scenario::Call& call) {
+void StepRunner::perform(const scenario::Call& call) {
     Canister& canister = callee_of(call);
     if (is_install_hook(call.function)) {
         install_by_call(canister, call);
     } else if (task_context(call.function) && canister.entry_point(call.function)) {
-        measure(canister, call.function, call.profile,
+        measure(canister, call.function, call.profile.has_value(),
                 [&](Meter& meter) { return run_task(m_subnet, meter, canister, call.function); });
     } else {
         call_method(canister, call);
     }
 }
 
-void Session::install_by_call(Canister& canister, const scenario::Call& call) {
+void StepRunner::install_by_call(Canister& canister, const scenario::Call& call) {
     if (canister.code) {
-        throw InputError(
-            "{} has its code already, so {} cannot run; upgrade it with --upgrade-from",
-            printable(canister.name), call.function);
+        throw InputError("{} has its code already, so {} cannot run; upgrade it with {}",
+                         printable(canister.name), call.function, Setting::upgrade_from);
     }
     scenario::ModuleFile module = m_modules.at(canister.name);
     if (!call.arguments.words.empty() || !call.arguments.text.empty()) module.init = call.arguments;
-    install(canister, module, call.function, call.profile, m_argument_file);
+    install(canister, module, call.function, call.profile.has_value(), m_argument_file);
 }
 
-void Session::call_method(Canister& canister, const scenario::Call& call) {
+void StepRunner::call_method(Canister& canister, const scenario::Call& call) {
     if (!canister.code) throw InputError("{} is not installed", printable(canister.name));
     const Interface& interface = canister.code->interface;
     require_method(*canister.code, canister.name, call.function);
     const std::string& sender = call.source.empty() ? m_plan.options.icp.caller : call.source;
     const Principal caller =
-        sender.empty() ? m_subnet.controllers.front() : m_subnet.names.resolve(sender);
-    const Bytes argument = encode_arguments(interface, Slot::arguments, call.function,
-                                            call.arguments, m_argument_file, m_subnet.names);
-    const Response response = measure(canister, call.function, call.profile, [&](Meter& meter) {
-        return Exchange(m_subnet, meter).call(canister, caller, call.function, argument);
-    });
+        sender.empty() ? m_settings.controllers.front() : m_subnet.names.resolve(sender);
+    const Bytes argument =
+        encode_arguments(interface, Slot::arguments, call.function, call.arguments, m_argument_file,
+                         m_files, m_subnet.names);
+    const Response response =
+        measure(canister, call.function, call.profile.has_value(), [&](Meter& meter) {
+            return Router(m_subnet, meter).call(canister, caller, call.function, argument);
+        });
     if (response.failure) return;
-    if (m_profiled) {
-        m_profiled->call.record.facts.result =
-            interface.show(Slot::reply, call.function, response.data);
-    }
+    if (m_record)
+        m_record->facts.result = interface.show(Slot::reply, call.function, response.data);
     if (call.result.empty()) return;
     const auto values = interface.decode(Slot::reply, call.function, response.data);
     if (!values || values->empty()) {
@@ -161,51 +186,61 @@ void Session::call_method(Canister& canister, const scenario::Call& call) {
     m_subnet.names.add_result(call.result, values->front());
 }
 
-void Session::perform(const scenario::Advance& advance) {
+void StepRunner::perform(const scenario::Advance& advance) {
     if (advance.ledgers != 0) warn_once("a canister sees no ledgers; only the seconds advance");
-    advance_time(m_subnet, advance.seconds, m_warn);
+    advance_time(m_subnet, advance.seconds, m_background);
 }
 
-void Session::perform(const scenario::Answer& answer) {
+void StepRunner::perform(const scenario::Answer& answer) {
     m_subnet.answers[{m_subnet.names.resolve(answer.canister), answer.method}] =
         scripted_response(answer, m_subnet.names);
 }
 
-void Session::perform(const scenario::Asset& /*asset*/) {
+void StepRunner::perform(const scenario::Asset& /*asset*/) {
     throw InputError("built-in assets are Stellar's; deploy a ledger canister, or answer for one");
 }
 
-void Session::perform(const scenario::Upload& /*upload*/) {
+void StepRunner::perform(const scenario::Upload& /*upload*/) {
     throw InputError("a canister's code is not uploaded apart; use 'deploy'");
 }
 
-Response Session::measure(Canister& canister, const std::string& function,
-                          const std::optional<std::string>& profile, const Work& work) {
+Response StepRunner::measure(Canister& canister, const std::string& function, bool is_profiled,
+                             const Work& work) {
     const std::string call = fmt::format("{}.{}", canister.name, function);
-    Meter meter(profile ? m_options
-                        : MeterOptions{.max_instructions = m_plan.options.max_instructions,
-                                       .progress = m_sink.progress});
+    Meter meter(is_profiled ? m_options
+                            : MeterOptions{.max_instructions = m_plan.options.max_instructions,
+                                           .stop = m_session.stop,
+                                           .progress = m_session.on_progress});
     Response response = work(meter);
-    if (profile) {
-        const record::Cost needed{meter.dearest_message(), meter.largest_heap()};
-        m_profiled = {{*profile, meter.finish(canister, call, response)}, needed};
+    if (is_profiled) {
+        m_record = meter.finish(canister.name, call, response);
         return response;
     }
     for (const std::string& warning : meter.warnings()) warn_once(warning);
     if (!response.failure) return response;
-    if (interrupt_requested)
+    if (m_session.stopped())
         throw InputError("interrupted in {}, before any profile", printable(call));
     throw InputError("{} failed while setting the scene; profile it to see where.\n{}",
                      printable(call), printable_lines(as_text(response.data)));
 }
 
-std::shared_ptr<const Code> Session::code_of(const scenario::ModuleFile& module) {
+std::shared_ptr<const Code> StepRunner::code_of(const scenario::ModuleFile& module) {
     std::shared_ptr<const Code>& code = m_codes[{module.file, module.did}];
-    if (!code) code = load_code(module.file, module.did);
+    if (code) return code;
+    record::Code source = m_files.module(module.file);
+    std::optional<Interface> interface;
+    if (!module.did.empty()) interface = m_files.interface(module.did);
+    if (const auto found = m_overrides.find(source.hash); found != m_overrides.end()) {
+        m_replaced.insert(module.file);
+        // The original's types still apply, so that the replacement gets the same argument bytes.
+        if (!interface) interface = Interface::from_metadata(wasm::read_sections(*source.bytes));
+        source = hashed_module(found->second.bytes, found->second.file);
+    }
+    code = load_code(source, interface);
     return code;
 }
 
-Canister& Session::canister_named(const std::string& name) {
+Canister& StepRunner::canister_named(const std::string& name) {
     const auto found = m_subnet.canisters.find(m_subnet.names.resolve(name));
     if (found != m_subnet.canisters.end()) return found->second;
     std::vector<std::string> known;
@@ -215,24 +250,24 @@ Canister& Session::canister_named(const std::string& name) {
                      printable(join(known)), suggestion(name, known));
 }
 
-Canister& Session::callee_of(const scenario::Call& call) {
+Canister& StepRunner::callee_of(const scenario::Call& call) {
     if (!call.contract.empty()) return canister_named(call.contract);
     if (!m_plan.target.empty()) return canister_named(m_plan.target);
-    std::vector<std::string> having;
+    std::vector<std::string> candidates;
     for (const auto& [name, module] : m_modules) {
         const Canister& canister = canister_named(name);
         const Code& code = canister.code ? *canister.code : *code_of(module);
         if (m_modules.size() == 1 || code.find_method(call.function) != nullptr)
-            having.push_back(name);
+            candidates.push_back(name);
     }
-    if (having.size() == 1) return canister_named(having.front());
+    if (candidates.size() == 1) return canister_named(candidates.front());
     const std::string function = printable(call.function);
-    if (having.empty()) throw InputError("no loaded canister has a method '{}'", function);
+    if (candidates.empty()) throw InputError("no loaded canister has a method '{}'", function);
     throw InputError("several canisters have '{0}': {1}; write NAME.{0}", function,
-                     printable(join(having)));
+                     printable(join(candidates)));
 }
 
-bool Session::is_installed_by_call(const std::string& name) const {
+bool StepRunner::is_installed_by_call(const std::string& name) const {
     return std::ranges::any_of(m_plan.steps, [&](const scenario::Step& step) {
         const auto* call = std::get_if<scenario::Call>(&step.action);
         if (call == nullptr || !is_install_hook(call->function)) return false;
@@ -240,8 +275,8 @@ bool Session::is_installed_by_call(const std::string& name) const {
     });
 }
 
-void Session::warn_once(const std::string& warning) {
-    if (m_warned.insert(warning).second && m_sink.warn) m_sink.warn(warning);
+void StepRunner::warn_once(const std::string& warning) {
+    if (m_warned.insert(warning).second) m_session.warn(warning);
 }
 
 }  // namespace costprof::icp

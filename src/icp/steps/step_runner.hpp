@@ -5,27 +5,34 @@
 #include <optional>
 #include <set>
 
-#include "icp/subnet/clock.hpp"
-#include "record/sink.hpp"
+#include "chain/prepared_call.hpp"
+#include "icp/state/subnet.hpp"
+#include "icp/steps/input_files.hpp"
+#include "icp/system/meter.hpp"
 #include "scenario/plan.hpp"
 
 namespace costprof::icp {
 
-/// A subnet on which a plan's steps are taken, one at a time.
-class Session {
+/// Takes a plan's steps on a subnet of its own. It must stay on one thread, because the engine
+/// tracks page accesses per thread and translates functions lazily.
+class StepRunner {
 public:
-    /// A profiled step's record, and the figures that its limits applied to.
-    struct Profiled {
-        record::ProfiledCall call;
-        record::Cost needed;
-    };
+    /// `plan` comes from `expand_plan`. It and `files` must outlive the runner.
+    StepRunner(const scenario::Plan& plan, InputFiles& files, chain::Session session,
+               chain::CodeOverrides overrides = {});
+    StepRunner(const StepRunner&) = delete;
+    StepRunner& operator=(const StepRunner&) = delete;
 
-    /// Installs the modules of a plan that is `spelt_out`. Both arguments outlive the session.
-    Session(const scenario::Plan& plan, const record::Sink& sink);
+    void deploy_modules();
 
-    /// Fires the timers that are due, then takes the step. `limits` replace the plan's.
-    std::optional<Profiled> take(const scenario::Step& step,
-                                 std::optional<record::Cost> limits = std::nullopt);
+    /// Reads the files that a profiled step needs. Any error is left for `take` to report.
+    void preload(size_t step);
+
+    /// Fires the timers that are due, then takes the step. Returns its record if it is profiled.
+    /// `limits` and `observer` apply to that record's call only.
+    std::optional<record::Record> take(size_t step,
+                                       std::optional<record::Cost> limits = std::nullopt,
+                                       chain::Observer* observer = nullptr);
 
 private:
     using Work = std::function<Response(Meter&)>;
@@ -41,33 +48,40 @@ private:
     void add_module(const scenario::ModuleFile& module);
     Canister& create(const scenario::ModuleFile& module);
     void install(Canister& canister, const scenario::ModuleFile& module, std::string_view hook,
-                 const std::optional<std::string>& profile, const std::filesystem::path& arguments);
+                 bool is_profiled, const std::filesystem::path& arguments);
     void install_by_call(Canister& canister, const scenario::Call& call);
     void call_method(Canister& canister, const scenario::Call& call);
-    Response measure(Canister& canister, const std::string& function,
-                     const std::optional<std::string>& profile, const Work& work);
+    Response measure(Canister& canister, const std::string& function, bool is_profiled,
+                     const Work& work);
 
     std::shared_ptr<const Code> code_of(const scenario::ModuleFile& module);
     Canister& canister_named(const std::string& name);
     Canister& callee_of(const scenario::Call& call);
     [[nodiscard]] bool is_installed_by_call(const std::string& name) const;
+    [[nodiscard]] std::filesystem::path argument_file(size_t step) const;
     void warn_once(const std::string& warning);
 
     const scenario::Plan& m_plan;
-    const record::Sink& m_sink;
+    InputFiles& m_files;
+    chain::Session m_session;
+    /// For timers and heartbeats: it gives each warning once, and reports no progress.
+    chain::Session m_background;
+    chain::CodeOverrides m_overrides;
     Subnet m_subnet;
+    CanisterSettings m_settings;
     /// By module file and interface file.
     std::map<std::pair<std::filesystem::path, std::filesystem::path>, std::shared_ptr<const Code>>
         m_codes;
-    /// What each canister was created for, by name.
+    /// The module that each canister was created with, by the canister's name.
     std::map<std::string, scenario::ModuleFile> m_modules;
+    /// The module files that an override has replaced.
+    std::set<std::filesystem::path> m_replaced;
     std::set<std::string> m_warned;
-    Warn m_warn = [this](const std::string& warning) { warn_once(warning); };
 
-    /// These belong to the step being taken.
+    // These three belong to the current step.
     MeterOptions m_options;
     std::filesystem::path m_argument_file;
-    std::optional<Profiled> m_profiled;
+    std::optional<record::Record> m_record;
 };
 
 }  // namespace costprof::icp

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "icp/subnet/exchange.hpp"
-#include "support/interrupt.hpp"
+#include "icp/subnet/router.hpp"
 #include "support/text.hpp"
 
 namespace costprof::icp {
@@ -17,15 +16,15 @@ constexpr uint64_t max_rounds_at_one_time = 8;
 constexpr uint64_t max_rounds_in_advance = 10'000;
 
 void run_in_background(Subnet& subnet, Canister& canister, std::string_view entry,
-                       const Warn& warn) {
-    if (!canister.entry_point(entry) || interrupt_requested) return;
-    Meter meter;
+                       const chain::Session& session) {
+    if (!canister.entry_point(entry) || session.stopped()) return;
+    Meter meter({.stop = session.stop});
     const Response response = run_task(subnet, meter, canister, std::string(entry));
-    for (const std::string& warning : meter.warnings()) warn(warning);
+    for (const std::string& warning : meter.warnings()) session.warn(warning);
     const record::Failure* failure = response.failure ? &*response.failure : meter.first_caught();
-    if (failure == nullptr || interrupt_requested) return;
-    warn(fmt::format("{0}.{1} met a failure: {2}; to see where, profile {0}.{1}",
-                     printable(canister.name), entry, printable(failure->error)));
+    if (failure == nullptr || session.stopped()) return;
+    session.warn(fmt::format("{0}.{1} met a failure: {2}; to see where, profile {0}.{1}",
+                             printable(canister.name), entry, printable(failure->error)));
 }
 
 /// The earliest time at which a timer is set.
@@ -37,11 +36,11 @@ uint64_t next_deadline(const Subnet& subnet) {
     return earliest;
 }
 
-void run_round(Subnet& subnet, const Warn& warn) {
+void run_round(Subnet& subnet, const chain::Session& session) {
     for (auto& [id, canister] : subnet.canisters) {
         if (canister.state.timer == 0 || canister.state.timer > subnet.time) continue;
         canister.state.timer = 0;
-        run_in_background(subnet, canister, timer_entry, warn);
+        run_in_background(subnet, canister, timer_entry, session);
     }
 }
 
@@ -60,33 +59,34 @@ Response run_task(Subnet& subnet, Meter& meter, Canister& canister, const std::s
         subnet.time = std::max(subnet.time, canister.state.timer);
         canister.state.timer = 0;
     }
-    return Exchange(subnet, meter).task(canister, context, entry);
+    return Router(subnet, meter).task(canister, context, entry);
 }
 
-void fire_due_timers(Subnet& subnet, const Warn& warn) {
+void fire_due_timers(Subnet& subnet, const chain::Session& session) {
     for (uint64_t round = 0; round < max_rounds_at_one_time; ++round) {
         if (next_deadline(subnet) > subnet.time) return;
-        run_round(subnet, warn);
+        run_round(subnet, session);
     }
 }
 
-void advance_time(Subnet& subnet, uint64_t seconds, const Warn& warn) {
+void advance_time(Subnet& subnet, uint64_t seconds, const chain::Session& session) {
     const uint64_t end = time_after(subnet.time, seconds);
     for (uint64_t round = 0; subnet.time < end && next_deadline(subnet) <= end; ++round) {
         if (round == max_rounds_in_advance) {
-            warn(fmt::format("timers fired {} times in one advance; its remaining time was skipped",
-                             with_commas(round)));
+            session.warn(
+                fmt::format("timers fired {} times in one advance; its remaining time was skipped",
+                            with_commas(round)));
             break;
         }
         // A round takes about a second.
         const uint64_t next_round =
             subnet.time + std::min(nanoseconds_per_second, end - subnet.time);
         subnet.time = std::max(next_round, next_deadline(subnet));
-        run_round(subnet, warn);
+        run_round(subnet, session);
     }
     subnet.time = end;
     for (auto& [id, canister] : subnet.canisters) {
-        run_in_background(subnet, canister, heartbeat_entry, warn);
+        run_in_background(subnet, canister, heartbeat_entry, session);
     }
 }
 

@@ -2,14 +2,11 @@
 
 // Time passing, and the tasks that the system runs as it does.
 
-#include <functional>
-
-#include "icp/system/meter.hpp"
+#include "chain/session.hpp"
 #include "icp/state/subnet.hpp"
+#include "icp/system/meter.hpp"
 
 namespace costprof::icp {
-
-using Warn = std::function<void(const std::string&)>;
 
 /// The context of "canister_global_timer" and the like; nothing for any other name.
 std::optional<Context> task_context(std::string_view entry);
@@ -18,10 +15,10 @@ std::optional<Context> task_context(std::string_view entry);
 Response run_task(Subnet& subnet, Meter& meter, Canister& canister, const std::string& entry);
 
 /// Runs the timers that are due, uncounted, and warns of those that fail.
-void fire_due_timers(Subnet& subnet, const Warn& warn);
+void fire_due_timers(Subnet& subnet, const chain::Session& session);
 
 /// Moves time on, firing each timer as it falls due, then runs each heartbeat once.
-void advance_time(Subnet& subnet, uint64_t seconds, const Warn& warn);
+void advance_time(Subnet& subnet, uint64_t seconds, const chain::Session& session);
 
 /// Throws `InputError` past the year 2554, where the System API's clock ends.
 uint64_t time_after(uint64_t nanoseconds, uint64_t seconds);

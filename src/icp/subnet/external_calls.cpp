@@ -1,19 +1,11 @@
 #include "icp/subnet/external_calls.hpp"
 
-#include "bridge/formats.hpp"
+#include "icp/subnet/management.hpp"
+#include "support/setting.hpp"
 #include "support/text.hpp"
 
 namespace costprof::icp {
 namespace {
-
-/// The same draws in every run, so that profiles can be compared.
-Response random_reply(Subnet& subnet) {
-    const std::string seed = fmt::format("raw_rand {}", subnet.random_draws++);
-    const auto random = formats::sha256({as_bytes(seed).data(), seed.size()});
-    std::string blob;
-    for (const uint8_t byte : random) blob += fmt::format("\\{:02x}", byte);
-    return {.data = Interface().encode(Slot::reply, "", fmt::format("(blob \"{}\")", blob), {})};
-}
 
 Response missing_callee(const Subnet& subnet, Meter& meter, const Request& request) {
     const bool is_management = request.callee.empty();
@@ -23,9 +15,9 @@ Response missing_callee(const Subnet& subnet, Meter& meter, const Request& reque
     const std::string advice = fmt::format(
         "the call to {0} was rejected, since {1}answer it in a scenario, with answer = \"{0}\"",
         call,
-        is_management
-            ? "only raw_rand is built in; "
-            : fmt::format("that canister is not loaded; add --extra-wasm {}=FILE, or ", id));
+        is_management ? "only raw_rand is built in; "
+                      : fmt::format("that canister is not loaded; add {} {}=FILE, or ",
+                                    Setting::extra_wasm, id));
     meter.warn(advice);
     Response response = Response::rejection(
         RejectCode::destination_invalid, "Canister NotFound",
@@ -37,10 +29,12 @@ Response missing_callee(const Subnet& subnet, Meter& meter, const Request& reque
 
 }  // namespace
 
-std::optional<Response> stand_in_response(Subnet& subnet, Meter& meter, const Request& request) {
+std::optional<Response> external_response(Subnet& subnet, Meter& meter, const Request& request) {
     const auto answer = subnet.answers.find({request.callee, request.method});
     if (answer != subnet.answers.end()) return answer->second;
-    if (request.callee.empty() && request.method == "raw_rand") return random_reply(subnet);
+    if (request.callee.empty()) {
+        if (auto response = management_response(subnet, request)) return response;
+    }
     if (subnet.canisters.contains(request.callee)) return std::nullopt;
     return missing_callee(subnet, meter, request);
 }

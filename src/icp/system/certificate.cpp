@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 using nlohmann::json;
 
@@ -41,4 +41,4 @@ ByteView mainnet_root_key() {
     return key;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

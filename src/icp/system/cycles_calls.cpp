@@ -6,7 +6,7 @@
 #include "bridge/formats.hpp"
 #include "icp/system/system_call.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 
 constexpr uint64_t subnet_nodes = 13;
@@ -141,4 +141,4 @@ std::span<const SystemCall> cycles_calls() {
     return calls;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

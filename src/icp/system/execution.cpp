@@ -1,7 +1,6 @@
 #include "icp/system/execution.hpp"
 
 #include "icp/system/trace.hpp"
-#include "support/interrupt.hpp"
 
 namespace costprof::icp {
 
@@ -18,9 +17,9 @@ uint64_t Execution::instructions() const {
     return static_cast<uint64_t>(m_fuel_at_start) - static_cast<uint64_t>(meter.machine().fuel());
 }
 
-void Execution::abandon_draft() {
-    if (draft) canister.state.balance += draft->cycles;
-    draft.reset();
+void Execution::drop_pending_call() {
+    if (pending_call) canister.state.balance += pending_call->cycles;
+    pending_call.reset();
 }
 
 Effects Execution::run() {
@@ -28,13 +27,14 @@ Effects Execution::run() {
     meter.machine().set_poll([this] {
         const auto& progress = meter.options().progress;
         if (progress) progress(meter.instructions() + instructions());
-        return !interrupt_requested;
+        return !meter.stopped();
     });
     canister.checkpoint();
     canister.running = this;
     enter();
     canister.running = nullptr;
-    abandon_draft();
+    if (observer_error) std::rethrow_exception(observer_error);
+    drop_pending_call();
 
     const std::optional<Fault>& fault = effects.fault;
     effects.instructions = instructions();
@@ -47,7 +47,7 @@ Effects Execution::run() {
     if (fault && !fault->logged.empty()) log.add(fault->log_record());
     meter.log(canister, log);
 
-    if (fault || contexts::fleeting.has(message.context)) {
+    if (fault || contexts::discarding.has(message.context)) {
         canister.rollback();
     } else {
         ++canister.state.version;
@@ -76,7 +76,8 @@ void Execution::enter() {
         effects.fault = faults::of_engine(engine::Trap::bad_signature, limit);
         return;
     }
-    record_trap(meter.machine().call(*function, arguments, {.contract = meter.contract(canister)}));
+    contract = meter.contract(canister);
+    record_trap(meter.machine().call(*function, arguments, {.contract = contract}));
 }
 
 void Execution::record_trap(engine::Outcome outcome) {

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <exception>
 #include <optional>
 
 #include "icp/state/log.hpp"
-#include "icp/system/meter.hpp"
 #include "icp/state/subnet.hpp"
+#include "icp/system/meter.hpp"
 
 namespace costprof::icp {
 
@@ -27,13 +28,18 @@ public:
     Effects effects;
     Bytes reply;
     /// The call between `call_new` and `call_perform`.
-    std::optional<Request> draft;
+    std::optional<Request> pending_call;
     Log log;
+    /// The canister, in the meter's record.
+    record::ContractId contract = record::no_contract;
+    /// Host functions must not throw, so an observer's exception waits here until the engine
+    /// returns. `run` then rethrows it, which leaves the subnet unusable.
+    std::exception_ptr observer_error;
 
     /// What this message has taken so far.
     [[nodiscard]] uint64_t instructions() const;
-    /// Drops the draft, and gives back its cycles.
-    void abandon_draft();
+    /// Drops the pending_call, and gives back its cycles.
+    void drop_pending_call();
 
 private:
     void enter();

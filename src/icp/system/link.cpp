@@ -3,7 +3,7 @@
 #include "icp/system/system_call.hpp"
 #include "support/text.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 
 std::vector<const SystemCall*> all_system_calls() {
@@ -53,19 +53,52 @@ std::string type_text(const wasm::FunctionType& type) {
     return fmt::format("({}) -> ({})", list(type.params), list(type.results));
 }
 
+/// A system call as one module imports it.
+struct BoundCall {
+    const SystemCall* call = nullptr;
+    uint32_t import = 0;
+    size_t parameters = 0;
+    size_t results = 0;
+    uint64_t result_mask = UINT64_MAX;
+
+    engine::Trap run(Execution& execution, std::span<engine::Cell> cells) const {
+        const std::optional<uint64_t> result = Invocation(execution, *call, cells).run(import);
+        if (!result) return engine::Trap::host;
+        if (results != 0) cells[0] = *result & result_mask;
+        return engine::Trap::none;
+    }
+
+    engine::Trap run_observed(Execution& execution, std::span<engine::Cell> cells) const {
+        Meter& meter = execution.meter;
+        chain::Observer& observer = *meter.options().observer;
+        try {
+            // Copied, because the result overwrites the first argument.
+            const std::vector<engine::Cell> arguments(cells.data(), cells.data() + parameters);
+            const chain::HostCall observed{call->name, arguments, execution.contract,
+                                           meter.machine(), meter.record_so_far()};
+            observer.before_host_call(observed);
+            const engine::Trap trap = run(execution, cells);
+            const bool failed = trap != engine::Trap::none;
+            observer.after_host_call(observed, {cells.first(failed ? 0 : results), failed});
+            return trap;
+        } catch (...) {
+            execution.observer_error = std::current_exception();
+            return engine::Trap::host;
+        }
+    }
+};
+
 engine::HostImport bind(const SystemCall& call, uint32_t import, bool is_wasm64,
                         Canister& canister) {
     wasm::FunctionType type = type_of(call, is_wasm64);
-    const bool returns = !type.results.empty();
-    const uint64_t mask =
-        returns && type.results[0] == wasm::ValueType::i32 ? UINT32_MAX : UINT64_MAX;
-    return {std::move(type),
-            [=, &call, &canister](engine::Machine&, std::span<engine::Cell> cells) {
-                const std::optional<uint64_t> result =
-                    Invocation(*canister.running, call, cells).run(import);
-                if (!result) return engine::Trap::host;
-                if (returns) cells[0] = *result & mask;
-                return engine::Trap::none;
+    const bool returns_i32 = !type.results.empty() && type.results[0] == wasm::ValueType::i32;
+    const BoundCall bound{&call, import, type.params.size(), type.results.size(),
+                          returns_i32 ? UINT32_MAX : UINT64_MAX};
+    return {std::move(type), [bound, &canister](engine::Machine&, std::span<engine::Cell> cells) {
+                Execution& execution = *canister.running;
+                return execution.meter.options().observer == nullptr
+                           ? bound.run(execution, cells)
+                           : bound.run_observed(execution, cells);
             }};
 }
 
@@ -104,4 +137,4 @@ std::unique_ptr<engine::Instance> instantiate(const Code& code, Canister& canist
     return instance;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

@@ -4,14 +4,9 @@
 
 #include <memory>
 
-#include "engine/instance.hpp"
+#include "icp/state/canister.hpp"
 
-namespace costprof::icp {
-class Canister;
-struct Code;
-}  // namespace costprof::icp
-
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 
 /// Throws `InputError` for an import that the replica does not have, or not with that type.
 void check_imports(const wasm::Module& module);
@@ -20,4 +15,4 @@ void check_imports(const wasm::Module& module);
 /// Its start function has not run.
 std::unique_ptr<engine::Instance> instantiate(const Code& code, Canister& canister);
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

@@ -6,7 +6,7 @@
 #include "icp/system/system_call.hpp"
 #include "support/text.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 
 ByteView message_data(Invocation& call) {
@@ -115,4 +115,4 @@ std::span<const SystemCall> message_calls() {
     return calls;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

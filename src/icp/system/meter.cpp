@@ -65,8 +65,8 @@ std::vector<record::StackFrame> Meter::stack_with(record::NodeId host) const {
     return stack;
 }
 
-void Meter::pay(Canister& payer, uint64_t& tally, uint64_t cycles) {
-    tally += cycles;
+void Meter::pay(Canister& payer, uint64_t& total, uint64_t cycles) {
+    total += cycles;
     payer.state.balance -= std::min<Cycles>(cycles, payer.state.balance);
 }
 
@@ -78,8 +78,8 @@ void Meter::count_message(Canister& canister, const Message& message, const Usag
     m_pages.accessed += usage.pages.accessed;
     m_pages.written += usage.pages.written;
     m_former_page_charges += icp::former_page_charges(usage.pages, is_wasm64);
-    if (of_limit >= m_dearest.used) m_record.facts.limits.cpu = usage.limit;
-    raise_to(m_dearest, of_limit, network_instruction_limit(message.context));
+    if (of_limit >= m_most_expensive.used) m_record.facts.limits.cpu = usage.limit;
+    raise_to(m_most_expensive, of_limit, network_instruction_limit(message.context));
     raise_to(m_heap, canister.heap().size(), limits::heap_bytes(is_wasm64));
     raise_to(m_stable, canister.stable.pages() * engine::page_size, limits::stable_bytes);
 
@@ -152,14 +152,14 @@ void Meter::describe_fees() {
     if (facts.fee.empty()) facts.fee = {{"Queries are free", 0}};
 }
 
-void Meter::describe_replica(const Canister& target, const Response& response) {
+void Meter::describe_replica(const std::string& target, const Response& response) {
     record::ReplicaView& view = m_record.facts.replica.emplace();
     if (response.failure && response.failure->kind != record::FailureKind::interrupted) {
         view.reject = as_text(response.data);
     }
     view.estimated_page_charges = estimated_page_charges(m_pages);
     for (const auto& [name, log] : m_logs) {
-        const std::string owner = name == target.name ? "" : fmt::format("[{}] ", name);
+        const std::string owner = name == target ? "" : fmt::format("[{}] ", name);
         for (const std::string& text : log.records()) view.log.push_back(owner + valid_utf8(text));
     }
     if (m_pages.accessed == 0) return;
@@ -169,8 +169,10 @@ void Meter::describe_replica(const Canister& target, const Response& response) {
         with_commas(m_former_page_charges)));
 }
 
-record::Record Meter::finish(const Canister& target, std::string call, const Response& response) {
+record::Record Meter::finish(const std::string& target, std::string call,
+                             const Response& response) {
     record::Facts& facts = m_record.facts;
+    m_record.against_limits = {m_most_expensive.used, m_heap.used};
     m_record.failure = response.failure;
     if (!response.failure) {
         facts.result = "()";
@@ -182,7 +184,7 @@ record::Record Meter::finish(const Canister& target, std::string call, const Res
     facts.schedule = fmt::format("replica costs of {}", schedule_date);
     facts.cost_settings = schedule_date;
     facts.limits.memory = m_options.max_heap.value_or(0);
-    facts.resources = {m_dearest, m_heap, m_stable};
+    facts.resources = {m_most_expensive, m_heap, m_stable};
     std::erase_if(facts.resources, [](const record::Resource& known) { return known.used == 0; });
     for (record::Emitted& print : m_prints) {
         print.text = valid_utf8(print.text);

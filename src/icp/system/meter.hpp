@@ -6,10 +6,12 @@
 #include <optional>
 #include <string>
 
+#include "chain/observer.hpp"
 #include "engine/machine.hpp"
 #include "icp/state/canister.hpp"
 #include "icp/state/log.hpp"
 #include "icp/state/message.hpp"
+#include "support/stop.hpp"
 
 namespace costprof::icp {
 
@@ -20,7 +22,9 @@ struct MeterOptions {
     /// For each message, in place of the network's.
     std::optional<uint64_t> max_instructions;
     std::optional<uint64_t> max_heap;
+    StopToken stop;
     std::function<void(uint64_t)> progress;
+    chain::Observer* observer = nullptr;
 };
 
 /// What one message took.
@@ -38,11 +42,11 @@ public:
 
     [[nodiscard]] const MeterOptions& options() const { return m_options; }
     [[nodiscard]] engine::Machine& machine() { return m_machine; }
+    [[nodiscard]] const record::Record& record_so_far() const { return m_record; }
+    [[nodiscard]] bool stopped() const { return m_options.stop.stop_requested(); }
     [[nodiscard]] uint64_t instruction_limit(Context context) const;
     /// Over the messages that have ended.
     [[nodiscard]] uint64_t instructions() const { return m_record.totals.cpu; }
-    [[nodiscard]] uint64_t dearest_message() const { return m_dearest.used; }
-    [[nodiscard]] uint64_t largest_heap() const { return m_heap.used; }
     [[nodiscard]] uint64_t former_page_charges() const { return m_former_page_charges; }
 
     record::ContractId contract(const Canister& canister);
@@ -74,18 +78,18 @@ public:
 
     /// The record of a call that ended in `response`; the meter is then spent. A reply's value is
     /// left for the caller to fill in.
-    record::Record finish(const Canister& target, std::string call, const Response& response);
+    record::Record finish(const std::string& target, std::string call, const Response& response);
 
 private:
-    void pay(Canister& payer, uint64_t& tally, uint64_t cycles);
+    void pay(Canister& payer, uint64_t& total, uint64_t cycles);
     void describe_fees();
-    void describe_replica(const Canister& target, const Response& response);
+    void describe_replica(const std::string& target, const Response& response);
 
     MeterOptions m_options;
     record::Record m_record;
     engine::Machine m_machine;
 
-    record::Resource m_dearest{"cpu", "Instructions in one message"};
+    record::Resource m_most_expensive{"cpu", "Instructions in one message"};
     record::Resource m_heap{"memory", "Heap bytes"};
     record::Resource m_stable{"stable_memory", "Stable memory bytes", 0, limits::stable_bytes};
     PageUse m_pages;

@@ -6,63 +6,63 @@
 #include "icp/system/system_call.hpp"
 #include "support/text.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 
 constexpr uint64_t max_timeout_seconds = 300;
 
-Request& draft_of(Invocation& call) {
-    if (!call.execution.draft) call.refuse(" called when no call is under construction.");
-    return *call.execution.draft;
+Request& pending_call(Invocation& call) {
+    if (!call.execution.pending_call) call.refuse(" called when no call is under construction.");
+    return *call.execution.pending_call;
 }
 
 uint64_t begin_call(Invocation& call) {
     call.charge(call[3]);
-    call.execution.abandon_draft();
+    call.execution.drop_pending_call();
     if (call[3] > limits::method_name_bytes) call.refuse(": the method name is too long.");
     if (call[1] > max_principal_size) call.refuse(": the callee is not a valid principal.");
-    call.execution.draft = Request{.callee = to_bytes(call.bytes_at(0)),
-                                   .method = valid_utf8(as_text(call.bytes_at(2))),
-                                   .on_reply = {call[4], call[5]},
-                                   .on_reject = {call[6], call[7]}};
+    call.execution.pending_call = Request{.callee = to_bytes(call.bytes_at(0)),
+                                          .method = valid_utf8(as_text(call.bytes_at(2))),
+                                          .on_reply = {call[4], call[5]},
+                                          .on_reject = {call[6], call[7]}};
     return 0;
 }
 
 uint64_t set_cleanup(Invocation& call) {
-    Request& draft = draft_of(call);
-    if (draft.on_cleanup) call.refuse(" can be called at most once for a call.");
-    draft.on_cleanup = Closure{call[0], call[1]};
+    Request& request = pending_call(call);
+    if (request.on_cleanup) call.refuse(" can be called at most once for a call.");
+    request.on_cleanup = Closure{call[0], call[1]};
     return 0;
 }
 
 uint64_t append_to_call(Invocation& call) {
-    Request& draft = draft_of(call);
+    Request& request = pending_call(call);
     const ByteView more = call.bytes_at(0);
-    const size_t size = draft.method.size() + draft.argument.size() + more.size();
+    const size_t size = request.method.size() + request.argument.size() + more.size();
     if (size > limits::same_subnet_request_bytes) {
         call.refuse(fmt::format(": the request's size ({}) cannot be larger than {}.", size,
                                 limits::same_subnet_request_bytes));
     }
-    draft.argument.insert(draft.argument.end(), more.begin(), more.end());
+    request.argument.insert(request.argument.end(), more.begin(), more.end());
     return 0;
 }
 
 uint64_t set_timeout(Invocation& call) {
-    Request& draft = draft_of(call);
-    if (draft.deadline != 0) call.refuse(" failed because a timeout is already set.");
+    Request& request = pending_call(call);
+    if (request.deadline != 0) call.refuse(" failed because a timeout is already set.");
     const uint64_t now = call.execution.subnet.time / nanoseconds_per_second;
-    draft.deadline = (now + std::min(call[0], max_timeout_seconds)) * nanoseconds_per_second;
+    request.deadline = (now + std::min(call[0], max_timeout_seconds)) * nanoseconds_per_second;
     return 0;
 }
 
 uint64_t attach_cycles(Invocation& call, Cycles amount) {
-    Request& draft = draft_of(call);
+    Request& request = pending_call(call);
     Cycles& balance = call.canister.state.balance;
     if (amount > balance) {
         call.refuse(fmt::format(": the canister is out of cycles; it has {}.", balance));
     }
     balance -= amount;
-    draft.cycles += amount;
+    request.cycles += amount;
     return 0;
 }
 
@@ -75,24 +75,24 @@ uint64_t attach_cycles128(Invocation& call) {
 }
 
 uint64_t perform_call(Invocation& call) {
-    Request& draft = draft_of(call);
+    Request& request = pending_call(call);
     SystemState& state = call.canister.state;
     if (!contexts::unreplicated.has(call.message.context)) {
-        draft.reserved = fees::call_reservation(draft.method.size() + draft.argument.size(),
-                                                call.canister.code->is_wasm64());
+        request.reserved = fees::call_reservation(request.method.size() + request.argument.size(),
+                                                  call.canister.code->is_wasm64());
     }
-    const auto awaited = state.awaited.find(draft.callee);
-    if (draft.reserved > state.balance ||
+    const auto awaited = state.awaited.find(request.callee);
+    if (request.reserved > state.balance ||
         (awaited != state.awaited.end() &&
          awaited->second == limits::calls_awaited_from_one_canister)) {
-        call.execution.abandon_draft();
+        call.execution.drop_pending_call();
         return static_cast<uint64_t>(RejectCode::system_transient);
     }
-    ++state.awaited[draft.callee];
-    state.balance -= draft.reserved;
-    draft.site = call.execution.meter.machine().position();
-    call.execution.effects.requests.push_back(std::move(draft));
-    call.execution.draft.reset();
+    ++state.awaited[request.callee];
+    state.balance -= request.reserved;
+    request.site = call.execution.meter.machine().position();
+    call.execution.effects.requests.push_back(std::move(request));
+    call.execution.pending_call.reset();
     return 0;
 }
 
@@ -114,4 +114,4 @@ std::span<const SystemCall> outgoing_calls() {
     return calls;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

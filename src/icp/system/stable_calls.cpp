@@ -4,7 +4,7 @@
 
 #include "icp/system/system_call.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 
 constexpr uint64_t max_32_bit_pages = 65'536;
@@ -51,8 +51,8 @@ uint64_t stable_write(Invocation& call) {
     if (call.canister.stable.held_bytes() > StableMemory::max_held_bytes) {
         throw faults::out_of_memory(
             fmt::format("The profiler holds at most {} GiB of written stable memory; give the rest "
-                        "with --stable-memory.",
-                        StableMemory::max_held_bytes >> 30));
+                        "with {}.",
+                        StableMemory::max_held_bytes >> 30, Setting::stable_memory));
     }
     return 0;
 }
@@ -88,4 +88,4 @@ std::span<const SystemCall> stable_calls() {
     return calls;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

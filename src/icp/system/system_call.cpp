@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <new>
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 
 Invocation::Invocation(Execution& during, const SystemCall& call,
                        std::span<const uint64_t> arguments)
@@ -98,4 +98,4 @@ uint64_t Invocation::write_cycles(size_t address_argument, Cycles amount) {
     return 0;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

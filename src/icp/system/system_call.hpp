@@ -5,7 +5,7 @@
 
 #include "icp/system/execution.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 
 class Invocation;
 
@@ -95,4 +95,4 @@ std::span<const SystemCall> stable_calls();
 std::span<const SystemCall> cycles_calls();
 std::span<const SystemCall> system_calls();
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

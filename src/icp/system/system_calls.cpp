@@ -7,7 +7,7 @@
 #include "icp/system/system_call.hpp"
 #include "support/text.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 
 constexpr uint64_t status_running = 1;
@@ -65,7 +65,7 @@ uint64_t performance_counter(Invocation& call) {
 
 uint64_t is_controller(Invocation& call) {
     if (call[1] > max_principal_size) call.refuse(": the argument is not a valid principal.");
-    return call.execution.subnet.is_controller(to_bytes(call.bytes_at(0))) ? 1 : 0;
+    return call.canister.settings.is_controller(to_bytes(call.bytes_at(0))) ? 1 : 0;
 }
 
 uint64_t is_replicated(Invocation& call) {
@@ -135,4 +135,4 @@ std::span<const SystemCall> system_calls() {
     return calls;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

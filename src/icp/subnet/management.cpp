@@ -1,8 +1,11 @@
-#include "icp/subnet/install.hpp"
+#include "icp/subnet/management.hpp"
 
 #include <utility>
 
+#include "bridge/formats.hpp"
 #include "icp/system/link.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace costprof::icp {
 namespace {
@@ -14,17 +17,18 @@ bool keeps_heap(const Code& code) {
 
 class Installation {
 public:
-    Installation(Subnet& subnet, Meter& meter, Canister& canister, std::shared_ptr<const Code> code)
+    Installation(Subnet& subnet, Meter& meter, Canister& canister, const InstallRequest& request)
         : m_subnet(subnet),
           m_meter(meter),
           m_canister(canister),
-          m_other_code(std::move(code)),
-          m_other_instance(api::instantiate(*m_other_code, canister)) {}
+          m_request(request),
+          m_other_code(request.code),
+          m_other_instance(ic0::instantiate(*m_other_code, canister)) {}
 
-    std::optional<Fault> run(std::string_view hook, ByteView argument) {
+    std::optional<Fault> run() {
         m_canister.checkpoint();
         run_hook(Context::pre_upgrade, "canister_pre_upgrade", {});
-        if (!m_fault) start_new_code(hook, argument);
+        if (!m_fault) start_new_code();
         if (m_fault) {
             m_canister.rollback();
         } else {
@@ -36,7 +40,7 @@ public:
 
 private:
     /// It leaves the old code in place, since the open checkpoint is on that.
-    void start_new_code(std::string_view hook, ByteView argument) {
+    void start_new_code() {
         const ByteView old_heap = m_canister.heap();
         swap_code();
         if (m_other_code && keeps_heap(*m_other_code) && keeps_heap(*m_canister.code)) {
@@ -44,7 +48,7 @@ private:
         }
         m_canister.state.timer = 0;
         run_function(Context::start, "start", m_canister.code->module().start, {});
-        run_hook(Context::init, hook, argument);
+        run_hook(Context::init, m_request.hook, m_request.argument);
         swap_code();
     }
 
@@ -64,7 +68,7 @@ private:
                                   {.context = context,
                                    .method = std::string(name),
                                    .function = *function,
-                                   .caller = m_subnet.controllers.front(),
+                                   .caller = m_request.sender,
                                    .data = argument,
                                    .spent_of_limit = m_instructions});
         m_instructions += effects.instructions;
@@ -74,6 +78,7 @@ private:
     Subnet& m_subnet;
     Meter& m_meter;
     Canister& m_canister;
+    const InstallRequest& m_request;
     /// Whichever of the old and the new the canister does not hold.
     std::shared_ptr<const Code> m_other_code;
     std::unique_ptr<engine::Instance> m_other_instance;
@@ -81,12 +86,43 @@ private:
     std::optional<Fault> m_fault;
 };
 
+/// The same draws in every run, so that profiles can be compared.
+Response random_reply(Subnet& subnet) {
+    const std::string seed = fmt::format("raw_rand {}", subnet.random_draws++);
+    const auto random = formats::sha256({as_bytes(seed).data(), seed.size()});
+    std::string blob;
+    for (const uint8_t byte : random) blob += fmt::format("\\{:02x}", byte);
+    return {.data = Interface().encode(Slot::reply, "", fmt::format("(blob \"{}\")", blob), {})};
+}
+
 }  // namespace
 
+Canister& create_canister(Subnet& subnet, const std::string& name, const Principal& id,
+                          CanisterSettings settings) {
+    const auto [entry, is_new] = subnet.canisters.try_emplace(id, name, id);
+    Canister& canister = entry->second;
+    if (!is_new) {
+        throw InputError(
+            "the canister '{}' ({}) exists already; use another name or id, or upgrade it",
+            printable(canister.name), to_text(id));
+    }
+    update_settings(canister, std::move(settings));
+    return canister;
+}
+
+void update_settings(Canister& canister, CanisterSettings settings) {
+    canister.settings = std::move(settings);
+}
+
 Response install_code(Subnet& subnet, Meter& meter, Canister& canister,
-                      std::shared_ptr<const Code> code, std::string_view hook, ByteView argument) {
-    const auto fault = Installation(subnet, meter, canister, std::move(code)).run(hook, argument);
+                      const InstallRequest& request) {
+    const auto fault = Installation(subnet, meter, canister, request).run();
     return fault ? Response::of_fault(*fault, canister.id, true) : Response{};
+}
+
+std::optional<Response> management_response(Subnet& subnet, const Request& request) {
+    if (request.method == "raw_rand") return random_reply(subnet);
+    return std::nullopt;
 }
 
 }  // namespace costprof::icp

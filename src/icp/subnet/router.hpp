@@ -9,12 +9,12 @@ namespace costprof::icp {
 
 /// One call from outside, or one task, and all the messages that follow from it. Updates run in the
 /// order in which they were sent; a composite query's calls run depth first.
-class Exchange {
+class Router {
 public:
     /// Our own limit, which ends canisters that call each other for ever.
     static constexpr uint64_t max_messages = 100'000;
 
-    Exchange(Subnet& subnet, Meter& meter) : m_subnet(subnet), m_meter(meter) {}
+    Router(Subnet& subnet, Meter& meter) : m_subnet(subnet), m_meter(meter) {}
 
     /// A query is sent as a query, as dfx sends it. Each exchange is used once.
     Response call(Canister& canister, const Principal& caller, const std::string& method,
@@ -54,7 +54,7 @@ private:
     void clean_up(Call& waiting, Message message, Closure cleanup, Fault& fault);
     [[nodiscard]] Message message_for(const Call& call, Context context) const;
     Effects run(Call& call, const Message& message);
-    void conclude(Call& call, Effects effects);
+    void apply_effects(Call& call, Effects effects);
     void send(Call& from, std::vector<Request> requests);
     void fail(Call& call, const Fault& fault);
     void respond(Call& call, Response response);

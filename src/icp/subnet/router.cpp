@@ -1,11 +1,10 @@
-#include "icp/subnet/exchange.hpp"
+#include "icp/subnet/router.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "icp/subnet/external_calls.hpp"
 #include "icp/system/trace.hpp"
-#include "support/interrupt.hpp"
 #include "support/text.hpp"
 
 namespace costprof::icp {
@@ -24,7 +23,7 @@ std::optional<Fault> inspect_ingress(Subnet& subnet, Meter& meter, Canister& can
     const std::optional<uint32_t> hook = canister.entry_point("canister_inspect_message");
     if (!hook) return std::nullopt;
     message.function = *hook;
-    Meter uncounted;
+    Meter uncounted({.stop = meter.options().stop});
     if (!inspect_with(subnet, uncounted, canister, message)) return std::nullopt;
     return inspect_with(subnet, meter, canister, message);
 }
@@ -43,8 +42,8 @@ Context callback_context(bool replied, bool is_query) {
 
 }  // namespace
 
-Response Exchange::call(Canister& canister, const Principal& caller, const std::string& method,
-                        Bytes argument) {
+Response Router::call(Canister& canister, const Principal& caller, const std::string& method,
+                      Bytes argument) {
     const Method* found = canister.code ? canister.code->find_method(method) : nullptr;
     m_is_query = found != nullptr && found->kind != MethodKind::update;
     Call& first = m_calls.emplace_back(
@@ -55,7 +54,8 @@ Response Exchange::call(Canister& canister, const Principal& caller, const std::
         Message message = message_for(first, Context::inspect);
         message.data = first.request.argument;
         if (const auto refusal = inspect_ingress(m_subnet, m_meter, canister, message)) {
-            return Response::of_fault(*refusal, canister.id, m_subnet.may_read_logs(caller));
+            return Response::of_fault(*refusal, canister.id,
+                                      canister.settings.may_read_logs(caller));
         }
         m_meter.count_ingress(canister, method.size() + message.data.size());
     }
@@ -63,20 +63,20 @@ Response Exchange::call(Canister& canister, const Principal& caller, const std::
     return drain();
 }
 
-Response Exchange::task(Canister& canister, Context context, const std::string& entry) {
+Response Router::task(Canister& canister, Context context, const std::string& entry) {
     Call& first = m_calls.emplace_back(
         Call{.request = {.method = entry}, .canister = &canister, .is_task = true});
     Message message = message_for(first, context);
     message.function = *canister.entry_point(entry);
-    conclude(first, run(first, message));
+    apply_effects(first, run(first, message));
     return drain();
 }
 
-Response Exchange::drain() {
+Response Router::drain() {
     while (!m_queue.empty() && !m_interrupted && m_messages < max_messages) {
         Delivery next = std::move(m_queue.front());
         m_queue.pop_front();
-        if (interrupt_requested) {
+        if (m_meter.stopped()) {
             fail(m_calls.front(), faults::of_engine(engine::Trap::interrupted, 0));
         } else if (next.response) {
             deliver_response(*next.call, std::move(*next.response));
@@ -95,11 +95,11 @@ Response Exchange::drain() {
         Response::rejection(RejectCode::system_transient, "Canister EndlessCalls", overrun));
 }
 
-void Exchange::post(Delivery delivery) {
+void Router::post(Delivery delivery) {
     m_queue.insert(m_is_query ? m_queue.begin() : m_queue.end(), std::move(delivery));
 }
 
-Message Exchange::message_for(const Call& call, Context context) const {
+Message Router::message_for(const Call& call, Context context) const {
     return {
         .context = context,
         .method = call.request.method,
@@ -111,18 +111,18 @@ Message Exchange::message_for(const Call& call, Context context) const {
         .spent_of_limit = m_is_query ? m_meter.instructions() : 0};
 }
 
-Effects Exchange::run(Call& call, const Message& message) {
+Effects Router::run(Call& call, const Message& message) {
     ++m_messages;
     Effects effects = execute(m_subnet, m_meter, *call.canister, message);
     call.instructions += effects.instructions;
     return effects;
 }
 
-void Exchange::deliver_request(Call& call) {
+void Router::deliver_request(Call& call) {
     const Request& request = call.request;
     if (call.parent != nullptr) {
         if (m_is_query && call.parent->answered) return;
-        if (auto response = stand_in_response(m_subnet, m_meter, request)) {
+        if (auto response = external_response(m_subnet, m_meter, request)) {
             trace_answer(m_meter, request, *response, m_subnet.names);
             response->refund = request.cycles;
             return respond(call, std::move(*response));
@@ -142,10 +142,10 @@ void Exchange::deliver_request(Call& call) {
     message.function = method->function;
     message.origin = request.site;
     message.data = request.argument;
-    conclude(call, run(call, message));
+    apply_effects(call, run(call, message));
 }
 
-void Exchange::deliver_response(Call& call, Response response) {
+void Router::deliver_response(Call& call, Response response) {
     Call& waiting = *call.parent;
     const Request& request = call.request;
     const size_t argument_size = std::exchange(call.request.argument, {}).size();
@@ -164,7 +164,7 @@ void Exchange::deliver_response(Call& call, Response response) {
     message.reject_code = response.code;
     message.refunded = response.refund;
     Effects effects = run(waiting, message);
-    if (effects.fault && request.on_cleanup && !interrupt_requested) {
+    if (effects.fault && request.on_cleanup && !m_meter.stopped()) {
         clean_up(waiting, message, *request.on_cleanup, *effects.fault);
     }
     // A canister that passes a reject on, as Motoko does with an uncaught error, is not its cause.
@@ -173,34 +173,35 @@ void Exchange::deliver_response(Call& call, Response response) {
     } else if (response.failure) {
         m_meter.add_caught(std::move(*response.failure));
     }
-    conclude(waiting, std::move(effects));
+    apply_effects(waiting, std::move(effects));
 }
 
-void Exchange::clean_up(Call& waiting, Message message, Closure cleanup, Fault& fault) {
+void Router::clean_up(Call& waiting, Message message, Closure cleanup, Fault& fault) {
     message.context = m_is_query ? Context::composite_cleanup : Context::cleanup;
     message.callback = cleanup;
     message.data = {};
     std::optional<Fault> second = run(waiting, message).fault;
     if (!second) return;
-    fault.cleanup_error = second->description(m_subnet.may_read_logs(waiting.caller));
+    fault.cleanup_error =
+        second->description(waiting.canister->settings.may_read_logs(waiting.caller));
     m_meter.add_caught(std::move(second->failure));
 }
 
-void Exchange::conclude(Call& call, Effects effects) {
+void Router::apply_effects(Call& call, Effects effects) {
     if (effects.fault) return fail(call, *effects.fault);
     call.request.cycles = effects.available;
     send(call, std::move(effects.requests));
     if (effects.response) return respond(call, std::move(*effects.response));
     if (call.answered || call.open_calls != 0) return;
     if (call.is_task && !call.failure) return respond(call, {});
-    Response silence = Response::rejection(
+    Response no_reply = Response::rejection(
         RejectCode::canister_error, "Canister DidNotReply",
         fmt::format("Canister {} did not reply to the call", to_text(call.canister->id)));
-    silence.refund = call.request.cycles;
-    respond(call, std::move(silence));
+    no_reply.refund = call.request.cycles;
+    respond(call, std::move(no_reply));
 }
 
-void Exchange::send(Call& from, std::vector<Request> requests) {
+void Router::send(Call& from, std::vector<Request> requests) {
     from.open_calls += requests.size();
     if (m_is_query) std::reverse(requests.begin(), requests.end());
     for (Request& request : requests) {
@@ -211,9 +212,9 @@ void Exchange::send(Call& from, std::vector<Request> requests) {
     }
 }
 
-void Exchange::fail(Call& call, const Fault& fault) {
-    Response response =
-        Response::of_fault(fault, call.canister->id, m_subnet.may_read_logs(call.caller));
+void Router::fail(Call& call, const Fault& fault) {
+    Response response = Response::of_fault(fault, call.canister->id,
+                                           call.canister->settings.may_read_logs(call.caller));
     if (fault.failure.kind == record::FailureKind::interrupted) {
         m_interrupted = true;
         m_response = std::move(response);
@@ -230,7 +231,7 @@ void Exchange::fail(Call& call, const Fault& fault) {
     respond(call, std::move(response));
 }
 
-void Exchange::respond(Call& call, Response response) {
+void Router::respond(Call& call, Response response) {
     call.answered = true;
     if (std::exchange(call.holds_checkpoint, false)) call.canister->rollback();
     call.request.cycles = 0;
