@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "icp/steps/icp_chain.hpp"
 #include "icp/harness.hpp"
+#include "icp/steps/icp_chain.hpp"
 #include "support/files.hpp"
 
 namespace costprof::testing {
@@ -10,26 +10,26 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 /// `echo` replies with its argument, which `did` types if it is not empty.
-Scene& echoing(Scene& scene, const std::string& did) {
-    scene.canister("echo",
-                   {"msg_arg_data_size:a",
-                    "msg_arg_data_copy aaa:", "msg_reply_data_append aa:", "msg_reply:"},
-                   R"((func (export "canister_query echo")
+PlanFixture& echoing(PlanFixture& fixture, const std::string& did) {
+    fixture.canister("echo",
+                     {"msg_arg_data_size:a",
+                      "msg_arg_data_copy aaa:", "msg_reply_data_append aa:", "msg_reply:"},
+                     R"((func (export "canister_query echo")
                         (call $msg_arg_data_copy (i32.const 0) (i32.const 0) (call $msg_arg_data_size))
                         (call $msg_reply_data_append (i32.const 0) (call $msg_arg_data_size))
                         (call $msg_reply)))");
-    scene.plan.modules.back().id = "ryjl3-tyaaa-aaaaa-aaaba-cai";
+    fixture.plan.modules.back().id = "ryjl3-tyaaa-aaaaa-aaaba-cai";
     if (!did.empty()) {
-        scene.plan.modules.back().did =
-            scene.folder.write("echo.did", "service : { echo : " + did + " -> " + did + " }");
+        fixture.plan.modules.back().did =
+            fixture.folder.write("echo.did", "service : { echo : " + did + " -> " + did + " }");
     }
-    return scene;
+    return fixture;
 }
 
 std::string echoed(const std::string& types, const std::string& text) {
-    Scene scene;
-    const std::string refusal = echoing(scene, types).profile("echo", text).refusal();
-    return refusal.empty() ? scene.outcomes().at(0) : refusal;
+    PlanFixture fixture;
+    const std::string error = echoing(fixture, types).profile("echo", text).input_error();
+    return error.empty() ? fixture.outcomes().at(0) : error;
 }
 
 TEST(Arguments, TakeTheirTypesFromTheInterface) {
@@ -53,9 +53,10 @@ TEST(Arguments, NamesStandForPrincipals) {
 }
 
 TEST(Arguments, ASavedResultCanBePassedOn) {
-    Scene scene;
-    scene.example("counter", "(opt 21)").step(scenario::Call{.function = "get", .result = "count"});
-    EXPECT_THAT(scene.profile("add", "(count)").outcomes(), ElementsAre("(42 : nat64)"));
+    PlanFixture fixture;
+    fixture.example("counter", "(opt 21)")
+        .step(scenario::Call{.function = "get", .result = "count"});
+    EXPECT_THAT(fixture.profile("add", "(count)").outcomes(), ElementsAre("(42 : nat64)"));
 }
 
 TEST(Arguments, BadOnesAreRefusedWithTheCause) {
@@ -69,16 +70,16 @@ TEST(Arguments, BadOnesAreRefusedWithTheCause) {
                 HasSubstr("not a valid principal"));
     EXPECT_THAT(echoed("", std::string(100'000, '(')), HasSubstr("nests more than 200 deep"));
     EXPECT_THAT(echoed("(unknown)", "()"), HasSubstr("cannot read the Candid interface"));
-    EXPECT_THAT(Scene().example("counter").profile("ad").refusal(),
+    EXPECT_THAT(PlanFixture().example("counter").profile("ad").input_error(),
                 HasSubstr("did you mean 'add'"));
 }
 
 TEST(Arguments, AFileHoldsTextOrEncodedBytes) {
     using namespace std::string_literals;
     const auto from_file = [](const std::string& content) {
-        Scene scene;
-        scene.plan.options.icp.argument_file = scene.folder.write("argument", content);
-        return echoing(scene, "(nat8)").profile("echo").outcomes().at(0);
+        PlanFixture fixture;
+        fixture.plan.options.icp.argument_file = fixture.folder.write("argument", content);
+        return echoing(fixture, "(nat8)").profile("echo").outcomes().at(0);
     };
     EXPECT_EQ(from_file("\xef\xbb\xbf(\r\n  9, // nine\r\n)\r\n"), "(9 : nat8)");
     EXPECT_EQ(from_file("DIDL\x00\x01\x7b\x09"s), "(9 : nat8)");
@@ -87,12 +88,19 @@ TEST(Arguments, AFileHoldsTextOrEncodedBytes) {
               "0x4449444c016d7f010080a8d6b907");
 }
 
+TEST(Signatures, AreDescribedEvenIfThePlanCannotRun) {
+    PlanFixture fixture;
+    echoing(fixture, "(nat8)").plan.options.icp.log_visibility = "nobody";
+    EXPECT_THAT(icp::open_chain(fixture.plan, {})->describe(""), HasSubstr("echo : (nat8) -> "));
+    EXPECT_THAT(fixture.input_error(), HasSubstr("--log-visibility is 'nobody'"));
+}
+
 TEST(Signatures, ListEachMethodWithItsTypesAndKind) {
     EXPECT_THAT(
         icp::function_signatures(read_file(example_canister("counter"), "module")),
         ElementsAre("add : (nat64) -> (nat64) update", "add_later : (nat64, nat64) -> () update",
                     "add_random : () -> (nat64) update", "get : () -> (nat64) query"));
-    EXPECT_THAT(icp::describe_target(Scene().example("shelf").plan, "lend"),
+    EXPECT_THAT(icp::open_chain(PlanFixture().example("shelf").plan, {})->describe("lend"),
                 HasSubstr("lend : (nat) -> (text) update\n"));
 }
 

@@ -17,7 +17,7 @@ constexpr std::string_view three_deep = R"(
 
 TEST(Backtrace, AStableWriteOutOfBoundsNamesItsCallers) {
     const record::Record record =
-        Scene().example("canister").profile("outer", "(42 : nat)").run_one();
+        PlanFixture().example("canister").profile("outer", "(42 : nat)").run_one();
     const std::string trace =
         "stable memory out of bounds\nCanister Backtrace:\nic0::sys::stable64_write\n"
         "ic_cdk::stable::stable_write\ncanister::inner_2\ncanister::inner\ncanister::outer\n";
@@ -29,17 +29,17 @@ TEST(Backtrace, AStableWriteOutOfBoundsNamesItsCallers) {
 }
 
 TEST(Backtrace, AMotokoTrapNamesItsThreeCalls) {
-    const record::Record record = Scene().example("shelf").profile("lend", "(7)").run_one();
+    const record::Record record = PlanFixture().example("shelf").profile("lend", "(7)").run_one();
     EXPECT_THAT(record.facts.replica->reject,
                 HasSubstr("Canister called `ic0.trap` with message: 'Array index out of bounds'"));
     EXPECT_THAT(record.facts.replica->reject, HasSubstr("\ntitle\ndescribe\nreceipt\n"));
 }
 
 TEST(Backtrace, TheRejectIsLaidOutAsTheReplicasIs) {
-    Scene scene;
-    scene.canister("deep", {}, three_deep).profile("run");
-    scene.plan.modules[0].id = "rwlgt-iiaaa-aaaaa-aaaaa-cai";
-    EXPECT_THAT(scene.run_one().facts.replica->reject,
+    PlanFixture fixture;
+    fixture.canister("deep", {}, three_deep).profile("run");
+    fixture.plan.modules[0].id = "rwlgt-iiaaa-aaaaa-aaaaa-cai";
+    EXPECT_THAT(fixture.run_one().facts.replica->reject,
                 StartsWith("Error from Canister rwlgt-iiaaa-aaaaa-aaaaa-cai: Canister trapped: "
                            "unreachable\nCanister Backtrace:\nthird\nsecond\nfirst\n.\nConsider "));
 }
@@ -59,12 +59,12 @@ TEST(Backtrace, OnlyThoseWhoMayReadTheLogGetItInTheReject) {
                                               {"public", "owner", true},
                                               {"public", "anonymous", true}}) {
         SCOPED_TRACE(each.visibility + ", " + each.caller);
-        Scene scene;
-        scene.plan.options.icp = {
+        PlanFixture fixture;
+        fixture.plan.options.icp = {
             .caller = each.caller, .controllers = {"owner"}, .log_visibility = each.visibility};
-        if (each.visibility == "allowed_viewers") scene.plan.options.icp.log_viewers = {"viewer"};
+        if (each.visibility == "allowed_viewers") fixture.plan.options.icp.log_viewers = {"viewer"};
         const auto view =
-            *scene.canister("deep", {}, three_deep).profile("run").run_one().facts.replica;
+            *fixture.canister("deep", {}, three_deep).profile("run").run_one().facts.replica;
         EXPECT_THAT(view.reject, HasSubstr("Canister trapped: unreachable"));
         EXPECT_EQ(view.reject.find("Backtrace") != std::string::npos, each.sees);
         EXPECT_THAT(
@@ -74,13 +74,13 @@ TEST(Backtrace, OnlyThoseWhoMayReadTheLogGetItInTheReject) {
 }
 
 TEST(Backtrace, TheReplicaKeepsTwentyFramesAndTheRecordAll) {
-    Scene scene;
-    scene.canister("deep", {}, R"(
+    PlanFixture fixture;
+    fixture.canister("deep", {}, R"(
         (func $down (param i32)
           (if (i32.eqz (local.get 0)) (then unreachable))
           (call $down (i32.sub (local.get 0) (i32.const 1))))
         (func $run (export "canister_update run") (call $down (i32.const 49))))");
-    const record::Record record = scene.profile("run").run_one();
+    const record::Record record = fixture.profile("run").run_one();
     std::string twenty;
     for (int frame = 0; frame < 20; ++frame) twenty += "down\n";
     EXPECT_THAT(record.facts.replica->log,
@@ -90,7 +90,11 @@ TEST(Backtrace, TheReplicaKeepsTwentyFramesAndTheRecordAll) {
 
 TEST(Backtrace, NamelessFramesAreNumberedUnlessAllAre) {
     const auto log_of = [](std::string_view fields) {
-        return Scene().canister("bare", {}, fields).profile("run").run_one().facts.replica->log;
+        return PlanFixture()
+            .canister("bare", {}, fields)
+            .profile("run")
+            .run_one()
+            .facts.replica->log;
     };
     EXPECT_THAT(log_of(R"((func unreachable) (func $run (export "canister_update run") (call 0)))"),
                 ElementsAre(HasSubstr(":\nunknown function at index 0\nrun\n")));
@@ -99,12 +103,12 @@ TEST(Backtrace, NamelessFramesAreNumberedUnlessAllAre) {
 }
 
 TEST(Backtrace, TheLimitAndMisuseGetOursButNotTheReplicas) {
-    Scene scene;
-    scene.canister("bad", {"msg_reply:"}, R"(
+    PlanFixture fixture;
+    fixture.canister("bad", {"msg_reply:"}, R"(
         (func $spin (export "canister_update spin") (loop (br 0)))
         (func $twice (export "canister_update twice") (call $msg_reply) (call $msg_reply)))");
-    scene.plan.options.max_instructions = 10'000;
-    const std::vector<record::Record> records = scene.profile("spin").profile("twice").run();
+    fixture.plan.options.max_instructions = 10'000;
+    const std::vector<record::Record> records = fixture.profile("spin").profile("twice").run();
     EXPECT_EQ(records[0].failure->error,
               "Canister exceeded the limit of 10000 instructions for single message execution.");
     EXPECT_EQ(records[1].failure->error,
@@ -130,11 +134,12 @@ TEST(Backtrace, EachTrapHasTheReplicasText) {
          "Canister called `ic0.trap` with message: '(trap message out of memory bounds)'"},
     };
     for (const auto& [body, error] : cases) {
-        Scene scene;
-        scene.canister("bad", {"trap aa:"},
-                       "(table funcref (elem $run)) (func $run (export \"canister_update run\") " +
-                           body + ")");
-        EXPECT_THAT(scene.profile("run").outcomes(), ElementsAre(error));
+        PlanFixture fixture;
+        fixture.canister(
+            "bad", {"trap aa:"},
+            "(table funcref (elem $run)) (func $run (export \"canister_update run\") " + body +
+                ")");
+        EXPECT_THAT(fixture.profile("run").outcomes(), ElementsAre(error));
     }
 }
 

@@ -14,8 +14,8 @@ using ::testing::IsEmpty;
 /// `$send(first letter of a one-letter method, cycles)` calls the canister itself, with callbacks
 /// in table slots 0 (reply), 1 (reject) and 2 (cleanup). `$say(byte)` replies with that byte, and
 /// the query `q` with the global `$state`.
-Scene& self_caller(Scene& scene, const std::string& fields) {
-    return scene.canister(
+PlanFixture& self_caller(PlanFixture& fixture, const std::string& fields) {
+    return fixture.canister(
         "self",
         {"canister_self_copy aaa:", "call_new aaaaaaaa:", "call_on_cleanup aa:", "call_perform:i",
          "call_cycles_add I:", "msg_reply_data_append aa:", "msg_reply:", "msg_reject_code:i",
@@ -39,10 +39,10 @@ Scene& self_caller(Scene& scene, const std::string& fields) {
 }
 
 TEST(Calls, ATrapInACallbackUndoesThatMessageAlone) {
-    Scene scene;
-    scene.example("relay").example("counter").before("forward", "(counter, 60)");
-    scene.profile("forward", "(counter, 50)").profile("tally").profile("counter.get");
-    const std::vector<record::Record> records = scene.run();
+    PlanFixture fixture;
+    fixture.example("relay").example("counter").before("forward", "(counter, 60)");
+    fixture.profile("forward", "(counter, 50)").profile("tally").profile("counter.get");
+    const std::vector<record::Record> records = fixture.run();
 
     EXPECT_THAT(records[0].failure->message, HasSubstr("the count 110 is too high"));
     EXPECT_THAT(records[0].facts.replica->reject, HasSubstr("\nrelay::confirm\n"));
@@ -58,10 +58,10 @@ TEST(Calls, ATrapInACallbackUndoesThatMessageAlone) {
 }
 
 TEST(Calls, ACalleesTrapIsCaughtAndItsBacktraceHidden) {
-    Scene scene;
-    scene.example("relay").example("counter", "(opt 1)");
+    PlanFixture fixture;
+    fixture.example("relay").example("counter", "(opt 1)");
     const record::Record record =
-        scene.profile("forward", "(counter, 0xffffffffffffffff)").run_one();
+        fixture.profile("forward", "(counter, 0xffffffffffffffff)").run_one();
     EXPECT_THAT(*record.facts.result, HasSubstr("the count overflows"));
     EXPECT_THAT(*record.facts.result, ::testing::Not(HasSubstr("Backtrace")));
     ASSERT_EQ(record.caught.size(), 1U);
@@ -71,11 +71,13 @@ TEST(Calls, ACalleesTrapIsCaughtAndItsBacktraceHidden) {
 }
 
 TEST(Calls, WhatIsNotLoadedIsRejectedOrAnswered) {
-    Scene scene;
-    scene.example("relay").profile("forward", "(principal \"ryjl3-tyaaa-aaaaa-aaaba-cai\", 1)");
-    scene.step(scenario::Answer{"ledger", "add", "(7 : nat64)"}).profile("forward", "(ledger, 1)");
-    scene.step(scenario::Answer{"ledger", "add", "closed", true}).profile("forward", "(ledger, 1)");
-    const std::vector<record::Record> records = scene.run();
+    PlanFixture fixture;
+    fixture.example("relay").profile("forward", "(principal \"ryjl3-tyaaa-aaaaa-aaaba-cai\", 1)");
+    fixture.step(scenario::Answer{"ledger", "add", "(7 : nat64)"})
+        .profile("forward", "(ledger, 1)");
+    fixture.step(scenario::Answer{"ledger", "add", "closed", true})
+        .profile("forward", "(ledger, 1)");
+    const std::vector<record::Record> records = fixture.run();
     EXPECT_THAT(*records[0].facts.result,
                 HasSubstr("Canister ryjl3-tyaaa-aaaaa-aaaba-cai not found"));
     EXPECT_THAT(records[0].facts.warnings, ElementsAre(HasSubstr("that canister is not loaded")));
@@ -85,7 +87,11 @@ TEST(Calls, WhatIsNotLoadedIsRejectedOrAnswered) {
 
 TEST(Calls, RandomnessDiffersByDrawButNotByRun) {
     const auto draws = [] {
-        return Scene().example("counter").profile("add_random").profile("add_random").outcomes();
+        return PlanFixture()
+            .example("counter")
+            .profile("add_random")
+            .profile("add_random")
+            .outcomes();
     };
     const std::vector<std::string> sums = draws();
     const auto number = [](const std::string& reply) { return std::stoi(reply.substr(1)); };
@@ -94,33 +100,33 @@ TEST(Calls, RandomnessDiffersByDrawButNotByRun) {
 }
 
 TEST(Calls, MotokoAwaitsItself) {
-    EXPECT_THAT(Scene().example("shelf").profile("lendAll").profile("count").outcomes(),
+    EXPECT_THAT(PlanFixture().example("shelf").profile("lendAll").profile("count").outcomes(),
                 ElementsAre("(3 : nat)", "(3 : nat)"));
 }
 
 TEST(Calls, ACompositeQueryCallsAQueryForFree) {
-    Scene scene;
+    PlanFixture fixture;
     const record::Record record =
-        scene.example("relay").example("counter", "(opt 9)").profile("peek", "counter").run_one();
+        fixture.example("relay").example("counter", "(opt 9)").profile("peek", "counter").run_one();
     EXPECT_EQ(record.facts.result, "(9 : nat64)");
     for (const record::FeePart& part : record.facts.fee) EXPECT_EQ(part.amount, 0U);
 }
 
 TEST(Calls, ACompositeQuerysChangesLastUntilItAnswers) {
-    Scene scene;
-    self_caller(scene, R"(
+    PlanFixture fixture;
+    self_caller(fixture, R"(
         (table funcref (elem $replied))
         (func $replied (param i32) (call $say (global.get $state)))
         (func (export "canister_composite_query run")
           (global.set $state (i32.const 5))
           (call $send (i32.const 0x71) (i64.const 0))))");
-    EXPECT_THAT(scene.profile("run").profile("q").outcomes(), ElementsAre("0x05", "0x00"));
+    EXPECT_THAT(fixture.profile("run").profile("q").outcomes(), ElementsAre("0x05", "0x00"));
 }
 
 TEST(Calls, CleanupRunsAfterACallbackTrapsAndKeepsItsChanges) {
     for (const bool cleanup_traps : {false, true}) {
-        Scene scene;
-        self_caller(scene, std::string(R"(
+        PlanFixture fixture;
+        self_caller(fixture, std::string(R"(
             (table funcref (elem $replied $replied $cleanup))
             (func $replied (param i32) (global.set $state (i32.const 0x40)) unreachable)
             (func (export "canister_update run")
@@ -128,8 +134,8 @@ TEST(Calls, CleanupRunsAfterACallbackTrapsAndKeepsItsChanges) {
               (call $send (i32.const 0x71) (i64.const 0)))
             (func $cleanup (param i32)
               (global.set $state (i32.add (global.get $state) (i32.const 2))))") +
-                               (cleanup_traps ? "unreachable)" : ")"));
-        const std::vector<record::Record> records = scene.profile("run").profile("q").run();
+                                 (cleanup_traps ? "unreachable)" : ")"));
+        const std::vector<record::Record> records = fixture.profile("run").profile("q").run();
         EXPECT_EQ(records[1].facts.result, cleanup_traps ? "0x01" : "0x03");
         const std::string& reject = records[0].facts.replica->reject;
         EXPECT_EQ(reject.find("\n\ncall_on_cleanup also failed:\n\n") != std::string::npos,
@@ -138,17 +144,17 @@ TEST(Calls, CleanupRunsAfterACallbackTrapsAndKeepsItsChanges) {
 }
 
 TEST(Calls, ATrapDropsTheCallsThatItsMessageMade) {
-    Scene scene;
-    self_caller(scene, R"(
+    PlanFixture fixture;
+    self_caller(fixture, R"(
         (func (export "canister_update m") (global.set $state (i32.const 1)) (call $msg_reply))
         (func (export "canister_update run") (call $send (i32.const 0x6d) (i64.const 0)) unreachable))");
-    EXPECT_THAT(scene.profile("run").profile("q").outcomes(),
+    EXPECT_THAT(fixture.profile("run").profile("q").outcomes(),
                 ElementsAre("Canister trapped: unreachable", "0x00"));
 }
 
 TEST(Calls, UnacceptedCyclesComeBackAndAMissingMethodIsRejected) {
-    Scene scene;
-    self_caller(scene, R"(
+    PlanFixture fixture;
+    self_caller(fixture, R"(
         (table funcref (elem $replied $rejected))
         (func $replied (param i32) (call $say (i32.wrap_i64 (call $msg_cycles_refunded))))
         (func $rejected (param i32) (call $say (call $msg_reject_code)))
@@ -156,29 +162,29 @@ TEST(Calls, UnacceptedCyclesComeBackAndAMissingMethodIsRejected) {
           (drop (call $msg_cycles_accept (i64.const 0x10))) (call $msg_reply))
         (func (export "canister_update pay") (call $send (i32.const 0x6d) (i64.const 0x33)))
         (func (export "canister_update miss") (call $send (i32.const 0x78) (i64.const 0))))");
-    const std::vector<record::Record> records = scene.profile("pay").profile("miss").run();
+    const std::vector<record::Record> records = fixture.profile("pay").profile("miss").run();
     EXPECT_EQ(records[0].facts.result, "0x23");
     EXPECT_EQ(records[1].facts.result, "0x05");
     EXPECT_EQ(records[1].caught.at(0).error, "Canister has no update method 'x'.");
 }
 
 TEST(Calls, CanistersThatNeverStopCallingAreStopped) {
-    Scene scene;
-    self_caller(scene, R"(
+    PlanFixture fixture;
+    self_caller(fixture, R"(
         (table funcref (elem $again))
         (func $again (param i32) (call $send (i32.const 0x71) (i64.const 0)))
         (func (export "canister_update run") (call $again (i32.const 0))))");
-    const record::Record record = scene.profile("run").run_one();
+    const record::Record record = fixture.profile("run").run_one();
     EXPECT_THAT(record.failure->error,
                 HasSubstr("still calling each other after 100,000 messages"));
     EXPECT_LT(record.nodes().size(), 30U);
 }
 
 TEST(Calls, TheTraceHasEachMessageInOrder) {
-    Scene scene;
-    scene.plan.options.trace = true;
+    PlanFixture fixture;
+    fixture.plan.options.trace = true;
     const record::Record record =
-        scene.example("relay").example("counter").profile("forward", "(counter, 5)").run_one();
+        fixture.example("relay").example("counter").profile("forward", "(counter, 5)").run_one();
     std::vector<std::string> lines;
     lines.reserve(record.call_log.size());
     for (const record::CallEvent& event : record.call_log) {

@@ -54,58 +54,66 @@ std::string canister_text(const std::vector<std::string>& imports, std::string_v
     return fmt::format("{}(memory {} 1)\n{})", text, is_wasm64 ? "i64" : "", fields);
 }
 
-Scene& Scene::add(scenario::ModuleFile module) {
+PlanFixture& PlanFixture::add(scenario::ModuleFile module) {
     if (plan.target.empty()) plan.target = module.name;
     plan.modules.push_back(std::move(module));
     return *this;
 }
 
-Scene& Scene::example(const std::string& name, const std::string& init) {
+PlanFixture& PlanFixture::example(const std::string& name, const std::string& init) {
     add({.name = name, .file = example_canister(name)});
     if (!init.empty()) plan.modules.back().init = scenario::Arguments{.words = {init}};
     return *this;
 }
 
-Scene& Scene::canister(const std::string& name, const std::vector<std::string>& imports,
-                       std::string_view fields) {
+PlanFixture& PlanFixture::canister(const std::string& name, const std::vector<std::string>& imports,
+                                   std::string_view fields) {
     const Bytes module = wat(canister_text(imports, fields), true);
     return add({.name = name, .file = folder.write(name + ".wasm", as_text(module))});
 }
 
-Scene& Scene::profile(const std::string& method, const std::string& arguments) {
+PlanFixture& PlanFixture::profile(const std::string& method, const std::string& arguments) {
     scenario::Call call = call_of(method, arguments);
     call.profile = call.function;
     return step(std::move(call));
 }
 
-Scene& Scene::before(const std::string& method, const std::string& arguments) {
+PlanFixture& PlanFixture::before(const std::string& method, const std::string& arguments) {
     return step(call_of(method, arguments));
 }
 
-Scene& Scene::step(decltype(scenario::Step::action) action) {
+PlanFixture& PlanFixture::step(decltype(scenario::Step::action) action) {
     plan.steps.push_back({std::move(action)});
     return *this;
 }
 
-std::vector<record::Record> Scene::run() {
-    std::vector<record::Record> records;
-    const auto keep = [&](record::ProfiledCall& call) {
-        if (call.find_cost && finds_cost) call.record.facts.found_cost = call.find_cost();
+std::vector<chain::ProfiledCall> PlanFixture::calls() {
+    session.on_warning = [this](const std::string& warning) { warnings.push_back(warning); };
+    std::vector<chain::ProfiledCall> profiled;
+    chain::run_steps(*icp::open_chain(plan, session), session, [&](chain::ProfiledCall call) {
+        record::Facts& facts = call.record.facts;
+        if (finds_cost && chain::ran_out(call.record)) {
+            facts.found_cost = chain::find_cost(*call.call, facts.limits, session);
+        }
         expect_sums_to_totals(call.record);
-        records.push_back(std::move(call.record));
-    };
-    icp::run_plan(
-        plan, {keep, [&](const std::string& warning) { warnings.push_back(warning); }, progress});
+        profiled.push_back(std::move(call));
+    });
+    return profiled;
+}
+
+std::vector<record::Record> PlanFixture::run() {
+    std::vector<record::Record> records;
+    for (chain::ProfiledCall& call : calls()) records.push_back(std::move(call.record));
     return records;
 }
 
-record::Record Scene::run_one() {
+record::Record PlanFixture::run_one() {
     std::vector<record::Record> records = run();
     EXPECT_EQ(records.size(), 1U);
     return std::move(records.at(0));
 }
 
-std::vector<std::string> Scene::outcomes() {
+std::vector<std::string> PlanFixture::outcomes() {
     std::vector<std::string> texts;
     for (const record::Record& record : run()) {
         texts.push_back(record.failure ? record.failure->error : *record.facts.result);
@@ -113,12 +121,12 @@ std::vector<std::string> Scene::outcomes() {
     return texts;
 }
 
-std::string Scene::refusal() {
+std::string PlanFixture::input_error() {
     try {
         run();
         return "";
     } catch (const InputError& error) {
-        return error.what();
+        return spell_settings(error.what(), Spelling::flag);
     }
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "chain/chain.hpp"
 #include "record/record.hpp"
 #include "scenario/plan.hpp"
 #include "testing/paths.hpp"
@@ -20,33 +20,35 @@ std::string canister_text(const std::vector<std::string>& imports, std::string_v
                           bool is_wasm64 = false);
 
 /// Builds a plan as the command would, and runs it.
-class Scene {
+class PlanFixture {
 public:
     /// The first canister added is the target.
-    Scene& example(const std::string& name, const std::string& init = "");
-    Scene& canister(const std::string& name, const std::vector<std::string>& imports,
-                    std::string_view fields);
+    PlanFixture& example(const std::string& name, const std::string& init = "");
+    PlanFixture& canister(const std::string& name, const std::vector<std::string>& imports,
+                          std::string_view fields);
     /// "[CANISTER.]METHOD", profiled or not.
-    Scene& profile(const std::string& method, const std::string& arguments = "");
-    Scene& before(const std::string& method, const std::string& arguments = "");
-    Scene& step(decltype(scenario::Step::action) action);
+    PlanFixture& profile(const std::string& method, const std::string& arguments = "");
+    PlanFixture& before(const std::string& method, const std::string& arguments = "");
+    PlanFixture& step(decltype(scenario::Step::action) action);
 
-    /// One record for each profiled step. Each is checked to sum to its totals.
+    /// Runs the plan on a new chain. Checks that each record sums to its totals.
+    std::vector<chain::ProfiledCall> calls();
     std::vector<record::Record> run();
     record::Record run_one();
     /// What each profiled step returned, or else its error.
     std::vector<std::string> outcomes();
-    /// The message of the `InputError` that the run throws; empty if it throws none.
-    std::string refusal();
+    /// The run's `InputError` as the command prints it; empty if there is none.
+    std::string input_error();
 
     scenario::Plan plan;
     std::vector<std::string> warnings;
     bool finds_cost = false;
-    std::function<void(uint64_t)> progress;
+    /// Its warnings go to `warnings`.
+    chain::Session session;
     TempDir folder;
 
 private:
-    Scene& add(scenario::ModuleFile module);
+    PlanFixture& add(scenario::ModuleFile module);
 };
 
 }  // namespace costprof::testing

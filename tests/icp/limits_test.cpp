@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "icp/harness.hpp"
-#include "support/interrupt.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -43,69 +42,70 @@ TEST(SystemApi, CallsAreRefusedOutsideTheirContexts) {
               "msg_caller_copy aaa:", "(call 0 (i32.const 65535) (i32.const 0) (i32.const 2))",
               "ic0.msg_caller_copy heap: src=65535 + length=2 exceeds the slice size=65536"},
          }) {
-        Scene scene;
-        scene.canister("bad", {each.import},
-                       "(func (export \"" + each.entry + "\") " + each.body + ")");
+        PlanFixture fixture;
+        fixture.canister("bad", {each.import},
+                         "(func (export \"" + each.entry + "\") " + each.body + ")");
         const record::Record record =
-            scene.profile(each.entry.substr(each.entry.find(' ') + 1)).run_one();
+            fixture.profile(each.entry.substr(each.entry.find(' ') + 1)).run_one();
         EXPECT_EQ(record.failure->name, "ContractViolation");
         EXPECT_THAT(record.failure->error, HasSubstr(each.error));
     }
 }
 
 TEST(SystemApi, AModuleThatAReplicaWouldRefuseIsRefused) {
-    const auto refusal = [](const std::vector<std::string>& imports, std::string_view fields) {
-        return Scene().canister("bad", imports, fields).refusal();
+    const auto error = [](const std::vector<std::string>& imports, std::string_view fields) {
+        return PlanFixture().canister("bad", imports, fields).input_error();
     };
-    EXPECT_THAT(refusal({"msg_replay:"}, ""), HasSubstr("did you mean 'msg_reply'"));
-    EXPECT_THAT(refusal({"time:i"}, ""),
+    EXPECT_THAT(error({"msg_replay:"}, ""), HasSubstr("did you mean 'msg_reply'"));
+    EXPECT_THAT(error({"time:i"}, ""),
                 HasSubstr("as () -> (i32), and the System API has () -> (i64)"));
-    EXPECT_THAT(refusal({}, R"((func (export "canister_update f") (param i32)))"),
+    EXPECT_THAT(error({}, R"((func (export "canister_update f") (param i32)))"),
                 HasSubstr("must take and return nothing"));
-    EXPECT_THAT(refusal({}, R"((func (export "canister_update f") (export "canister_query f")))"),
+    EXPECT_THAT(error({}, R"((func (export "canister_update f") (export "canister_query f")))"),
                 HasSubstr("twice"));
-    EXPECT_THAT(refusal({}, R"((data (i32.const 65536) "x"))"), HasSubstr("does not fit"));
+    EXPECT_THAT(error({}, R"((data (i32.const 65536) "x"))"), HasSubstr("does not fit"));
 }
 
 TEST(SystemApi, InspectionIsCountedOnlyWhenItRefuses) {
-    Scene scene;
-    scene.canister("picky", {"msg_method_name_size:a", "accept_message:", "msg_reply:"}, R"(
+    PlanFixture fixture;
+    fixture.canister("picky", {"msg_method_name_size:a", "accept_message:", "msg_reply:"}, R"(
         (func (export "canister_inspect_message")
           (if (i32.eq (call $msg_method_name_size) (i32.const 3)) (then (call $accept_message))))
         (func (export "canister_update yes") (export "canister_update no") (call $msg_reply)))");
-    const std::vector<record::Record> records = scene.profile("yes").profile("no").run();
+    const std::vector<record::Record> records = fixture.profile("yes").profile("no").run();
     EXPECT_EQ(records[0].totals.cpu, 506U);
     EXPECT_EQ(records[1].failure->error, "Canister rejected the message");
     EXPECT_EQ(records[1].totals.cpu, 510U);
 }
 
 TEST(SystemApi, AMethodThatRejectsOrStaysSilentFails) {
-    Scene scene;
-    scene.canister("curt", {"msg_reject aa:"}, R"(
+    PlanFixture fixture;
+    fixture.canister("curt", {"msg_reject aa:"}, R"(
         (data (i32.const 0) "no")
         (func (export "canister_update refuse") (call $msg_reject (i32.const 0) (i32.const 2)))
         (func (export "canister_update ignore")))");
-    EXPECT_THAT(scene.profile("refuse").profile("ignore").outcomes(),
+    EXPECT_THAT(fixture.profile("refuse").profile("ignore").outcomes(),
                 ElementsAre("no", HasSubstr("did not reply to the call")));
 }
 
 TEST(SystemApi, ThePerformanceCounterIncludesTheRestOfItsSegment) {
-    Scene scene;
-    scene.canister("timed", {"performance_counter i:I", "msg_reply_data_append aa:", "msg_reply:"},
-                   R"(
+    PlanFixture fixture;
+    fixture.canister("timed",
+                     {"performance_counter i:I", "msg_reply_data_append aa:", "msg_reply:"},
+                     R"(
         (func (export "canister_query run")
           (i64.store (i32.const 0) (call $performance_counter (i32.const 0)))
           (call $msg_reply_data_append (i32.const 0) (i32.const 1))
           (call $msg_reply)))");
     // 1 for the function, 20 for its instructions and 200 for the counter itself.
-    EXPECT_THAT(scene.profile("run").outcomes(), ElementsAre("0xdd"));
+    EXPECT_THAT(fixture.profile("run").outcomes(), ElementsAre("0xdd"));
 }
 
 TEST(Costs, CyclesAndPageChargesStandBesideInstructions) {
-    Scene scene;
-    scene.canister("small", {"msg_reply:"}, R"(
+    PlanFixture fixture;
+    fixture.canister("small", {"msg_reply:"}, R"(
         (func (export "canister_update run") (i32.store (i32.const 0) (i32.const 1)) (call $msg_reply)))");
-    const record::Record record = scene.profile("run").run_one();
+    const record::Record record = fixture.profile("run").run_one();
     EXPECT_EQ(record.totals.cpu, 509U);
     EXPECT_EQ(record.facts.replica->estimated_page_charges, 160'000U);
     EXPECT_EQ(fee_for(record, "Ingress"), 1'200'000U + 2'000U * (3 + 6));
@@ -113,60 +113,61 @@ TEST(Costs, CyclesAndPageChargesStandBesideInstructions) {
     EXPECT_EQ(fee_for(record, "Instructions"), 509U);
     EXPECT_THAT(record.facts.warnings, IsEmpty());
 
-    scene.plan.options.max_instructions = 160'508;
-    EXPECT_THAT(scene.run_one().facts.warnings, ElementsAre(HasSubstr("would pass its limit")));
-    scene.plan.options.max_instructions = 160'509;
-    EXPECT_THAT(scene.run_one().facts.warnings, IsEmpty());
+    fixture.plan.options.max_instructions = 160'508;
+    EXPECT_THAT(fixture.run_one().facts.warnings, ElementsAre(HasSubstr("would pass its limit")));
+    fixture.plan.options.max_instructions = 160'509;
+    EXPECT_THAT(fixture.run_one().facts.warnings, IsEmpty());
 }
 
 TEST(Limits, ALowLimitSparesTheSetUpAndFindCostSaysWhatIsNeeded) {
-    Scene scene;
-    scene.example("counter").before("add", "5").profile("add", "1");
-    const uint64_t needed = scene.run_one().totals.cpu;
-    scene.finds_cost = true;
-    scene.plan.options.max_instructions = needed / 2;
-    const record::Record record = scene.run_one();
+    PlanFixture fixture;
+    fixture.example("counter").before("add", "5").profile("add", "1");
+    const uint64_t needed = fixture.run_one().totals.cpu;
+    fixture.finds_cost = true;
+    fixture.plan.options.max_instructions = needed / 2;
+    const record::Record record = fixture.run_one();
     EXPECT_EQ(record.failure->kind, record::FailureKind::cpu_limit);
     EXPECT_TRUE(record.facts.found_cost->finished);
     EXPECT_EQ(record.facts.found_cost->used.cpu, needed);
 }
 
 TEST(Limits, FindCostGivesUpOnAnEndlessLoop) {
-    Scene scene;
-    scene.finds_cost = true;
-    scene.plan.options.max_instructions = 1'000;
+    PlanFixture fixture;
+    fixture.finds_cost = true;
+    fixture.plan.options.max_instructions = 1'000;
     const auto found =
-        scene.canister("spin", {}, endless_method).profile("run").run_one().facts.found_cost;
+        fixture.canister("spin", {}, endless_method).profile("run").run_one().facts.found_cost;
     EXPECT_FALSE(found->finished);
     EXPECT_EQ(found->limits.cpu, 100'000U);
 }
 
 TEST(Limits, TheHeapStopsAtTheUsersLimitOrTheNetworks) {
-    Scene scene;
-    scene.canister("greedy", {"msg_reply:"}, R"(
+    PlanFixture fixture;
+    fixture.canister("greedy", {"msg_reply:"}, R"(
         (func (export "canister_update run")
           (loop (br_if 0 (i32.ge_s (memory.grow (i32.const 4096)) (i32.const 0))))
           (call $msg_reply)))");
-    EXPECT_EQ(scene.profile("run").run_one().totals.memory, uint64_t{15} << 28);
-    scene.plan.options.max_memory = 600'000'000;
-    const record::Record record = scene.run_one();
+    EXPECT_EQ(fixture.profile("run").run_one().totals.memory, uint64_t{15} << 28);
+    fixture.plan.options.max_memory = 600'000'000;
+    const record::Record record = fixture.run_one();
     EXPECT_EQ(record.failure->kind, record::FailureKind::memory_limit);
     EXPECT_EQ(record.totals.memory, uint64_t{2} << 28);
 }
 
 TEST(Limits, BranchingRecursionDoesNotGrowTheTree) {
     const auto nodes_at = [](const std::string& depth) {
-        return Scene().example("workload").profile("explore", depth).run_one().nodes().size();
+        return PlanFixture().example("workload").profile("explore", depth).run_one().nodes().size();
     };
     EXPECT_LE(nodes_at("20"), nodes_at("10") + 10);
 }
 
 TEST(Limits, ProgressIsReportedAndAnInterruptKeepsTheProfile) {
-    Scene scene;
-    scene.progress = [](uint64_t spent) { interrupt_requested = spent > 10'000'000; };
+    PlanFixture fixture;
+    fixture.session.on_progress = [&](uint64_t spent) {
+        if (spent > 10'000'000) fixture.session.stop.request_stop();
+    };
     const record::Record record =
-        scene.canister("spin", {}, endless_method).profile("run").profile("run").run_one();
-    interrupt_requested = false;
+        fixture.canister("spin", {}, endless_method).profile("run").profile("run").run_one();
     EXPECT_EQ(record.failure->kind, record::FailureKind::interrupted);
     EXPECT_GT(record.totals.cpu, 10'000'000U);
     EXPECT_EQ(record.facts.replica->reject, "");

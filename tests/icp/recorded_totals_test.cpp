@@ -2,9 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "icp/subnet/exchange.hpp"
-#include "icp/subnet/install.hpp"
 #include "icp/harness.hpp"
+#include "icp/subnet/management.hpp"
+#include "icp/subnet/router.hpp"
+#include "icp/system/load_code.hpp"
 #include "testing/wat.hpp"
 
 namespace costprof::icp {
@@ -47,15 +48,15 @@ uint64_t replica_total(const std::vector<std::string>& imports, const std::strin
     const std::string method = fmt::format(
         R"((func (export "canister_update test") (local $round i32) (local $sum i{}) {}))",
         is_wasm64 ? 64 : 32, body);
-    testing::TempDir folder;
-    const Bytes module = testing::wat(testing::canister_text(imports, method, is_wasm64));
+    const auto module = std::make_shared<const Bytes>(
+        testing::wat(testing::canister_text(imports, method, is_wasm64)));
     const Principal id(10, 7);
-    Subnet subnet{.controllers = {id}};
-    Canister& canister = subnet.canisters.try_emplace(id, "test", id).first->second;
+    Subnet subnet;
+    Canister& canister = create_canister(subnet, "test", id, {.controllers = {id}});
     Meter meter({.profiles = true, .max_instructions = 100'000'000'000});
-    install_code(subnet, meter, canister, load_code(folder.write("test.wasm", as_text(module)), {}),
-                 init_hook, {});
-    Exchange(subnet, meter).call(canister, id, "test", Bytes(1'024));
+    install_code(subnet, meter, canister,
+                 {.sender = id, .code = load_code(hashed_module(module, "test.wasm"))});
+    Router(subnet, meter).call(canister, id, "test", Bytes(1'024));
     return meter.instructions() + meter.former_page_charges();
 }
 
