@@ -9,7 +9,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-/// `echo` replies with its argument, which `did` types if it is not empty.
+/// `echo` replies with its argument, typed by `did` if that is not empty.
 PlanFixture& echoing(PlanFixture& fixture, const std::string& did) {
     fixture.canister("echo",
                      {"msg_arg_data_size:a",
@@ -83,7 +83,7 @@ TEST(Arguments, AFileHoldsTextOrEncodedBytes) {
     };
     EXPECT_EQ(from_file("\xef\xbb\xbf(\r\n  9, // nine\r\n)\r\n"), "(9 : nat8)");
     EXPECT_EQ(from_file("DIDL\x00\x01\x7b\x09"s), "(9 : nat8)");
-    // Two billion values of no size, which are not worth printing.
+    // Two billion zero-sized values: too many to print, so the reply is shown in hex.
     EXPECT_EQ(from_file("DIDL\x01\x6d\x7f\x01\x00\x80\xa8\xd6\xb9\x07"s),
               "0x4449444c016d7f010080a8d6b907");
 }

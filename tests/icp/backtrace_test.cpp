@@ -35,7 +35,7 @@ TEST(Backtrace, AMotokoTrapNamesItsThreeCalls) {
     EXPECT_THAT(record.facts.replica->reject, HasSubstr("\ntitle\ndescribe\nreceipt\n"));
 }
 
-TEST(Backtrace, TheRejectIsLaidOutAsTheReplicasIs) {
+TEST(Backtrace, TheRejectHasTheReplicasLayout) {
     PlanFixture fixture;
     fixture.canister("deep", {}, three_deep).profile("run");
     fixture.plan.modules[0].id = "rwlgt-iiaaa-aaaaa-aaaaa-cai";
@@ -88,7 +88,7 @@ TEST(Backtrace, TheReplicaKeepsTwentyFramesAndTheRecordAll) {
     EXPECT_EQ(record.failure->stack.size(), 51U);
 }
 
-TEST(Backtrace, NamelessFramesAreNumberedUnlessAllAre) {
+TEST(Backtrace, UnnamedFramesAreNumberedIfAnyFrameHasAName) {
     const auto log_of = [](std::string_view fields) {
         return PlanFixture()
             .canister("bare", {}, fields)
@@ -102,7 +102,7 @@ TEST(Backtrace, NamelessFramesAreNumberedUnlessAllAre) {
                 ElementsAre("[TRAP]: unreachable"));
 }
 
-TEST(Backtrace, TheLimitAndMisuseGetOursButNotTheReplicas) {
+TEST(Backtrace, LimitAndContractErrorsHaveOnlyTheProfilersBacktrace) {
     PlanFixture fixture;
     fixture.canister("bad", {"msg_reply:"}, R"(
         (func $spin (export "canister_update spin") (loop (br 0)))

@@ -11,7 +11,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-/// `$send(first letter of a one-letter method, cycles)` calls the canister itself, with callbacks
+/// `$send(one-letter method name, cycles)` calls the canister itself, with callbacks
 /// in table slots 0 (reply), 1 (reject) and 2 (cleanup). `$say(byte)` replies with that byte, and
 /// the query `q` with the global `$state`.
 PlanFixture& self_caller(PlanFixture& fixture, const std::string& fields) {
@@ -70,7 +70,7 @@ TEST(Calls, ACalleesTrapIsCaughtAndItsBacktraceHidden) {
     EXPECT_THAT(record.facts.replica->log, Contains(HasSubstr("[counter] [TRAP]: ")));
 }
 
-TEST(Calls, WhatIsNotLoadedIsRejectedOrAnswered) {
+TEST(Calls, AMissingCalleeIsRejectedOrAnsweredByTheScenario) {
     PlanFixture fixture;
     fixture.example("relay").profile("forward", "(principal \"ryjl3-tyaaa-aaaaa-aaaba-cai\", 1)");
     fixture.step(scenario::Answer{"ledger", "add", "(7 : nat64)"})

@@ -14,8 +14,8 @@ namespace costprof::testing {
 /// `build/examples/canisters/NAME.wasm`.
 std::filesystem::path example_canister(std::string_view name);
 
-/// A module's text around `fields`, with one page of memory and these system calls, each as
-/// `$NAME`: "time:I" or "msg_reject aa:", in the notation of `SystemCall::signature`.
+/// A WAT module with `fields` and one page of memory. Each import is a system call such as "time:I"
+/// or "msg_reject aa:" (see `SystemCall::signature`), and is available as `$NAME`.
 std::string canister_text(const std::vector<std::string>& imports, std::string_view fields,
                           bool is_wasm64 = false);
 

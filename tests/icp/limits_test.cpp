@@ -1,4 +1,4 @@
-// The System API's rules, the limits, and what a call is said to cost.
+// The System API's rules, the limits, and the reported costs.
 
 #include <gmock/gmock.h>
 
@@ -78,7 +78,7 @@ TEST(SystemApi, InspectionIsCountedOnlyWhenItRefuses) {
     EXPECT_EQ(records[1].totals.cpu, 510U);
 }
 
-TEST(SystemApi, AMethodThatRejectsOrStaysSilentFails) {
+TEST(SystemApi, AMethodThatRejectsOrDoesNotReplyFails) {
     PlanFixture fixture;
     fixture.canister("curt", {"msg_reject aa:"}, R"(
         (data (i32.const 0) "no")
@@ -101,7 +101,7 @@ TEST(SystemApi, ThePerformanceCounterIncludesTheRestOfItsSegment) {
     EXPECT_THAT(fixture.profile("run").outcomes(), ElementsAre("0xdd"));
 }
 
-TEST(Costs, CyclesAndPageChargesStandBesideInstructions) {
+TEST(Costs, CyclesAndPageChargesAreReportedWithInstructions) {
     PlanFixture fixture;
     fixture.canister("small", {"msg_reply:"}, R"(
         (func (export "canister_update run") (i32.store (i32.const 0) (i32.const 1)) (call $msg_reply)))");
@@ -119,7 +119,7 @@ TEST(Costs, CyclesAndPageChargesStandBesideInstructions) {
     EXPECT_THAT(fixture.run_one().facts.warnings, IsEmpty());
 }
 
-TEST(Limits, ALowLimitSparesTheSetUpAndFindCostSaysWhatIsNeeded) {
+TEST(Limits, ALowLimitIsForTheProfiledCallAndFindCostRaisesIt) {
     PlanFixture fixture;
     fixture.example("counter").before("add", "5").profile("add", "1");
     const uint64_t needed = fixture.run_one().totals.cpu;

@@ -1,4 +1,4 @@
-// What lasts between messages: timers, upgrades, stable memory and snapshots.
+// State that persists between messages: timers, upgrades, stable memory and snapshots.
 
 #include <gmock/gmock.h>
 
@@ -19,7 +19,7 @@ scenario::Upgrade upgrade_of(const std::string& name, const std::string& argumen
             "upgrade"};
 }
 
-/// `look` replies with a byte each of its heap, its global and its stable memory, and its pages.
+/// `look` replies with four bytes: from the heap, a global, stable memory and the heap's size.
 const std::vector<std::string> keeper_imports{
     "stable64_grow I:I",
     "stable64_read III:", "stable64_write III:", "msg_reply_data_append aa:", "msg_reply:"};
@@ -62,7 +62,7 @@ void write_snapshot(PlanFixture& fixture, std::string_view globals) {
 
 constexpr std::string_view saved_globals = R"("globals": [{"i64": 8}, {"i32": 34}, {"i64": 999}])";
 
-TEST(State, OnlyAnUpdateThatEndsWellChangesIt) {
+TEST(State, OnlyASuccessfulUpdateChangesIt) {
     PlanFixture fixture;
     fixture.canister("keeper", keeper_imports, keeper_fields);
     fixture.before("peek").profile("look").profile("fail").profile("look");
@@ -87,7 +87,7 @@ TEST(Timers, AreProfiledByTheirEntryPoint) {
     EXPECT_EQ(records[1].facts.result, "(10 : nat64)");
 }
 
-TEST(Timers, OneThatFailsUnwatchedIsWarnedOf) {
+TEST(Timers, AnUnprofiledFailureGivesAWarning) {
     PlanFixture fixture;
     fixture.example("counter", "(opt 1)").before("add_later", "(0xffffffffffffffff, 0)");
     EXPECT_THAT(fixture.profile("get").outcomes(), ElementsAre("(1 : nat64)"));
@@ -138,7 +138,7 @@ TEST(Installs, AreProfiledByTheirHook) {
     EXPECT_THAT(fixture.outcomes(), ElementsAre("()", "(3 : nat64)"));
 }
 
-TEST(Installs, OneThatTrapsWhileSettingTheSceneGivesTheReplicasText) {
+TEST(Installs, ATrapDuringSetUpGivesTheReplicasText) {
     PlanFixture fixture;
     fixture.canister("bad", {}, R"((func $setup (export "canister_init") unreachable))");
     EXPECT_THAT(fixture.input_error(), HasSubstr("unreachable\nCanister Backtrace:\nsetup\n"));
@@ -191,7 +191,7 @@ TEST(Snapshots, RestoreHeapGlobalsAndStableMemory) {
     }
 }
 
-TEST(Snapshots, APreparedCallNeedsTheFolderNoLonger) {
+TEST(Snapshots, APreparedCallOutlivesTheFolder) {
     PlanFixture fixture;
     write_snapshot(fixture, saved_globals);
     const auto call = fixture.profile("look").calls().at(0).call;

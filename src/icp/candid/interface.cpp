@@ -15,7 +15,7 @@ formats::CandidSlot to_bridge_slot(Slot slot) {
     return slot == Slot::reply ? formats::CandidSlot::Reply : formats::CandidSlot::Arguments;
 }
 
-/// The parser goes on to list every token that it could have taken.
+/// Drops the parser's long list of expected tokens.
 std::string candid_error(const std::exception& error) {
     const std::string_view text = error.what();
     return printable(text.substr(0, std::min<size_t>(text.find("\nExpected one of"), 500)));
@@ -75,7 +75,7 @@ Bytes Interface::encode(Slot slot, const std::string& method, const std::string&
                         const Names& names) const {
     const std::string wanted = types(slot, method);
     if (text != valid_utf8(text)) throw InputError("the Candid text is not valid UTF-8");
-    // A lone text needs no quotes, so its words are not names.
+    // A single text argument may be unquoted, so do not expand names in it.
     const bool is_bare_text = wanted == "(text)" && !trim(text).starts_with('(');
     try {
         const std::scoped_lock lock(m_types->mutex);

@@ -12,13 +12,14 @@
 
 namespace costprof::icp {
 
-/// Which of a service's lists of types a value has.
+/// Which type list applies: the init arguments, or a method's arguments or reply.
 enum class Slot : uint8_t { init, arguments, reply };
 
-/// A canister's Candid types. Where it has none, values are typed by their own annotations.
+/// A canister's Candid types. Without them, values are typed by their own annotations.
+/// It never changes, and copies may be used on different threads.
 class Interface {
 public:
-    /// One that knows no method.
+    /// An interface with no methods.
     Interface();
     /// Both throw `InputError` for an interface that does not parse.
     static Interface from_file(const std::filesystem::path& did);
@@ -27,10 +28,10 @@ public:
     /// "(nat, text)"; empty if it is not known.
     [[nodiscard]] std::string types(Slot slot, const std::string& method) const;
 
-    /// Throws `InputError`, which says what types are wanted.
+    /// Throws `InputError`, which names the expected types.
     [[nodiscard]] Bytes encode(Slot slot, const std::string& method, const std::string& text,
                                const Names& names) const;
-    /// The text of each value; nothing if the bytes are not Candid.
+    /// The text of each value; `nullopt` if the bytes are not Candid.
     [[nodiscard]] std::optional<std::vector<std::string>> decode(Slot slot,
                                                                  const std::string& method,
                                                                  ByteView bytes) const;
@@ -44,7 +45,7 @@ private:
     std::shared_ptr<Types> m_types;
 };
 
-/// What a module holds as `icp:public NAME` or `icp:private NAME`.
+/// The custom section `icp:public NAME` or `icp:private NAME`.
 std::optional<ByteView> metadata(std::span<const wasm::Section> sections, std::string_view name);
 
 }  // namespace costprof::icp

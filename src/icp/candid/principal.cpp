@@ -20,7 +20,7 @@ std::optional<Principal> parse_principal(const std::string& text) {
     }
 }
 
-/// The start of the name's hash, then the bytes that mark a class of principal.
+/// A prefix of the name's hash, then the suffix that marks the principal's class.
 Principal derive_principal(std::string_view name, size_t length, const Bytes& suffix) {
     const auto hash = formats::sha256({as_bytes(name).data(), name.size()});
     Principal principal(hash.begin(), hash.begin() + static_cast<ptrdiff_t>(length));

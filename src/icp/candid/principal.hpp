@@ -15,12 +15,12 @@ constexpr size_t max_principal_size = 29;
 
 std::string to_text(const Principal& principal);
 
-/// What the user's names stand for. A name that is no canister and no saved result is a user.
+/// Resolves the names in a plan. Any name that is not a canister or a saved result is a user.
 class Names {
 public:
     Names();
 
-    /// With no `id`, the name itself if that is a principal, else one that it always gives.
+    /// Without `id`, the id is the name if that is a principal, or else is derived from the name.
     void add_canister(const std::string& name, const std::string& id = {});
     /// `value` is Candid text.
     void add_result(const std::string& name, std::string value);
@@ -30,7 +30,7 @@ public:
     /// A canister's name, else the principal's text.
     [[nodiscard]] std::string name_of(const Principal& principal) const;
 
-    /// Candid text with `principal "alice"`, and canisters' and results' bare names, spelt out.
+    /// Replaces `principal "alice"` and the bare names of canisters and results in Candid text.
     [[nodiscard]] std::string expand(const std::string& candid) const;
 
 private:

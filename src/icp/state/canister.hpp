@@ -12,9 +12,10 @@
 
 namespace costprof::icp {
 
+/// Defined by the System API layer. This layer only stores the pointer.
 class Execution;
 
-/// What the system keeps for a canister. A trap undoes changes to it, as to the memories.
+/// A canister's state outside its memories. A trap rolls it back too.
 struct SystemState {
     Cycles balance = 100'000'000'000'000;
     /// When the global timer fires, in nanoseconds; 0 for never.
@@ -38,11 +39,11 @@ struct CanisterSettings {
     }
 };
 
-/// It stays where it is made, since its instance's imports point back to it.
+/// Not movable, because its instance's imports point back to it.
 class Canister {
 public:
-    Canister(std::string its_name, Principal its_id)
-        : name(std::move(its_name)), id(std::move(its_id)) {}
+    Canister(std::string canister_name, Principal canister_id)
+        : name(std::move(canister_name)), id(std::move(canister_id)) {}
     Canister(const Canister&) = delete;
     Canister& operator=(const Canister&) = delete;
 
@@ -53,7 +54,7 @@ public:
     /// Since the newest checkpoint.
     [[nodiscard]] PageUse page_use() const;
 
-    /// The function exported under that name, if it is installed and has one.
+    /// The exported function's index; `nullopt` if there is no code or no such export.
     [[nodiscard]] std::optional<uint32_t> entry_point(std::string_view export_name) const;
 
     /// Empty if it has no memory.

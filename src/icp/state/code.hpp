@@ -20,7 +20,7 @@ struct Method {
 
 using Methods = std::map<std::string, Method>;
 
-/// A module that is fit to be a canister.
+/// A validated canister module. For one thread only, because `program` translates lazily.
 struct Code {
     record::Code source;
     std::shared_ptr<const engine::Program> program;
@@ -37,13 +37,13 @@ struct Code {
 /// Throws `InputError` for an entry point that a replica would refuse.
 Methods exported_methods(const wasm::Module& module);
 
-/// Throws `InputError`, with the methods that there are, unless the code has this one.
+/// Throws an `InputError` that lists the methods if this one is missing.
 void require_method(const Code& code, const std::string& canister, const std::string& method);
 
 /// "outer : (nat) -> () update"; without types where the interface has none.
 std::string signature(const std::string& name, const Method& method, const Interface& interface);
 
-/// Whether it is one that a CDK exports for its own use.
+/// Whether a CDK exports the method for its own use.
 bool is_internal_method(std::string_view name);
 
 }  // namespace costprof::icp

@@ -18,13 +18,15 @@ std::string_view context_name(Context context) {
 uint64_t network_instruction_limit(Context context) {
     if (contexts::installing.has(context)) return limits::install_instructions;
     if (context == Context::inspect) return limits::inspect_instructions;
-    const bool is_query = contexts::unreplicated.has(context) || contexts::discarding.has(context);
+    const bool is_query =
+        contexts::unreplicated.has(context) || contexts::discarding_changes.has(context);
     return is_query ? limits::query_instructions : limits::update_instructions;
 }
 
 uint64_t stable_access_limit(Context context) {
     if (contexts::installing.has(context)) return limits::install_stable_access;
-    const bool is_query = contexts::unreplicated.has(context) || contexts::discarding.has(context);
+    const bool is_query =
+        contexts::unreplicated.has(context) || contexts::discarding_changes.has(context);
     return is_query ? limits::query_stable_access : limits::update_stable_access;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Where in a canister's life a message runs. That decides which system calls it may make, its
-// limits, and whether its changes last.
+// A message's execution context decides which system calls it may make, its limits, and whether
+// its changes are kept.
 
 #include <cstdint>
 #include <string_view>
@@ -60,10 +60,10 @@ constexpr Contexts after_start = ~Contexts(start);
 constexpr Contexts installing(start, init, pre_upgrade);
 constexpr Contexts tasks(timer, heartbeat, low_memory);
 constexpr Contexts composite(composite_query, composite_reply, composite_reject, composite_cleanup);
-/// Run by one node, for free.
+/// These run on one node and cost no cycles.
 constexpr Contexts unreplicated = composite | Contexts(query, inspect);
-/// Their changes are dropped as soon as they end.
-constexpr Contexts discarding(replicated_query, query, inspect);
+/// These discard their changes when the message ends.
+constexpr Contexts discarding_changes(replicated_query, query, inspect);
 constexpr Contexts callbacks(reply, reject, composite_reply, composite_reject);
 constexpr Contexts methods(update, replicated_query, query, composite_query);
 }  // namespace contexts

@@ -1,7 +1,7 @@
 #pragma once
 
-// The replica's prices and limits on a 13-node application subnet. Each system call's price stands
-// beside it, in `api/`.
+// The replica's prices and limits on a 13-node application subnet. System call prices are in the
+// tables in `icp/system/`.
 
 #include <cstdint>
 #include <string_view>
@@ -50,7 +50,7 @@ constexpr uint64_t ingress_byte = 2'000;
 constexpr uint64_t call = 260'000;
 constexpr uint64_t call_byte = 1'000;
 
-/// Held while a call is open: enough for the largest reply and the longest callback.
+/// Reserved while a call is open: enough for the largest reply and the longest callback.
 constexpr Cycles call_reservation(Cycles request_bytes, bool is_wasm64) {
     return call + call_byte * (request_bytes + limits::payload_bytes) + message +
            Cycles{instruction(is_wasm64)} * limits::update_instructions;
@@ -60,9 +60,9 @@ constexpr Cycles call_reservation(Cycles request_bytes, bool is_wasm64) {
 /// The replica tracks memory in blocks of this size.
 constexpr uint64_t block_size = 4'096;
 
-/// What one message did to its heap and its stable memory.
+/// The heap and stable memory pages that one message used.
 struct PageUse {
-    /// In Wasm pages; a written page is an accessed one too.
+    /// In Wasm pages; written pages also count as accessed.
     uint64_t accessed = 0;
     uint64_t written = 0;
     uint64_t changed_heap_blocks = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
-// Why a message failed, in the replica's words and in the record's.
+// Why a message failed. Canisters receive these texts in rejects and pay for their length, so a
+// change of wording changes costs.
 
 #include <string>
 #include <string_view>
@@ -20,7 +21,7 @@ struct Fault {
     std::string logged;
     /// "Canister Backtrace:" and its lines; empty if the module names none of the functions.
     std::string backtrace;
-    /// How the cleanup after a failed callback failed, if it did.
+    /// The cleanup callback's error, if it failed too.
     std::string cleanup_error;
 
     [[nodiscard]] std::string log_record() const;
@@ -48,7 +49,7 @@ Fault too_deep();
 Fault not_accepted();
 }  // namespace faults
 
-/// `import` is a system call that the replica runs as a Wasm function, and so shows on top.
+/// `import` is a system call that the replica runs as a Wasm function, so it is the top frame.
 std::string replica_backtrace(const Code& code, std::span<const record::StackFrame> stack,
                               std::optional<uint32_t> import);
 

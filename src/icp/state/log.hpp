@@ -8,7 +8,7 @@
 
 namespace costprof::icp {
 
-/// A canister's log at its default size: the oldest records give way.
+/// A canister's log at its default size: when it is full, the oldest records are dropped.
 class Log {
 public:
     void add(std::string_view text) {
@@ -21,7 +21,7 @@ public:
         m_records.emplace_back(text);
     }
 
-    /// The instructions that logging so many bytes would cost now.
+    /// The cost of logging `bytes`, in instructions. It depends on the space left.
     [[nodiscard]] uint64_t price(uint64_t bytes) const {
         return 2 * std::min(bytes, capacity) + 50 * std::min(bytes, capacity - m_used);
     }

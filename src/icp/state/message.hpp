@@ -1,6 +1,6 @@
 #pragma once
 
-// What goes into one execution of a canister's code, and what comes out.
+// The input and output of one message execution.
 
 #include <optional>
 #include <string>
@@ -31,14 +31,14 @@ struct Request {
     std::string method;
     Bytes argument;
     Cycles cycles = 0;
-    /// Taken from the caller's balance until the response.
+    /// Withheld from the caller's balance until the response arrives.
     Cycles reserved = 0;
     /// In nanoseconds; 0 if the caller waits for ever.
     uint64_t deadline = 0;
     Closure on_reply;
     Closure on_reject;
     std::optional<Closure> on_cleanup;
-    /// Where the caller performed it.
+    /// The caller's `call_perform`.
     record::StackFrame site;
 };
 
@@ -47,12 +47,12 @@ struct Response {
     /// The reply, or the reject's message.
     Bytes data;
     Cycles refund = 0;
-    /// For a reject: what led to it.
+    /// The cause of a reject.
     std::optional<record::Failure> failure;
     /// Where the canister responded, if it did.
     record::StackFrame site;
 
-    /// One that the system makes; `label` follows "ERROR: ".
+    /// A reject that no trap caused. Reports show `label` after "ERROR: ".
     static Response rejection(RejectCode code, std::string label, const std::string& message) {
         return {.code = code,
                 .data = to_bytes(as_bytes(message)),
@@ -84,21 +84,21 @@ struct Message {
     Cycles available = 0;
     Cycles refunded = 0;
     uint64_t deadline = 0;
-    /// Whether the call has had its response, or wants none.
+    /// True if the call has been answered, or is a task and needs no answer.
     bool answered = false;
-    /// What the call's earlier messages in this canister took.
+    /// Instructions used by earlier messages in the same call context.
     uint64_t earlier_instructions = 0;
-    /// What was spent of a limit that it shares: an upgrade's, or a composite query's.
+    /// Instructions already used from a shared limit: an upgrade's or a composite query's.
     uint64_t spent_of_limit = 0;
 };
 
-/// With a fault, only `instructions` counts.
+/// The result of a message. With a fault, the only other valid field is `instructions`.
 struct Effects {
     std::optional<Fault> fault;
     uint64_t instructions = 0;
     std::optional<Response> response;
     std::vector<Request> requests;
-    /// The caller's cycles that it left.
+    /// The attached cycles that were not accepted.
     Cycles available = 0;
     bool accepted = false;
 };

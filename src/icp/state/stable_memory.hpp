@@ -11,7 +11,7 @@
 
 namespace costprof::icp {
 
-/// Stable memory of any size: the blocks that were written, over a file or over zeros.
+/// Sparse stable memory. Only written blocks are stored; the rest reads from a file or as zeros.
 class StableMemory {
 public:
     /// Our own limit on written blocks, twice what an upgrade may write.
@@ -24,10 +24,10 @@ public:
     [[nodiscard]] uint64_t pages() const { return m_pages; }
     [[nodiscard]] uint64_t held_bytes() const { return m_blocks.size() * block_size; }
     [[nodiscard]] bool contains(uint64_t offset, uint64_t size) const;
-    /// False, and no change, past the network's limit.
+    /// Returns false and changes nothing if it would pass the network's limit.
     bool grow(uint64_t more_pages);
 
-    /// Both take a range that it contains, under an open checkpoint.
+    /// Both need a range in bounds and an open checkpoint.
     void read(uint64_t offset, std::span<uint8_t> into);
     void write(uint64_t offset, ByteView from);
 
@@ -36,7 +36,7 @@ public:
     void commit();
     void rollback();
 
-    /// Since the newest checkpoint: the bytes of whole blocks, were this range accessed too.
+    /// The bytes accessed since the newest checkpoint plus this range, in whole blocks.
     [[nodiscard]] uint64_t accessed_bytes_with(uint64_t offset, uint64_t size) const;
     /// Since the newest checkpoint.
     [[nodiscard]] PageUse use() const;

@@ -11,11 +11,11 @@ namespace costprof::icp {
 
 constexpr uint64_t nanoseconds_per_second = 1'000'000'000;
 
-/// All that lasts from one step of a plan to the next.
+/// The state that persists between a plan's steps.
 struct Subnet {
     Names names;
     std::map<Principal, Canister> canisters;
-    /// What the scenario answers, by callee and method.
+    /// The scenario's scripted responses, by callee and method.
     std::map<std::pair<Principal, std::string>, Response> answers;
     /// In nanoseconds since 1970. It moves only when the plan says so.
     uint64_t time = 0;

@@ -18,7 +18,7 @@ bool is_named_by(const scenario::ModuleFile& module, const std::string& target) 
     return module.name == target || (!module.id.empty() && module.id == target);
 }
 
-/// Makes the target the first module, and the plan's `target` its name.
+/// Moves the target module to the front, and sets `plan.target` to its name.
 void resolve_target(scenario::Plan& plan) {
     if (plan.modules.empty() && !plan.options.snapshot.empty()) {
         InputFiles files;

@@ -1,6 +1,6 @@
 #pragma once
 
-// A plan's options and names, in the Internet Computer's terms.
+// Turns a plan's options, names and arguments into Internet Computer values.
 
 #include <optional>
 #include <string>
@@ -11,11 +11,11 @@
 
 namespace costprof::icp {
 
-/// The same plan, with a snapshot's own module as the target if it has no other, and with
-/// `--upgrade-from` as an upgrade step before the first profiled one.
+/// Adds what the options imply: a snapshot's module as the target if there is no other, and for
+/// `upgrade_from` an upgrade step before the first profiled step.
 scenario::Plan expand_plan(scenario::Plan plan);
 
-/// No canister exists in it yet, but every name that the plan gives to one is known.
+/// A subnet with no canisters yet, which knows every canister name in the plan.
 Subnet empty_subnet(const scenario::Plan& plan);
 
 /// The settings of every canister in the plan. They have at least one controller.

@@ -36,7 +36,7 @@ uint64_t whole_number(const json& value, std::string_view name) {
     return value.get<uint64_t>();
 }
 
-/// A memory's file, once its size is known to be what the metadata says.
+/// Maps a memory's file and checks its size against the metadata. Null for an empty memory.
 std::shared_ptr<const MappedFile> memory_file(const fs::path& folder, const json& saved_state,
                                               const std::string& memory, InputFiles& files) {
     const uint64_t wanted = whole_number(saved_state.at(memory + "_size"), memory + "_size");
@@ -69,7 +69,7 @@ std::array<engine::Cell, 2> global_bits(const json& saved, wasm::ValueType type)
     if (type == wasm::ValueType::f32) return {std::bit_cast<uint32_t>(value.get<float>())};
     if (type == wasm::ValueType::f64) return {std::bit_cast<uint64_t>(value.get<double>())};
     if (type == wasm::ValueType::v128) {
-        // A big number, in 32-bit digits from the lowest.
+        // A big number, in 32-bit digits, least significant first.
         auto digits = value.get<std::vector<uint32_t>>();
         digits.resize(4);
         return {uint64_t{digits[1]} << 32 | digits[0], uint64_t{digits[3]} << 32 | digits[2]};

@@ -12,7 +12,7 @@ namespace costprof::icp {
 /// Throws `InputError` if the folder is not a snapshot.
 std::filesystem::path snapshot_module(const std::filesystem::path& folder, InputFiles& files);
 
-/// Gives an empty canister `code` and the snapshot's state, and returns when that was taken, in
+/// Gives an empty canister `code` and the snapshot's state, and returns the snapshot's time in
 /// nanoseconds. `code` may differ from the snapshot's module only in its custom sections.
 uint64_t restore_snapshot(const std::filesystem::path& folder, Canister& canister,
                           std::shared_ptr<const Code> code, InputFiles& files);

@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view timer_entry = "canister_global_timer";
 constexpr std::string_view heartbeat_entry = "canister_heartbeat";
 
-/// A timer that sets itself again without delay would otherwise hold time still.
+/// Stops a timer that sets itself again with no delay from looping for ever.
 constexpr uint64_t max_rounds_at_one_time = 8;
 constexpr uint64_t max_rounds_in_advance = 10'000;
 
@@ -27,7 +27,7 @@ void run_in_background(Subnet& subnet, Canister& canister, std::string_view entr
                              printable(canister.name), entry, printable(failure->error)));
 }
 
-/// The earliest time at which a timer is set.
+/// The earliest deadline of any timer.
 uint64_t next_deadline(const Subnet& subnet) {
     uint64_t earliest = UINT64_MAX;
     for (const auto& [id, canister] : subnet.canisters) {

@@ -7,8 +7,8 @@
 
 namespace costprof::icp {
 
-/// The response to a request that no loaded canister is to run: the scenario's answer, the
-/// management canister's, or a reject that says what is missing.
+/// Answers a request without running a canister: from the scenario, from the management canister,
+/// or with a reject if the callee is missing. `nullopt` means that a loaded canister must run it.
 std::optional<Response> external_response(Subnet& subnet, Meter& meter, const Request& request);
 
 }  // namespace costprof::icp

@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    /// It leaves the old code in place, since the open checkpoint is on that.
+    /// Swaps the old code back in at the end, because the open checkpoint belongs to its instance.
     void start_new_code() {
         const ByteView old_heap = m_canister.heap();
         swap_code();
@@ -79,14 +79,14 @@ private:
     Meter& m_meter;
     Canister& m_canister;
     const InstallRequest& m_request;
-    /// Whichever of the old and the new the canister does not hold.
+    /// The new code while the canister holds the old, and the reverse.
     std::shared_ptr<const Code> m_other_code;
     std::unique_ptr<engine::Instance> m_other_instance;
     uint64_t m_instructions = 0;
     std::optional<Fault> m_fault;
 };
 
-/// The same draws in every run, so that profiles can be compared.
+/// Gives the same sequence in every run, so that profiles can be compared.
 Response random_reply(Subnet& subnet) {
     const std::string seed = fmt::format("raw_rand {}", subnet.random_draws++);
     const auto random = formats::sha256({as_bytes(seed).data(), seed.size()});

@@ -17,7 +17,7 @@ std::optional<Fault> inspect_with(Subnet& subnet, Meter& meter, Canister& canist
     return faults::not_accepted();
 }
 
-/// Inspection is free, so it is counted only when it is all that runs.
+/// Inspection is free, so it is profiled only if it refuses the message.
 std::optional<Fault> inspect_ingress(Subnet& subnet, Meter& meter, Canister& canister,
                                      Message message) {
     const std::optional<uint32_t> hook = canister.entry_point("canister_inspect_message");
@@ -28,7 +28,7 @@ std::optional<Fault> inspect_ingress(Subnet& subnet, Meter& meter, Canister& can
     return inspect_with(subnet, meter, canister, message);
 }
 
-/// Nothing if a method of that kind cannot be called in that mode.
+/// `nullopt` if a method of that kind cannot be called in that mode.
 std::optional<Context> method_context(MethodKind kind, bool is_query) {
     if (kind == MethodKind::query) return is_query ? Context::query : Context::replicated_query;
     if (is_query != (kind == MethodKind::composite_query)) return std::nullopt;
@@ -167,7 +167,7 @@ void Router::deliver_response(Call& call, Response response) {
     if (effects.fault && request.on_cleanup && !m_meter.stopped()) {
         clean_up(waiting, message, *request.on_cleanup, *effects.fault);
     }
-    // A canister that passes a reject on, as Motoko does with an uncaught error, is not its cause.
+    // Keep the original cause when a canister forwards a reject, as Motoko does if it is uncaught.
     if (response.failure && effects.response && effects.response->failure) {
         effects.response->failure = std::move(response.failure);
     } else if (response.failure) {
@@ -225,7 +225,7 @@ void Router::fail(Call& call, const Fault& fault) {
     } else {
         call.failure = fault.failure;
     }
-    // Another callback may yet answer an update.
+    // Another callback may still answer an update.
     if (call.answered || (call.open_calls != 0 && !m_is_query)) return;
     response.refund = call.request.cycles;
     respond(call, std::move(response));

@@ -7,25 +7,25 @@
 
 namespace costprof::icp {
 
-/// One call from outside, or one task, and all the messages that follow from it. Updates run in the
-/// order in which they were sent; a composite query's calls run depth first.
+/// Delivers one ingress call or task, and all the messages that it causes. Updates run in the order
+/// in which they were sent; a composite query's calls run depth first. Use each router once.
 class Router {
 public:
-    /// Our own limit, which ends canisters that call each other for ever.
+    /// Our own limit, to stop canisters that call each other for ever.
     static constexpr uint64_t max_messages = 100'000;
 
     Router(Subnet& subnet, Meter& meter) : m_subnet(subnet), m_meter(meter) {}
 
-    /// A query is sent as a query, as dfx sends it. Each exchange is used once.
+    /// A query method runs as a non-replicated query, as it does with dfx.
     Response call(Canister& canister, const Principal& caller, const std::string& method,
                   Bytes argument);
     /// `entry` is the export to run. The response is an empty reply unless it failed.
     Response task(Canister& canister, Context context, const std::string& entry);
 
 private:
-    /// A request, and its callee's work on it over any number of messages.
+    /// A call context: a request and the callee's state for it, across its messages.
     struct Call {
-        /// Null for the one from outside.
+        /// Null for the ingress call or task.
         Call* parent = nullptr;
         Principal caller;
         Request request;
@@ -37,7 +37,7 @@ private:
         bool holds_checkpoint = false;
         uint64_t open_calls = 0;
         uint64_t instructions = 0;
-        /// Its first fault, until it is known whether the call fails by it.
+        /// The first fault. It becomes the call's failure, unless a later callback replies.
         std::optional<record::Failure> failure;
     };
 

@@ -27,7 +27,7 @@ Bytes unsigned_certificate(const Canister& canister, uint64_t time) {
     json data = labelled_tree(as_bytes("certified_data"), tree_leaf(canister.state.certified_data));
     data = labelled_tree(as_bytes("canister"), labelled_tree(canister.id, data));
     const json tree = {1, data, labelled_tree(as_bytes("time"), tree_leaf(to_leb128(time)))};
-    Bytes encoded{0xd9, 0xd9, 0xf7};  // CBOR's tag for itself
+    Bytes encoded{0xd9, 0xd9, 0xf7};  // the self-described CBOR tag
     json::to_cbor({{"tree", tree}, {"signature", json::binary(Bytes(48))}}, encoded);
     return encoded;
 }

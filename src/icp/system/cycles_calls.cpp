@@ -79,7 +79,7 @@ Cycles http_cost(Invocation& call) {
     return (3'000'000 + 60'000 * subnet_nodes + bytes) * subnet_nodes;
 }
 
-/// For a request that every node makes.
+/// The price of a fully replicated HTTP outcall.
 Cycles metered_http_cost(Invocation& call) {
     const Bytes parameters = to_bytes(call.bytes_at(0));
     const auto field = [&](const char* name) -> Cycles {
@@ -96,7 +96,7 @@ Cycles metered_http_cost(Invocation& call) {
     return n * (base + usage + (10 * n + 600) * field("transformed_response_bytes"));
 }
 
-/// `(key name, size, curve, destination)`; the result says which of them is unknown.
+/// `(key name, size, curve, destination)`; a nonzero result means an unknown curve or key.
 template <uint64_t Curves>
 uint64_t key_cost(Invocation& call) {
     constexpr uint64_t unknown_curve = 1;

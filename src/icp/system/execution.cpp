@@ -47,7 +47,7 @@ Effects Execution::run() {
     if (fault && !fault->logged.empty()) log.add(fault->log_record());
     meter.log(canister, log);
 
-    if (fault || contexts::discarding.has(message.context)) {
+    if (fault || contexts::discarding_changes.has(message.context)) {
         canister.rollback();
     } else {
         ++canister.state.version;
@@ -81,7 +81,7 @@ void Execution::enter() {
 }
 
 void Execution::record_trap(engine::Outcome outcome) {
-    // A system call or the limiter has already said why, and where.
+    // If there is a fault, a system call or the heap limiter has already recorded the trap.
     if (outcome.trap == engine::Trap::none || effects.fault) return;
     Fault& fault = effects.fault.emplace(faults::of_engine(outcome.trap, limit));
     if (!fault.logged.empty())

@@ -9,7 +9,7 @@
 
 namespace costprof::icp {
 
-/// One message while it runs: all that its system calls read and change.
+/// A running message, with the state that its system calls use.
 class Execution {
 public:
     Execution(Subnet& on, Meter& counted_by, Canister& running, const Message& given);
@@ -17,7 +17,7 @@ public:
     /// Runs the message, and keeps or undoes its changes as the replica would.
     Effects run();
 
-    /// Asked by the engine before the heap grows.
+    /// The engine calls this before the heap grows.
     engine::Growth grow_heap(uint64_t current, uint64_t desired, std::optional<uint64_t> max);
 
     Subnet& subnet;
@@ -36,9 +36,9 @@ public:
     /// returns. `run` then rethrows it, which leaves the subnet unusable.
     std::exception_ptr observer_error;
 
-    /// What this message has taken so far.
+    /// The instructions that this message has used so far.
     [[nodiscard]] uint64_t instructions() const;
-    /// Drops the pending_call, and gives back its cycles.
+    /// Also refunds the cycles attached to it.
     void drop_pending_call();
 
 private:
@@ -48,7 +48,7 @@ private:
     int64_t m_fuel_at_start;
 };
 
-/// Runs one message, with its lines of the trace.
+/// Runs one message and adds it to the trace.
 Effects execute(Subnet& subnet, Meter& meter, Canister& canister, const Message& message);
 
 }  // namespace costprof::icp

@@ -21,7 +21,7 @@ ByteView method_name(Invocation& call) {
     return as_bytes(call.message.method);
 }
 
-/// Only a caller that a canister's signature vouches for has any.
+/// Always empty: only callers authenticated by a canister signature have caller info.
 ByteView caller_info(Invocation& /*call*/) {
     return {};
 }

@@ -11,7 +11,7 @@ constexpr size_t max_prints = 200;
 constexpr size_t max_printed_bytes = 4'096;
 constexpr size_t max_traced_bytes = 1'000;
 constexpr size_t max_warnings = 20;
-/// Fuel is signed, and must have room to overshoot.
+/// Fuel is signed, so leave headroom against overflow.
 constexpr uint64_t max_fuel = uint64_t{1} << 62;
 
 void raise_to(record::Resource& resource, uint64_t used, uint64_t limit) {
@@ -29,7 +29,7 @@ uint64_t Meter::instruction_limit(Context context) const {
     const uint64_t network = network_instruction_limit(context);
     if (context == Context::inspect) return network;
     const uint64_t wanted = std::min(m_options.max_instructions.value_or(network), max_fuel);
-    // A low limit is meant for the profiled call, not for what sets the scene.
+    // A low limit is meant for the profiled call, not for set-up calls.
     return m_options.profiles ? wanted : std::max(wanted, network);
 }
 

@@ -16,10 +16,10 @@
 namespace costprof::icp {
 
 struct MeterOptions {
-    /// Without it only the totals are kept, as for a call that sets the scene.
+    /// If false, as for a set-up call, only the totals are kept.
     bool profiles = false;
     bool traces = false;
-    /// For each message, in place of the network's.
+    /// Replaces the network's limit for each message.
     std::optional<uint64_t> max_instructions;
     std::optional<uint64_t> max_heap;
     StopToken stop;
@@ -27,7 +27,7 @@ struct MeterOptions {
     chain::Observer* observer = nullptr;
 };
 
-/// What one message took.
+/// What one message used.
 struct Usage {
     uint64_t instructions = 0;
     uint64_t limit = 0;
@@ -35,7 +35,7 @@ struct Usage {
     PageUse pages;
 };
 
-/// Counts one call, through all the messages that it leads to, into one record.
+/// Builds the record of one call, across all the messages that it causes.
 class Meter {
 public:
     explicit Meter(MeterOptions options = {});
@@ -45,17 +45,17 @@ public:
     [[nodiscard]] const record::Record& record_so_far() const { return m_record; }
     [[nodiscard]] bool stopped() const { return m_options.stop.stop_requested(); }
     [[nodiscard]] uint64_t instruction_limit(Context context) const;
-    /// Over the messages that have ended.
+    /// The total of the finished messages.
     [[nodiscard]] uint64_t instructions() const { return m_record.totals.cpu; }
     [[nodiscard]] uint64_t former_page_charges() const { return m_former_page_charges; }
 
     record::ContractId contract(const Canister& canister);
-    /// One that has no code here.
+    /// For a callee that is not loaded.
     record::ContractId contract(const Principal& id, const std::string& name);
 
-    /// Counts a call of the system by the running function, and returns its node.
+    /// Counts a system call by the running function, and returns its node.
     record::NodeId enter_host(std::string_view name);
-    /// The instructions also leave the machine's fuel; the memory is growth, in bytes.
+    /// Also takes `cost.cpu` from the machine's fuel. `cost.memory` is growth in bytes.
     void charge(record::NodeId node, record::Cost cost);
     /// The stack as it is now, with a system call's node on top.
     [[nodiscard]] std::vector<record::StackFrame> stack_with(record::NodeId host) const;
@@ -76,8 +76,8 @@ public:
         return m_record.facts.warnings;
     }
 
-    /// The record of a call that ended in `response`; the meter is then spent. A reply's value is
-    /// left for the caller to fill in.
+    /// Returns the record of a call to the canister named `target`. Call it last. The caller fills
+    /// in the reply's value.
     record::Record finish(const std::string& target, std::string call, const Response& response);
 
 private:
@@ -102,7 +102,7 @@ private:
         uint64_t calls = 0;
     } m_cycles;
     std::deque<record::Emitted> m_prints;
-    /// By canister's name.
+    /// By canister name.
     std::map<std::string, Log> m_logs;
 };
 

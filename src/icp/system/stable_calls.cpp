@@ -21,7 +21,7 @@ uint64_t stable_grow(Invocation& call) {
     return before;
 }
 
-/// The part of the heap to copy to or from, once the whole access is known to be allowed.
+/// Checks the bounds and the access limit, then returns the heap range to copy to or from.
 std::span<uint8_t> checked_transfer(Invocation& call, uint64_t offset, uint64_t address) {
     const uint64_t size = call[2];
     const StableMemory& stable = call.canister.stable;

@@ -9,7 +9,7 @@ namespace costprof::icp::ic0 {
 
 class Invocation;
 
-/// In instructions, on top of the `call` that makes it.
+/// In instructions, in addition to the `call` instruction.
 struct Price {
     uint64_t fixed = 500;
     uint64_t per_byte = 0;
@@ -17,9 +17,9 @@ struct Price {
     size_t size_argument = 0;
 };
 
-/// A `*_copy(destination, offset, size)`.
+/// The price of a `*_copy(destination, offset, size)`.
 constexpr Price copy_price{500, 1, 2};
-/// A `(source, size)` that leaves the canister.
+/// The price of sending `(source, size)` out of the canister.
 constexpr Price send_price{500, 50, 1};
 
 struct SystemCall {
@@ -32,13 +32,13 @@ struct SystemCall {
     uint64_t (*body)(Invocation&);
 };
 
-/// One use of a system call. Its body fails by throwing a `Fault`, which `run` turns into a value
-/// before the engine sees it.
+/// One invocation of a system call. The body fails by throwing a `Fault`. `run` catches it, because
+/// host functions must not throw.
 class Invocation {
 public:
     Invocation(Execution& during, const SystemCall& call, std::span<const uint64_t> arguments);
 
-    /// Nothing if it failed; the execution then has the fault.
+    /// Returns `nullopt` on failure, and stores the fault in the execution.
     std::optional<uint64_t> run(uint32_t import);
 
     uint64_t operator[](size_t argument) const { return m_arguments[argument]; }
@@ -55,7 +55,7 @@ public:
 
     [[nodiscard]] bool heap_contains(uint64_t address, uint64_t size) const;
     [[nodiscard]] std::span<uint8_t> heap(uint64_t address, uint64_t size) const;
-    /// The bytes that an argument and the next, an address and a size, stand for.
+    /// The heap bytes whose address is this argument and whose size is the next.
     [[nodiscard]] ByteView bytes_at(size_t argument) const;
     /// Both return 0, so that a body can end with them.
     uint64_t copy_out(ByteView whole);
@@ -73,7 +73,7 @@ private:
     record::NodeId m_node;
 };
 
-/// The two halves of the API's way to hand over bytes: `X_size` and `X_copy`.
+/// These two implement each pair of `X_size` and `X_copy`.
 template <auto Source>
 uint64_t size_of(Invocation& call) {
     return Source(call).size();

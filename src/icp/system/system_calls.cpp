@@ -1,4 +1,4 @@
-// The canister itself and its surroundings: identity, time, certified data, logs and traps.
+// The remaining system calls: identity, time, certified data, logs and traps.
 
 #include <array>
 #include <utility>
@@ -81,7 +81,7 @@ uint64_t read_variable(Invocation& call) {
     call.refuse(": the canister has no environment variables.");
 }
 
-/// Pays for logging `(source, size)`. A bad address never fails a print or hides a trap.
+/// Charges for logging `(source, size)`. A bad address never fails a print or hides a trap.
 std::string_view text_to_log(Invocation& call, std::string_view out_of_bounds) {
     call.charge(call.execution.log.price(call[1]));
     const uint64_t size = std::min(call[1], max_text_bytes);

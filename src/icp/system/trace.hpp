@@ -1,6 +1,6 @@
 #pragma once
 
-// The lines of `--trace`: a call and a return for each message.
+// The call log: a call event and a return event for each message.
 
 #include "icp/system/meter.hpp"
 
@@ -9,7 +9,7 @@ namespace costprof::icp {
 void trace_start(Meter& meter, const Canister& canister, const Message& message);
 void trace_end(Meter& meter, const Canister& canister, const Message& message,
                const Effects& effects, const Names& names);
-/// Both lines, for a request that is answered without running any code.
+/// Both events, for a request that is answered without running any code.
 void trace_answer(Meter& meter, const Request& request, const Response& response,
                   const Names& names);
 
