@@ -1,14 +1,15 @@
 #pragma once
 
+#include <exception>
 #include <optional>
 
 #include "icp/state/log.hpp"
-#include "icp/system/meter.hpp"
 #include "icp/state/subnet.hpp"
+#include "icp/system/meter.hpp"
 
 namespace costprof::icp {
 
-/// One message while it runs: all that its system calls read and change.
+/// A running message, with the state that its system calls use.
 class Execution {
 public:
     Execution(Subnet& on, Meter& counted_by, Canister& running, const Message& given);
@@ -16,7 +17,7 @@ public:
     /// Runs the message, and keeps or undoes its changes as the replica would.
     Effects run();
 
-    /// Asked by the engine before the heap grows.
+    /// The engine calls this before the heap grows.
     engine::Growth grow_heap(uint64_t current, uint64_t desired, std::optional<uint64_t> max);
 
     Subnet& subnet;
@@ -27,13 +28,18 @@ public:
     Effects effects;
     Bytes reply;
     /// The call between `call_new` and `call_perform`.
-    std::optional<Request> draft;
+    std::optional<Request> pending_call;
     Log log;
+    /// The canister, in the meter's record.
+    record::ContractId contract = record::no_contract;
+    /// Host functions must not throw, so an observer's exception waits here until the engine
+    /// returns. `run` then rethrows it, which leaves the subnet unusable.
+    std::exception_ptr observer_error;
 
-    /// What this message has taken so far.
+    /// The instructions that this message has used so far.
     [[nodiscard]] uint64_t instructions() const;
-    /// Drops the draft, and gives back its cycles.
-    void abandon_draft();
+    /// Also refunds the cycles attached to it.
+    void drop_pending_call();
 
 private:
     void enter();
@@ -42,7 +48,7 @@ private:
     int64_t m_fuel_at_start;
 };
 
-/// Runs one message, with its lines of the trace.
+/// Runs one message and adds it to the trace.
 Effects execute(Subnet& subnet, Meter& meter, Canister& canister, const Message& message);
 
 }  // namespace costprof::icp

@@ -6,7 +6,7 @@
 #include "icp/system/system_call.hpp"
 #include "support/text.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 
 ByteView message_data(Invocation& call) {
@@ -21,7 +21,7 @@ ByteView method_name(Invocation& call) {
     return as_bytes(call.message.method);
 }
 
-/// Only a caller that a canister's signature vouches for has any.
+/// Always empty: only callers authenticated by a canister signature have caller info.
 ByteView caller_info(Invocation& /*call*/) {
     return {};
 }
@@ -115,4 +115,4 @@ std::span<const SystemCall> message_calls() {
     return calls;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

@@ -4,7 +4,7 @@
 
 #include "icp/system/system_call.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 
 constexpr uint64_t max_32_bit_pages = 65'536;
@@ -21,7 +21,7 @@ uint64_t stable_grow(Invocation& call) {
     return before;
 }
 
-/// The part of the heap to copy to or from, once the whole access is known to be allowed.
+/// Checks the bounds and the access limit, then returns the heap range to copy to or from.
 std::span<uint8_t> checked_transfer(Invocation& call, uint64_t offset, uint64_t address) {
     const uint64_t size = call[2];
     const StableMemory& stable = call.canister.stable;
@@ -51,8 +51,8 @@ uint64_t stable_write(Invocation& call) {
     if (call.canister.stable.held_bytes() > StableMemory::max_held_bytes) {
         throw faults::out_of_memory(
             fmt::format("The profiler holds at most {} GiB of written stable memory; give the rest "
-                        "with --stable-memory.",
-                        StableMemory::max_held_bytes >> 30));
+                        "with {}.",
+                        StableMemory::max_held_bytes >> 30, Setting::stable_memory));
     }
     return 0;
 }
@@ -88,4 +88,4 @@ std::span<const SystemCall> stable_calls() {
     return calls;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0

@@ -1,4 +1,4 @@
-// The canister itself and its surroundings: identity, time, certified data, logs and traps.
+// The remaining system calls: identity, time, certified data, logs and traps.
 
 #include <array>
 #include <utility>
@@ -7,7 +7,7 @@
 #include "icp/system/system_call.hpp"
 #include "support/text.hpp"
 
-namespace costprof::icp::api {
+namespace costprof::icp::ic0 {
 namespace {
 
 constexpr uint64_t status_running = 1;
@@ -65,7 +65,7 @@ uint64_t performance_counter(Invocation& call) {
 
 uint64_t is_controller(Invocation& call) {
     if (call[1] > max_principal_size) call.refuse(": the argument is not a valid principal.");
-    return call.execution.subnet.is_controller(to_bytes(call.bytes_at(0))) ? 1 : 0;
+    return call.canister.settings.is_controller(to_bytes(call.bytes_at(0))) ? 1 : 0;
 }
 
 uint64_t is_replicated(Invocation& call) {
@@ -81,7 +81,7 @@ uint64_t read_variable(Invocation& call) {
     call.refuse(": the canister has no environment variables.");
 }
 
-/// Pays for logging `(source, size)`. A bad address never fails a print or hides a trap.
+/// Charges for logging `(source, size)`. A bad address never fails a print or hides a trap.
 std::string_view text_to_log(Invocation& call, std::string_view out_of_bounds) {
     call.charge(call.execution.log.price(call[1]));
     const uint64_t size = std::min(call[1], max_text_bytes);
@@ -135,4 +135,4 @@ std::span<const SystemCall> system_calls() {
     return calls;
 }
 
-}  // namespace costprof::icp::api
+}  // namespace costprof::icp::ic0
