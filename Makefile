@@ -12,12 +12,19 @@ CTEST = $(TOOLS) ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 # Each step already uses every core.
 .NOTPARALLEL:
 
+TESTS = OFF
+test bench: TESTS = ON
+
 all:
 	@scripts/setup build
-	$(TOOLS) cmake --preset release $(CMAKE_FLAGS)
+	$(TOOLS) cmake --preset release -DCOSTPROF_ALL_PROTOCOLS=ON -DCOSTPROF_TESTS=$(TESTS) $(CMAKE_FLAGS)
 	$(TOOLS) cmake --build build
 
-demo: all contracts
+# A first build links only the default protocol. After `make`, the demo uses that build.
+demo: contracts
+	test -f build/build.ninja || \
+		$(TOOLS) cmake --preset release -DCOSTPROF_ALL_PROTOCOLS=OFF $(CMAKE_FLAGS)
+	$(TOOLS) cmake --build build --target soroban-cost-profiler
 	build/soroban-cost-profiler --scenario examples/swap.toml -o build/demo.html -o build/demo.svg
 	@echo "Open build/demo.html in a browser; build/demo.svg is the flamegraph alone."
 
@@ -30,7 +37,7 @@ examples: contracts
 	scripts/build-canisters
 
 reference:
-	scripts/cargo-build reference build release/reference
+	scripts/cargo-build reference build quick/reference --profile quick
 
 test-inputs:
 	@scripts/setup test
@@ -40,12 +47,16 @@ test-inputs:
 test: test-inputs all
 	$(TOOLS) cmake --build build --target all_tests
 	$(CTEST) --test-dir build
+	CARGO_COMMAND=test scripts/cargo-build bridge '' '' --quiet --package costprof-trace
 
 sanitize: test-inputs
 	@scripts/setup fuzz
 	$(TOOLS) cmake --preset sanitize
-	$(TOOLS) cmake --build build/sanitize --target all all_tests
+	$(TOOLS) cmake --build build/sanitize --target all_tests
 	$(CTEST) --test-dir build/sanitize
+	$(TOOLS) cmake --preset threads
+	$(TOOLS) cmake --build build/threads --target threads_tests
+	$(TOOLS) build/threads/tests/threads/threads_tests
 
 fuzz:
 	@scripts/setup test fuzz
@@ -53,7 +64,8 @@ fuzz:
 
 bench: test-inputs all
 	@scripts/setup bench
-	scripts/cargo-build bench/peers build release/wasmi-peer
+	scripts/cargo-build reference build/optimised release/reference --release
+	scripts/cargo-build bench/peers build release/wasmi-peer --release
 	$(TOOLS) cmake --build build --target benchmarks engine-peer
 	$(TOOLS) build/bench/benchmarks $(BENCH)
 
@@ -69,7 +81,9 @@ install: all
 	$(TOOLS) cmake --install build --prefix "$(PREFIX)" --strip
 
 dev:
+	@scripts/setup test
 	$(TOOLS) cmake --preset dev
+	$(TOOLS) cmake --build build/dev --target soroban-cost-profiler
 
 clean:
 	rm -rf build

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(benchmarks ${sources})
-target_link_libraries(benchmarks PRIVATE costprof_testing costprof_soroban costprof_icp_steps)
+target_link_libraries(benchmarks PRIVATE costprof_testing costprof_soroban_host)
 add_dependencies(benchmarks soroban-cost-profiler)
 
 add_executable(engine-peer peers/engine_peer.cpp)
-target_link_libraries(engine-peer PRIVATE costprof_icp_steps)
+target_link_libraries(engine-peer PRIVATE costprof_icp_state costprof_soroban_fuel)

@@ -19,7 +19,7 @@ void compare_with_reference(std::string_view title, const std::filesystem::path&
 
 void compare_commands(std::string_view title, const Words& arguments,
                       const std::filesystem::path& folder, double goal) {
-    const Command reference{.words = {testing::source_path("build/reference"), folder}};
+    const Command reference{.words = {testing::optimised_reference(), folder}};
     compare_times(title, best_of(5, [&] { run_profiler(arguments); }),
                   best_of(5, [&] { run_command(reference); }), goal);
 }
@@ -35,8 +35,8 @@ std::filesystem::path case_of(const ComputeCall& call) {
 Timed profiling_time(const std::filesystem::path& case_folder, int repeat) {
     return best_of(repeat, [run = soroban::load_case(case_folder)] {
         record::Record record;
-        const soroban::Outcome outcome = soroban::profile_case(run, {}, false, {}, record);
-        if (!outcome.result) throw std::runtime_error("the call failed: " + outcome.error);
+        const soroban::Outcome outcome = soroban::profile_case(run, {}, {}, {}, record);
+        if (!outcome.result) throw std::runtime_error("the call failed: " + outcome.error_text());
     });
 }
 
@@ -45,7 +45,7 @@ void reference_rows() {
     for (const ComputeCall& call : compute_calls) {
         compare_with_reference(call.title, case_of(call), 2, call.goal);
     }
-    const Words blend = {"--scenario", testing::source_path("tests/world/blend.toml")};
+    const Words blend = {"--scenario", testing::source_path("tests/steps/blend.toml")};
     compare_with_reference("host-heavy: supply and borrow on Blend",
                            saved_case(blend, "blend") / "supply_and_borrow", 50, 1.1);
     const Words swap = {"--scenario", testing::source_path("examples/swap.toml")};

@@ -5,7 +5,6 @@
 #include <fstream>
 
 #include "measure.hpp"
-#include "soroban/host/run.hpp"
 #include "support/files.hpp"
 #include "testing/wat.hpp"
 

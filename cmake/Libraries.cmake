@@ -36,7 +36,7 @@ endif()
 
 # costprof_library(NAME [HOT] [USES library...]): the current folder as the library costprof_NAME.
 # A HOT library is optimised in every build, since tests run billions of instructions through it.
-# scripts/check-layers holds the folder's includes to what it USES.
+# scripts/check_layers.py checks that the folder includes only what it USES.
 function(costprof_library name)
     cmake_parse_arguments(library "HOT" "" "USES" ${ARGN})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

@@ -2,6 +2,8 @@
 
 option(COSTPROF_WERROR "Treat warnings as errors" OFF)
 option(COSTPROF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(COSTPROF_THREAD_SANITIZER "Build with ThreadSanitizer" OFF)
+option(COSTPROF_ALL_PROTOCOLS "Link every protocol's host, not just the default one's" ON)
 option(COSTPROF_TESTS "Add the tests, benchmarks and fuzzers, which need GoogleTest" OFF)
 set(COSTPROF_HOT_OPTIMISATION -O2 CACHE STRING "For the engine, in a build that is not optimised")
 
@@ -25,6 +27,11 @@ if(COSTPROF_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
         -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(COSTPROF_THREAD_SANITIZER)
+    add_compile_options(-fsanitize=thread)
+    add_link_options(-fsanitize=thread)
 endif()
 
 if(APPLE)

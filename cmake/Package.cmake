@@ -16,6 +16,14 @@ install(CODE "
 ")
 
 install(TARGETS soroban-cost-profiler)
+install(TARGETS costprof EXPORT costprof INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/costprof TYPE INCLUDE)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/costprof)
+install(EXPORT costprof NAMESPACE costprof:: FILE costprofConfig.cmake DESTINATION ${package_folder})
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(costprofConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/costprofConfigVersion.cmake DESTINATION ${package_folder})
+
 # The Stellar CLI runs `stellar-NAME` for `stellar NAME`.
 install(FILES ${extras}/stellar-profile TYPE BIN)
 foreach(name soroban-cost-profiler stellar-profile)

@@ -6,7 +6,7 @@ function(costprof_fuzzer name)
 endfunction()
 
 costprof_fuzzer(decode costprof_wasm)
-costprof_fuzzer(engine costprof_engine)
+costprof_fuzzer(engine costprof_soroban_fuel)
 costprof_fuzzer(profile costprof_report)
 costprof_fuzzer(scenario costprof_scenario)
 costprof_fuzzer(symbol_map costprof_symbols)

@@ -4,7 +4,8 @@
 #include <chrono>
 
 #include "engine/machine.hpp"
-#include "icp/costs.hpp"
+#include "icp/state/costs.hpp"
+#include "soroban/fuel/schedule.hpp"
 
 namespace {
 
@@ -37,7 +38,7 @@ Bytes run(const char* file, std::string_view name, uint32_t number) {
     const bool is_canister = name.starts_with("canister_");
     const auto module = wasm::decode(wasm::read_module_file(file));
     engine::Instance instance(std::make_shared<engine::Program>(
-        module, is_canister ? icp::replica_schedule(false) : engine::soroban_schedule()));
+        module, is_canister ? icp::replica_schedule(false) : soroban::soroban_schedule()));
     Message message{{'D', 'I', 'D', 'L', 0, 1, 0x79}};
     append(message.argument, number);
 

@@ -1,2 +1,2 @@
 costprof_library(build
-    USES costprof_support costprof_wasm costprof_symbols costprof_soroban nlohmann_json::nlohmann_json)
+    USES costprof_support costprof_wasm costprof_symbols costprof_soroban_spec)

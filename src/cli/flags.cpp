@@ -4,8 +4,7 @@
 #include <charconv>
 #include <limits>
 
-#include "soroban/host/run.hpp"
-#include "soroban/soroban.hpp"
+#include "soroban/xdr/protocols.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -128,7 +127,7 @@ void add_run_flags(FlagList& list, scenario::Options& options) {
 }
 
 void add_symbols_flag(FlagList& list, Request& request) {
-    list.add({"--symbols"}, "FILE|DIR", request.symbols.symbols,
+    list.add({"--symbols"}, "FILE|DIR", request.symbols.debug_builds,
              "Debug builds of modules that have no symbols");
 }
 
@@ -320,7 +319,8 @@ std::vector<CommandFlags> all_commands(Request& request) {
          build_flags(request.build)},
         {Task::report, "report", "Writes a saved profile in another format.",
          report_flags(request)},
-        {Task::compare, "compare", "Shows what got dearer or cheaper, and can fail a CI job on it.",
+        {Task::compare, "compare",
+         "Shows what got more or less expensive, and can fail a CI job on it.",
          compare_flags(request)},
         {Task::print, "generate", "Prints the manual page, or a shell's completions.",
          manual_flags(request)},

@@ -1,9 +1,9 @@
 #include "cli/inspect.hpp"
 
-#include "cli/chain.hpp"
-#include "icp/icp.hpp"
+#include "api/platform.hpp"
+#include "icp/steps/icp_chain.hpp"
 #include "soroban/spec/release.hpp"
-#include "soroban/soroban.hpp"
+#include "soroban/spec/spec.hpp"
 #include "support/text.hpp"
 #include "symbols/matching/matcher.hpp"
 #include "symbols/names.hpp"
@@ -11,17 +11,16 @@
 namespace costprof::cli {
 namespace {
 
-using Chain = std::optional<record::Platform>;
+using record::Platform;
 
 constexpr std::string_view keep_names_advice =
     "To keep it, build with dfx 0.24.2 or later, and pass --keep-name-section to `ic-wasm shrink` "
     "and `ic-wasm metadata`.";
 
-std::string describe_module(const wasm::Module& module, Chain chain) {
+std::string describe_module(const wasm::Module& module, std::optional<Platform> platform) {
     const std::string size = with_commas(module.bytes->size());
-    if (!chain) return fmt::format("neither a Soroban contract nor a canister, {} bytes", size);
-    if (chain == record::Platform::icp)
-        return fmt::format("Internet Computer canister, {} bytes", size);
+    if (!platform) return fmt::format("neither a Soroban contract nor a canister, {} bytes", size);
+    if (platform == Platform::icp) return fmt::format("Internet Computer canister, {} bytes", size);
     const size_t released = soroban::as_released(*module.bytes).size();
     if (released == module.bytes->size()) return fmt::format("Soroban contract, {} bytes", size);
     return fmt::format("Soroban contract, {} bytes, of which {} are uploaded", size,
@@ -48,15 +47,15 @@ std::vector<std::string> exported_functions(const wasm::Module& module) {
 }
 
 /// A module whose interface is missing or damaged still has its exports.
-std::string function_lines(const wasm::Module& module, Chain chain) {
+std::string function_lines(const wasm::Module& module, std::optional<Platform> platform) {
     std::vector<std::string> functions;
     std::string lines;
     try {
-        if (chain == record::Platform::soroban)
-            functions = soroban::function_signatures(*module.bytes);
-        if (chain == record::Platform::icp) functions = icp::function_signatures(*module.bytes);
+        if (platform == Platform::soroban) functions = soroban::function_signatures(*module.bytes);
+        if (platform == Platform::icp) functions = icp::function_signatures(*module.bytes);
     } catch (const InputError& error) {
-        lines = fmt::format("  (no signatures: {})\n", printable(error.what()));
+        lines = fmt::format("  (no signatures: {})\n",
+                            printable(spell_settings(error.what(), Spelling::flag)));
     }
     if (functions.empty()) functions = exported_functions(module);
     for (const std::string& function : functions)
@@ -68,13 +67,13 @@ bool has_names(const Bytes& module) {
     return !symbols::function_names(wasm::read_sections(module)).empty();
 }
 
-std::string backtrace_verdict(const wasm::Module& module, Chain chain,
+std::string backtrace_verdict(const wasm::Module& module, std::optional<Platform> platform,
                               const symbols::Match& match) {
     if (has_names(*module.bytes)) return "yes, named from its name section.";
     const bool borrowed = has_names(*match.named) || match.debug;
     const std::string here = borrowed ? fmt::format("yes, named from {}.", match.file.string())
                                       : "exported functions are named, others only numbered.";
-    if (chain != record::Platform::icp) return borrowed ? here : here + " It has no name section.";
+    if (platform != Platform::icp) return borrowed ? here : here + " It has no name section.";
     return fmt::format("{} It has no name section, so a replica prints no backtrace. {}", here,
                        keep_names_advice);
 }
@@ -95,18 +94,19 @@ std::string lines_verdict(const std::filesystem::path& file, const symbols::Matc
 
 std::string inspect(const std::filesystem::path& file,
                     const std::vector<std::filesystem::path>& symbols) {
-    const auto module = decode_file(file);
-    const Chain chain = chain_of(*module);
+    const auto module = api::decode_file(file);
+    const auto platform = api::platform_of(*module);
     symbols::Matcher matcher(symbols);
     const symbols::Match match = matcher.match(module->bytes, file.stem().string(), file);
 
     std::string text = fmt::format("{}: {}\n\nSections:\n", printable(file.string()),
-                                   describe_module(*module, chain));
+                                   describe_module(*module, platform));
     for (const wasm::Section& section : module->sections)
         text += section_line(section, *module) + '\n';
-    text += fmt::format(
-        "\nFunctions:\n{}\nBacktraces: {}\nSource lines: {}\n", function_lines(*module, chain),
-        printable(backtrace_verdict(*module, chain, match)), printable(lines_verdict(file, match)));
+    text += fmt::format("\nFunctions:\n{}\nBacktraces: {}\nSource lines: {}\n",
+                        function_lines(*module, platform),
+                        printable(backtrace_verdict(*module, platform, match)),
+                        printable(lines_verdict(file, match)));
     for (const auto& warnings : {match.warnings, matcher.unused_offers()}) {
         for (const std::string& warning : warnings)
             text += fmt::format("  {}\n", printable(spell_settings(warning, Spelling::flag)));

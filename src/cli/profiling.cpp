@@ -1,19 +1,16 @@
 #include "cli/profiling.hpp"
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
-#include "cli/chain.hpp"
+#include "api/plans.hpp"
 #include "cli/outputs.hpp"
 #include "cli/stellar_variables.hpp"
 #include "cli/terminal.hpp"
-#include "icp/icp.hpp"
 #include "profile/build.hpp"
 #include "profile/saved.hpp"
-#include "soroban/soroban.hpp"
+#include "soroban/replay/replay.hpp"
 #include "support/error.hpp"
-#include "support/interrupt.hpp"
 #include "support/text.hpp"
 
 namespace costprof::cli {
@@ -28,14 +25,28 @@ public:
         m_style.colour = shows_colour(m_outputs.text_stream());
     }
 
-    record::Sink sink() {
-        return {.profiled = [this](record::ProfiledCall& call) { take(call); },
-                .warn = [this](const std::string& message) { warn_once(message); },
-                .progress = [this](uint64_t spent) { m_progress.show(spent); }};
+    /// Ctrl-C stops it.
+    chain::Session open_session() {
+        return {.stop = catch_interrupt(),
+                .on_warning = [this](const std::string& message) { warn_once(message); },
+                .on_progress = [this](uint64_t spent) { m_progress.show(spent); }};
     }
 
-    /// `find_cost` may be empty. The files are written before it runs, since it may take long.
-    void present(profile::Profile& profile, const std::function<record::FoundCost()>& find_cost) {
+    void take(const chain::ProfiledCall& call, const chain::Session& session) {
+        profile::Profile profile = profile::build(call.record, call.name, m_store,
+                                                  {m_request.symbols.all_frames, Spelling::flag});
+        if (profile.failure) m_status = ExitStatus::call_or_gate_failed;
+        // The files are written first, since finding the cost may take long.
+        present(profile);
+        if (m_request.find_cost && chain::ran_out(call.record) && !session.stopped()) {
+            profile.facts.found_cost =
+                chain::find_cost(*call.call, call.record.facts.limits, session);
+            print("\n" + report::found_cost_text(profile, m_style));
+            m_outputs.write(profile);
+        }
+    }
+
+    void present(const profile::Profile& profile) {
         for (const std::string& warning : profile.facts.warnings) warn_once(warning);
         const std::vector<std::string> files = m_outputs.write(profile);
         m_style.suggest_find_cost = !m_request.find_cost;
@@ -43,11 +54,6 @@ public:
         if (m_request.flags.options.trace) print(report::trace_text(profile, m_style) + "\n");
         print(report::summary(profile, m_request.output.metric, m_style));
         if (!files.empty()) print(fmt::format("\nWrote {}\n", printable(join(files))));
-        if (m_request.find_cost && find_cost && !interrupt_requested) {
-            profile.facts.found_cost = find_cost();
-            print("\n" + report::found_cost_text(profile, m_style));
-            m_outputs.write(profile);
-        }
     }
 
     ExitStatus finish() {
@@ -56,13 +62,6 @@ public:
     }
 
 private:
-    void take(record::ProfiledCall& call) {
-        profile::Profile profile = profile::build(call.record, call.name, m_store,
-                                                  {m_request.symbols.all_frames, Spelling::flag});
-        if (profile.failure) m_status = ExitStatus::call_or_gate_failed;
-        present(profile, call.find_cost);
-    }
-
     void print(std::string_view text) {
         m_progress.clear();
         say(m_outputs.text_stream(), text);
@@ -75,7 +74,7 @@ private:
 
     const Request& m_request;
     Outputs m_outputs;
-    symbols::SymbolStore m_store{m_request.symbols.symbols, m_request.symbols.source_roots};
+    symbols::SymbolStore m_store{m_request.symbols.debug_builds, m_request.symbols.source_roots};
     report::TextStyle m_style;
     Progress m_progress;
     std::set<std::string> m_warned;
@@ -83,48 +82,12 @@ private:
     ExitStatus m_status = ExitStatus::done;
 };
 
-Platform chain_of_step(const scenario::Step& step, const scenario::ModuleFile& module) {
-    try {
-        return chain_of_file(module.file);
-    } catch (const InputError& error) {
-        throw InputError("{}: {}", step.origin, error.what());
-    }
-}
-
-/// That of the first module which has one: a real folder may hold others.
-Platform chain_of_modules(const std::vector<scenario::ModuleFile>& modules, bool first_is_target) {
-    for (size_t index = 0; !first_is_target && index + 1 < modules.size(); ++index) {
-        try {
-            return chain_of_file(modules[index].file);
-        } catch (const InputError&) {
-            continue;
-        }
-    }
-    return chain_of_file((first_is_target ? modules.front() : modules.back()).file);
-}
-
-Platform chain_of_plan(const scenario::Plan& plan, const scenario::Flags& flags) {
-    if (!plan.modules.empty()) return chain_of_modules(plan.modules, !flags.modules.wasm.empty());
-    for (const scenario::Step& step : plan.steps) {
-        if (const auto* deploy = std::get_if<scenario::Deploy>(&step.action)) {
-            return chain_of_step(step, deploy->module);
-        }
-    }
-    if (flags.scenario.empty() && flags.id.empty() && flags.options.snapshot.empty()) {
-        throw InputError(
-            "there is no contract to call; add --wasm FILE, --wasm-dir DIR, "
-            "--scenario FILE, or --id ID with --snapshot FILE or --network NAME");
-    }
-    std::error_code ignored;
-    return is_directory(flags.options.snapshot, ignored) ? Platform::icp : Platform::soroban;
-}
-
-void refuse_other_chains_flags(const Request& request, Platform chain) {
-    if (chain == Platform::soroban && !request.icp_flags.empty()) {
+void refuse_other_chains_flags(const Request& request, Platform platform) {
+    if (platform == Platform::soroban && !request.icp_flags.empty()) {
         throw InputError("{} is for canisters, and this is a Soroban contract; leave it out",
                          request.icp_flags.front());
     }
-    if (chain == Platform::icp && !request.soroban_flags.empty()) {
+    if (platform == Platform::icp && !request.soroban_flags.empty()) {
         const std::string& flag = request.soroban_flags.front();
         throw InputError("{} is for Soroban contracts, and this is a canister; {}", flag,
                          flag == "--source" ? "use --caller" : "leave it out");
@@ -136,31 +99,14 @@ bool take_help_word(std::vector<std::string>& arguments) {
     return std::erase(arguments, "--help") + std::erase(arguments, "-h") != 0;
 }
 
-std::string describe(scenario::Plan plan, Platform chain, const scenario::Flags& flags) {
+std::string describe(scenario::Plan plan, Platform platform, const scenario::Flags& flags) {
     scenario::Call call;
     if (!flags.function.empty() || !flags.arguments.empty()) {
         call = std::get<scenario::Call>(plan.steps.back().action);
     }
     if (!call.contract.empty()) plan.target = call.contract;
-    return (chain == Platform::icp ? icp::describe_target : soroban::describe_target)(
-        plan, call.function);
-}
-
-std::vector<std::string> call_names(const scenario::Plan& plan, const scenario::Flags& flags) {
-    std::vector<std::string> names = scenario::profile_names(plan);
-    if (!plan.options.icp.upgrade_from.empty() && names.empty()) names.emplace_back("upgrade");
-    if (names.empty() && !flags.scenario.empty()) {
-        throw InputError("{} profiles no call; add profile = \"NAME\" to a step, or give --fn",
-                         printable(flags.scenario.string()));
-    }
-    if (names.empty()) {
-        throw InputError("no function is named; add --fn NAME, or end with -- --help to list them");
-    }
-    if (std::ranges::count(names, names.back()) > 1) {
-        throw InputError("the scenario and --fn both profile a call as '{}'; rename the step's",
-                         printable(names.back()));
-    }
-    return names;
+    const auto opened = api::open_chain(platform, std::move(plan), {});
+    return spell_settings(opened->describe(call.function), Spelling::flag);
 }
 
 }  // namespace
@@ -170,15 +116,16 @@ ExitStatus profile_call(const Request& request) {
     apply_call_variables(flags);
     const bool wants_help = take_help_word(flags.arguments);
     const scenario::Plan plan = scenario::plan_from(flags);
-    const Platform chain = chain_of_plan(plan, flags);
-    refuse_other_chains_flags(request, chain);
+    const Platform platform = api::platform_of_plan(plan, flags);
+    refuse_other_chains_flags(request, platform);
     if (wants_help) {
-        say(stdout, printable_lines(describe(plan, chain, flags)));
+        say(stdout, printable_lines(describe(plan, platform, flags)));
         return ExitStatus::done;
     }
-    Presenter presenter(request, call_names(plan, flags));
-    catch_interrupt();
-    (chain == Platform::icp ? icp::run_plan : soroban::run_plan)(plan, presenter.sink());
+    Presenter presenter(request, api::call_names(plan, flags));
+    const chain::Session session = presenter.open_session();
+    chain::run_steps(*api::open_chain(platform, plan, session), session,
+                     [&](const chain::ProfiledCall& call) { presenter.take(call, session); });
     return presenter.finish();
 }
 
@@ -193,15 +140,15 @@ ExitStatus replay_transaction(const Request& request) {
                            .options = request.flags.options};
     if (request.input.empty()) apply_network_variables(replay.options.soroban);
     Presenter presenter(request, {"replay"});
-    catch_interrupt();
-    soroban::replay(replay, presenter.sink());
+    const chain::Session session = presenter.open_session();
+    presenter.take(soroban::replay(replay, session), session);
     return presenter.finish();
 }
 
 ExitStatus report_saved(const Request& request) {
-    profile::Profile saved = profile::load(request.input);
+    const profile::Profile saved = profile::load(request.input);
     Presenter presenter(request, {saved.name});
-    presenter.present(saved, {});
+    presenter.present(saved);
     return presenter.finish();
 }
 

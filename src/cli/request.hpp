@@ -24,6 +24,12 @@ struct OutputFlags {
     profile::Metric metric = profile::Metric::cpu;
 };
 
+struct SymbolFlags {
+    bool all_frames = false;
+    std::vector<std::filesystem::path> debug_builds;
+    std::vector<std::filesystem::path> source_roots;
+};
+
 struct Request {
     Task task = Task::profile;
     /// For `Task::print`: help, the version, the manual page or completions.
@@ -40,11 +46,7 @@ struct Request {
     std::string transaction;
     bool resimulate = false;
 
-    struct {
-        bool all_frames = false;
-        std::vector<std::filesystem::path> symbols;
-        std::vector<std::filesystem::path> source_roots;
-    } symbols;
+    SymbolFlags symbols;
     OutputFlags output;
     std::vector<std::string> gates;
     build::Request build;

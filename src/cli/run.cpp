@@ -24,7 +24,7 @@ ExitStatus compare_profiles(const Request& request) {
 
 void announce_built(const build::Built& built) {
     for (const std::string& warning : built.warnings) warn(warning);
-    say(stdout, printable(built.summary) + '\n');
+    say(stdout, printable(spell_settings(built.summary, Spelling::flag)) + '\n');
 }
 
 ExitStatus perform(const Request& request) {
@@ -38,7 +38,7 @@ ExitStatus perform(const Request& request) {
         case Task::compare:
             return compare_profiles(request);
         case Task::inspect:
-            say(stdout, inspect(request.input, request.symbols.symbols));
+            say(stdout, inspect(request.input, request.symbols.debug_builds));
             break;
         case Task::build:
             build::build_project(request.build, announce_built);
@@ -57,7 +57,7 @@ ExitStatus run(const std::vector<std::string>& arguments) {
     try {
         return perform(parse_command_line(arguments));
     } catch (const InputError& error) {
-        say_error(spell_settings(error.what(), Spelling::flag));
+        say_error(error.what());
     } catch (const std::bad_alloc&) {
         say_error("out of memory; lower the limits of the run, or give the process more");
     } catch (const std::exception& error) {

@@ -7,7 +7,6 @@
 #include <system_error>
 
 #include "support/error.hpp"
-#include "support/interrupt.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -31,7 +30,8 @@ bool put(FILE* stream, std::string_view text) {
 void say_tagged(std::string_view tag, int colour, std::string_view message) {
     const std::string shown =
         shows_colour(stderr) ? fmt::format("\x1b[1;{}m{}\x1b[0m", colour, tag) : std::string(tag);
-    put(stderr, fmt::format("{} {}\n", shown, printable_lines(message)));
+    put(stderr,
+        fmt::format("{} {}\n", shown, printable_lines(spell_settings(message, Spelling::flag))));
 }
 
 /// A handler, unlike ignoring the signal, is not inherited by the programs that we start.
@@ -70,10 +70,11 @@ void survive_failed_writes() {
     for (const int signal : {SIGPIPE, SIGXFSZ}) handle(signal, [](int) {}, SA_RESTART);
 }
 
-void catch_interrupt() {
-    handle(
-        SIGINT, [](int) { interrupt_requested = true; },
-        static_cast<int>(SA_RESTART | SA_RESETHAND));
+StopToken catch_interrupt() {
+    // Never freed: a signal may come while the process exits.
+    static const StopToken* const token = new StopToken;
+    handle(SIGINT, [](int) { token->request_stop(); }, static_cast<int>(SA_RESTART | SA_RESETHAND));
+    return *token;
 }
 
 void Progress::show(uint64_t instructions) {

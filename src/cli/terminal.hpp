@@ -1,11 +1,13 @@
 #pragma once
 
-// What the command says, and how it hears Ctrl-C.
+// The command's output, and Ctrl-C.
 
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <string_view>
+
+#include "support/stop.hpp"
 
 namespace costprof::cli {
 
@@ -17,13 +19,14 @@ void say(FILE* stream, std::string_view text);
 /// For a profile. Throws `InputError` unless all of it was written.
 void write_standard_output(std::string_view content);
 
+/// These two spell settings as flags.
 void warn(std::string_view message);
 void say_error(std::string_view message);
 
-/// Makes a closed pipe or a size limit an error that we can report, rather than our end.
+/// Makes a closed pipe or a size limit an error that we can report, rather than a fatal signal.
 void survive_failed_writes();
-/// The first Ctrl-C sets `interrupt_requested`; a second one ends the process.
-void catch_interrupt();
+/// Returns a token that the first Ctrl-C stops. A second one ends the process.
+StopToken catch_interrupt();
 
 /// One line on a terminal, rewritten as a long run goes on.
 class Progress {

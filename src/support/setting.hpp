@@ -17,10 +17,11 @@ namespace costprof {
 
 // clang-format off
 #define COSTPROF_SETTINGS(X) \
-    X(argument_file) X(did) X(extra_wasm) X(fn) X(init) X(ledger_sequence) X(log_visibility) \
-    X(max_instructions) X(max_memory) X(network) X(network_passphrase) X(optimize) X(prng_seed) \
-    X(protocol) X(resimulate) X(rpc_header) X(rpc_timeout) X(rpc_url) X(save_case) X(snapshot) \
-    X(source_root) X(stable_memory) X(symbols) X(tx) X(upgrade_from) X(wasm) X(wasm_dir)
+    X(argument_file) X(did) X(extra_wasm) X(fn) X(id) X(init) X(ledger_sequence) \
+    X(log_visibility) X(max_instructions) X(max_memory) X(network) X(network_passphrase) \
+    X(optimize) X(prng_seed) X(protocol) X(resimulate) X(rpc_header) X(rpc_timeout) X(rpc_url) \
+    X(save_case) X(scenario) X(snapshot) X(source_root) X(stable_memory) X(symbols) X(tx) \
+    X(upgrade_from) X(wasm) X(wasm_dir)
 // clang-format on
 
 enum class Setting : uint8_t {

@@ -1,1 +1,1 @@
-costprof_tests(case USES costprof_soroban)
+costprof_tests(case USES costprof_soroban_host)

@@ -33,6 +33,10 @@ inline Json data_entry(const Json& key, const char* durability = "persistent",
             {"ext", "v0"}};
 }
 
+inline Bytes json_entry_key(const Json& entry) {
+    return entry_key(encode_xdr("LedgerEntry", entry));
+}
+
 inline Bytes add_entry(Ledger& ledger, const Json& entry, std::optional<uint32_t> live_until) {
     Bytes key = json_entry_key(entry);
     ledger.entries[key] = {std::make_shared<const Bytes>(encode_xdr("LedgerEntry", entry)),
@@ -63,7 +67,9 @@ inline Bytes envelope_xdr(const Json& envelope) {
 }
 
 inline auto refuses(const std::string& words) {
-    return ::testing::ThrowsMessage<InputError>(::testing::HasSubstr(words));
+    const auto spelt = [](const std::string& text) { return spell_settings(text, Spelling::flag); };
+    return ::testing::ThrowsMessage<InputError>(
+        ::testing::ResultOf(spelt, ::testing::HasSubstr(words)));
 }
 
 }  // namespace costprof::soroban::samples

@@ -49,7 +49,7 @@ TEST(Snapshot, OldAndNewLayoutsGiveTheSameLedger) {
 
     const Ledger ledger = snapshot_from(old.dump()).ledger;
     EXPECT_EQ(Json::parse(snapshot_json(ledger)), modern_ledger());
-    EXPECT_EQ(last_modified(ledger.entries.at(json_entry_key(entry))), 70'000);
+    EXPECT_EQ(entry_last_modified(*ledger.entries.at(json_entry_key(entry)).xdr), 70'000);
 }
 
 TEST(Snapshot, IsReadAsEditorsSaveIt) {
@@ -129,6 +129,20 @@ TEST(Case, SurvivesSavingAndLosesAnOldSeed) {
     saved.prng_seed = {};
     save_case(saved, folder / "new/case");
     EXPECT_FALSE(std::filesystem::exists(folder / "new/case/prng-seed"));
+}
+
+TEST(Case, VersionOneOfItsLimitsIsReadAndOthersAreRefused) {
+    testing::TempDir folder;
+    save_case({envelope_xdr(call_envelope()), {.info = {.protocol = 29}}, {}, {}, 7},
+              folder.path());
+    folder.write("limits.json", R"({"network_memory_limit": 5000000, "version": 1})");
+    const Case loaded = load_case(folder.path());
+    EXPECT_EQ(loaded.config.tx_memory_limit, 5'000'000);
+    EXPECT_EQ(loaded.memory_ceiling(), 7);
+    for (const char* other : {R"({"network_memory_limit": 5, "version": 2})", "[]"}) {
+        folder.write("limits.json", other);
+        EXPECT_THAT([&] { load_case(folder.path()); }, refuses("not of version 1"));
+    }
 }
 
 TEST(Case, AFolderThatIsNoneIsRefused) {

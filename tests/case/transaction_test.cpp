@@ -1,4 +1,5 @@
 #include "samples.hpp"
+#include "soroban/spec/key_text.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -28,6 +29,27 @@ TEST(Xdr, KeysAreToldApartAndNamed) {
     EXPECT_EQ(describe_key(nonce), "nonce 9 of " + contract(1));
     EXPECT_EQ(describe_key(instance_key(contract(1))), "instance of " + contract(1));
     EXPECT_EQ(describe_key(holder), "account " + account(2));
+}
+
+TEST(Xdr, AHostErrorIsWordedAsTheHostWordsIt) {
+    const HostError auth =
+        read_value(encode_xdr("ScVal", {{"error", {{"auth", "invalid_action"}}}})).error;
+    EXPECT_EQ(auth, auth_error);
+    EXPECT_EQ(auth.text(), "Error(Auth, InvalidAction)");
+    EXPECT_EQ(auth.label(), "Auth InvalidAction");
+    EXPECT_EQ((HostError{ErrorType::contract, 3}.text()), "Error(Contract, #3)");
+    EXPECT_EQ((HostError{ErrorType::wasm_vm, 77}.text()), "Error(WasmVm, #77)");
+}
+
+TEST(Xdr, TheNewestHostsMuxedContractIsRead) {
+    // An address, of the type that protocol 30 adds: an id, then a contract.
+    Bytes value;
+    append_xdr(value, uint32_t{18});
+    append_xdr(value, uint32_t{5});
+    value.resize(value.size() + sizeof(uint64_t) + sizeof(Hash), 1);
+    const Json address = decode_xdr("ScVal", value);
+    EXPECT_EQ(read_value(value).text, address["address"].get<std::string>());
+    EXPECT_EQ(read_transaction(envelope_xdr(call_envelope(address))).function, "add");
 }
 
 TEST(Xdr, IntegersAreReadWholeOrNotAtAll) {

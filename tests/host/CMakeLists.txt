@@ -1,1 +1,1 @@
-costprof_tests(host USES costprof_soroban)
+costprof_tests(host USES costprof_soroban_steps)

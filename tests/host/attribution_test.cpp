@@ -92,11 +92,11 @@ TEST(Attribution, GivesACustomAccountsCheckItsOwnFrame) {
                                       "signature_expiration_ledger": {}}}}},
         "root_invocation": {{"sub_invocations": [], "function": {{"contract_fn":
             {{"contract_address": "{}", "function_name": "f", "args": [{}]}}}}}}}})",
-                           Sandbox::address("account"), sandbox.chain.ledger.info.sequence + 1,
+                           Sandbox::address("account"), sandbox.state.ledger.info.sequence + 1,
                            Sandbox::address("top"), account))};
 
     const Recorded run = profile_exactly(sandbox.call("top", "f", account), sandbox.names);
-    EXPECT_EQ(run.outcome.error, "");
+    EXPECT_EQ(run.outcome.error_text(), "");
     EXPECT_THAT(run.paths(), ::testing::IsSupersetOf({"top#1;require_auth", "top#1;account#0",
                                                       "top#1;instantiate account"}));
 }
@@ -167,8 +167,8 @@ TEST(Progress, IsReportedDuringALongRun) {
                    wat_contract(R"((func (export "f") (result i64) (loop (br 0)) unreachable))"));
     std::vector<uint64_t> reports;
     record::Record record;
-    soroban::profile_case(with_instructions(sandbox.call("top", "f"), 400'000'000), {}, false,
-                          {.progress = [&](uint64_t cpu) { reports.push_back(cpu); }}, record);
+    soroban::profile_case(with_instructions(sandbox.call("top", "f"), 400'000'000), {}, {},
+                          {.on_progress = [&](uint64_t cpu) { reports.push_back(cpu); }}, record);
     ASSERT_GT(reports.size(), 1U);
     EXPECT_TRUE(std::ranges::is_sorted(reports));
     EXPECT_GT(reports.back(), 200'000'000U);

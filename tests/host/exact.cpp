@@ -63,18 +63,20 @@ std::string Recorded::stack_of(const record::Failure& failure) const {
     return join(titles, ";");
 }
 
-Recorded profile(const soroban::Case& run, const soroban::Names& names, bool trace) {
+Recorded profile(const soroban::Case& run, const soroban::Names& names, bool trace,
+                 const chain::Session& session) {
     Recorded profiled;
-    profiled.outcome = soroban::profile_case(run, names, trace, {}, profiled.record);
+    profiled.outcome =
+        soroban::profile_case(run, names, {.trace = trace}, session, profiled.record);
     EXPECT_EQ(profiled.record.totals, profiled.outcome.totals);
-    EXPECT_EQ(profiled.record.failure.has_value(), !profiled.outcome.error.empty());
+    EXPECT_EQ(profiled.record.failure.has_value(), !profiled.outcome.result.has_value());
     expect_sums(profiled.record);
     return profiled;
 }
 
 std::vector<Recorded> profile_exactly(std::span<const soroban::Case> cases,
                                       const soroban::Names& names) {
-    const std::vector<soroban::Outcome> reference = run_reference(cases);
+    const std::vector<ReferenceOutcome> reference = run_reference(cases);
     std::vector<Recorded> all;
     for (size_t i = 0; i < cases.size(); ++i) {
         SCOPED_TRACE("case " + std::to_string(i));

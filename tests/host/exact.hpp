@@ -23,7 +23,8 @@ struct Recorded {
 };
 
 /// Checks only that self costs sum to the totals.
-Recorded profile(const soroban::Case& run, const soroban::Names& names = {}, bool trace = false);
+Recorded profile(const soroban::Case& run, const soroban::Names& names = {}, bool trace = false,
+                 const chain::Session& session = {});
 
 std::vector<Recorded> profile_exactly(std::span<const soroban::Case> cases,
                                       const soroban::Names& names = {});

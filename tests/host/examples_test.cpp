@@ -7,7 +7,7 @@
 #include "host/exact.hpp"
 #include "host/sandbox.hpp"
 #include "scenario/flags.hpp"
-#include "soroban/soroban.hpp"
+#include "soroban/steps/open_chain.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "testing/marked_sites.hpp"
@@ -20,13 +20,13 @@ using ::testing::Contains;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-/// Sets the scene as the command would, and returns the case of its one profiled call.
+/// Takes the steps as the command would, and returns the case of its one profiled call.
 soroban::Case case_of(scenario::Flags flags, uint32_t protocol) {
     const TempDir folder;
     flags.options.soroban.protocol = protocol;
     flags.options.soroban.save_case = folder / "case";
-    soroban::run_plan(scenario::plan_from(flags), {.profiled = [](record::ProfiledCall&) {},
-                                                   .warn = [](const std::string&) {}});
+    chain::run_steps(*soroban::open_chain(scenario::plan_from(flags), {}), {},
+                     [](const chain::ProfiledCall&) {});
     return soroban::load_case(folder / "case");
 }
 
@@ -84,7 +84,7 @@ TEST_P(Examples, CallsThatSucceedEqualTheReference) {
         cases.push_back(case_of(market_call(folder, words), GetParam()));
     }
     for (const Recorded& call : profile_exactly(cases)) {
-        EXPECT_EQ(call.outcome.error, "") << call.record.facts.call;
+        EXPECT_EQ(call.outcome.error_text(), "") << call.record.facts.call;
     }
 }
 
@@ -98,7 +98,7 @@ TEST_P(Examples, CallsThatFailEqualTheReference) {
     cases.push_back(case_of(token_call("transfer --from alice --to bob --amount 501"), GetParam()));
     ASSERT_GT(cases.size(), 25U);
     for (const Recorded& call : profile_exactly(cases)) {
-        EXPECT_NE(call.outcome.error, "") << call.record.facts.call;
+        EXPECT_NE(call.outcome.error_text(), "") << call.record.facts.call;
     }
 }
 
@@ -120,7 +120,7 @@ std::set<std::string> sweep(const soroban::Case& run, uint64_t from, uint64_t ne
             limited(run, i <= half ? from * i / half : from + (needed - from) * (i - half) / half));
     }
     std::vector<Recorded> runs = profile_exactly(cases);
-    EXPECT_EQ(runs.back().outcome.error, "");
+    EXPECT_EQ(runs.back().outcome.error_text(), "");
     runs.pop_back();
     std::set<std::string> places;
     for (const Recorded& stopped : runs) {

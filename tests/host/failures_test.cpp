@@ -3,7 +3,6 @@
 
 #include "host/exact.hpp"
 #include "host/sandbox.hpp"
-#include "support/interrupt.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -54,8 +53,8 @@ TEST(Failures, TheThreeLimitsThatShareACodeAreToldApart) {
     const Recorded depth = run_body("(call $f)");
     const Recorded memory =
         run_body("(drop (memory.grow (i32.const 1000))) unreachable", "(memory 1)");
-    EXPECT_EQ(cpu.outcome.error, depth.outcome.error);
-    EXPECT_EQ(cpu.outcome.error, memory.outcome.error);
+    EXPECT_EQ(cpu.outcome.error_text(), depth.outcome.error_text());
+    EXPECT_EQ(cpu.outcome.error_text(), memory.outcome.error_text());
     EXPECT_EQ(cpu.record.failure->kind, FailureKind::cpu_limit);
     EXPECT_EQ(depth.record.failure->kind, FailureKind::call_depth);
     EXPECT_EQ(depth.record.failure->stack.size(), 1025U);
@@ -88,7 +87,7 @@ TEST(Failures, ContractsNestedTooDeepAreACallDepth) {
     std::string others = sandbox.deploy("0", relay);
     for (int i = 1; i < 100; ++i) others += "," + sandbox.deploy(std::to_string(i), relay);
     const Recorded run = profile_exactly(sandbox.call("top", "f", R"({"vec": [)" + others + "]}"));
-    EXPECT_EQ(run.outcome.error, "Error(Context, ExceededLimit)");
+    EXPECT_EQ(run.outcome.error_text(), "Error(Context, ExceededLimit)");
     EXPECT_EQ(run.record.failure->kind, FailureKind::call_depth);
 }
 
@@ -177,9 +176,9 @@ TEST(Failures, CtrlCLeavesAWholeProfile) {
          {"(loop (br 0)) unreachable", "(loop (drop (call $vec_new)) (br 0)) unreachable"}) {
         const Sandbox sandbox = sandbox_running(body);
         const soroban::Case run = with_instructions(sandbox.call("top", "f"), 4'000'000'000);
-        interrupt_requested = true;
-        const Recorded stopped = profile(run);
-        interrupt_requested = false;
+        const chain::Session session;
+        session.stop.request_stop();
+        const Recorded stopped = profile(run, {}, false, session);
         EXPECT_EQ(stopped.record.failure.value().kind, FailureKind::interrupted);
         EXPECT_LT(stopped.record.totals.cpu, 1'000'000'000U);
     }

@@ -124,7 +124,7 @@ TEST(DamagedContracts, AreRefusedExactlyWhenTheReferenceRefusesThem) {
     }
     size_t accepted = 0;
     for (const Recorded& upload : profile_exactly(uploads))
-        accepted += upload.outcome.error.empty();
+        accepted += upload.outcome.result.has_value();
     EXPECT_GT(accepted, count / 10);
     EXPECT_LT(accepted, count * 9 / 10);
 }
@@ -166,7 +166,7 @@ TEST(ForbiddenContracts, AreRefusedWithTheReferencesErrorAndCost) {
     }
     const std::vector<Recorded> refused = profile_exactly(uploads);
     for (size_t i = 0; i < refused.size(); ++i) {
-        EXPECT_NE(refused[i].outcome.error, "") << bodies[i / 2];
+        EXPECT_NE(refused[i].outcome.error_text(), "") << bodies[i / 2];
     }
 }
 

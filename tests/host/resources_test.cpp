@@ -5,6 +5,7 @@
 #include "host/sandbox.hpp"
 #include "soroban/host/fees.hpp"
 #include "support/text.hpp"
+#include "soroban/spec/key_text.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -90,7 +91,7 @@ TEST_F(Resources, TheRefundableFeeMustCoverRentAndEvents) {
     const int64_t needed =
         static_cast<int64_t>(fee(run, "rent") + fee(run, "events")) +
         soroban::host::declared_fee(soroban::read_transaction(call().transaction),
-                                    sandbox.chain.config, soroban::default_protocol);
+                                    sandbox.state.config, soroban::default_protocol);
     const auto paying = [&](int64_t stroops) {
         return profile(
             redeclared(call(), [&](DeclaredResources& it) { it.resource_fee = stroops; }));
@@ -102,7 +103,7 @@ TEST_F(Resources, TheRefundableFeeMustCoverRentAndEvents) {
 TEST_F(Resources, ArchivedCodeStopsTheCallUnlessItIsRestored) {
     const Bytes key = soroban::code_key(soroban::sha256(module));
     const Recorded live = profile(call());
-    sandbox.chain.ledger.entries.at(key).live_until = 1;
+    sandbox.state.ledger.entries.at(key).live_until = 1;
     const Recorded archived = profile_exactly(call());
     EXPECT_EQ(archived.outcome.verdict, Verdict::entry_archived);
     EXPECT_THAT(archived.record.failure.value().details,

@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "soroban/ledger/snapshot.hpp"
 #include "soroban/ledger/contracts.hpp"
-#include "soroban/world/envelope.hpp"
+#include "soroban/ledger/snapshot.hpp"
+#include "soroban/simulate/upload.hpp"
 #include "soroban/xdr/strkey.hpp"
 #include "soroban/xdr/test_key.hpp"
-#include "soroban/simulate/upload.hpp"
 #include "testing/wat.hpp"
 
 namespace costprof::testing {
@@ -53,13 +52,13 @@ Case case_on(const Sandbox& sandbox, const Bytes& host_function, std::vector<Byt
                                 .disk_read_bytes = 100'000,
                                 .write_bytes = 100'000,
                                 .resource_fee = 1'000'000'000};
-    for (const auto& [key, entry] : sandbox.chain.ledger.entries) {
+    for (const auto& [key, entry] : sandbox.state.ledger.entries) {
         if (std::ranges::count(resources.read_write, key) == 0) resources.read_only.push_back(key);
     }
     static const Bytes source = account_id(TestKey(default_source_name).address());
     return {.transaction = make_envelope(source, host_function, sandbox.auth, resources),
-            .ledger = sandbox.chain.ledger,
-            .config = sandbox.chain.config};
+            .ledger = sandbox.state.ledger,
+            .config = sandbox.state.config};
 }
 
 }  // namespace
@@ -91,9 +90,9 @@ std::string contract_error_value(uint32_t number) {
     return constant(uint64_t{number} << 32 | 3);
 }
 
-Sandbox::Sandbox(uint32_t protocol) : chain(fresh_chain()) {
-    chain.ledger.info.protocol = protocol;
-    fill_missing_lifetimes(chain.ledger.info, chain.config);
+Sandbox::Sandbox(uint32_t protocol) : state(fresh_state()) {
+    state.ledger.info.protocol = protocol;
+    fill_missing_lifetimes(state.ledger.info, state.config);
 }
 
 std::string Sandbox::address(const std::string& name) {
@@ -110,8 +109,8 @@ Bytes Sandbox::data_key(const std::string& name, const std::string& key,
 
 std::string Sandbox::deploy(const std::string& name, ByteView module) {
     const std::string contract = address(name);
-    const Hash hash = upload_code(chain, module);
-    chain.ledger.entries[instance_key(contract)] = instance_running(chain, contract, hash);
+    const Hash hash = upload_code(state, module);
+    state.ledger.entries[instance_key(contract)] = instance_running(state, contract, hash);
     names.addresses[contract] = name;
     return Json{{"address", contract}}.dump();
 }
@@ -150,7 +149,7 @@ Case with_instructions(Case run, uint64_t instructions) {
 }
 
 Case with_memory(Case run, uint64_t bytes) {
-    run.config.tx_memory_limit = static_cast<int64_t>(bytes);
+    run.max_memory = bytes;
     return run;
 }
 

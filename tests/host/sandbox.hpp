@@ -1,11 +1,12 @@
 #pragma once
 
-// Cases made by hand, with no dry run: the footprint is the whole ledger.
+// Cases made by hand, with no simulation: the footprint is the whole ledger.
 
 #include <string>
 #include <vector>
 
 #include "soroban/ledger/state.hpp"
+#include "soroban/spec/names.hpp"
 
 namespace costprof::testing {
 
@@ -37,7 +38,7 @@ public:
     [[nodiscard]] static Bytes data_key(const std::string& name, const std::string& key,
                                         const std::string& durability = "persistent");
 
-    soroban::Chain chain;
+    soroban::LedgerState state;
     soroban::Names names;
     std::vector<Bytes> writable;
     std::vector<Bytes> auth;

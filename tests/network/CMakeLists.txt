@@ -1,2 +1,2 @@
-costprof_tests(network USES costprof_soroban)
+costprof_tests(network USES costprof_soroban_host)
 add_dependencies(network_tests soroban-cost-profiler)

@@ -160,12 +160,12 @@ TEST_F(Envelope, UploadsAndDeploymentsAreProfiled) {
 
 TEST_F(Envelope, TheComparisonWithTheReferenceSeesEveryPart) {
     start_transfer();
-    const soroban::Outcome same = run_reference(soroban::load_case(folder / "case"));
+    const ReferenceOutcome same = run_reference(soroban::load_case(folder / "case"));
     const std::vector<std::pair<std::function<void(soroban::Outcome&)>, std::string>> cases = {
         {[](auto& outcome) { ++outcome.totals.cpu; }, "cpu"},
         {[](auto& outcome) { ++outcome.totals.memory; }, "memory"},
         {[](auto& outcome) { outcome.result.reset(); }, "result"},
-        {[](auto& outcome) { outcome.error = "Error"; }, "error"},
+        {[](auto& outcome) { outcome.error = soroban::budget_error; }, "error"},
         {[](auto& outcome) { outcome.events.at(0).back() ^= 1; }, "events"},
         {[](auto& outcome) { ++*outcome.changes.at(0).entry->live_until; }, "changes"},
     };

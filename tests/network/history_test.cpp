@@ -3,6 +3,8 @@
 #include "replay_fixture.hpp"
 #include "soroban/ledger/snapshot.hpp"
 #include "support/files.hpp"
+#include "soroban/spec/key_text.hpp"
+#include "soroban/xdr/protocols.hpp"
 
 namespace costprof::testing {
 namespace {

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "soroban/soroban.hpp"
-#include "testing/reference.hpp"
+#include "soroban/xdr/protocols.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -34,7 +33,7 @@ Json node_diagnostic(const char* kind, const Json& topic, const Json& data) {
               {"body", {{"v0", {{"topics", topics}, {"data", data}}}}}}}};
 }
 
-Json node_diagnostics(const Outcome& outcome, const Json& error) {
+Json node_diagnostics(const ReferenceOutcome& outcome, const Json& error) {
     Json events = {
         node_diagnostic("core_metrics", {{"symbol", "cpu_insn"}}, {{"u64", outcome.totals.cpu}}),
         node_diagnostic("core_metrics", {{"symbol", "mem_byte"}},
@@ -45,12 +44,13 @@ Json node_diagnostics(const Outcome& outcome, const Json& error) {
     return events;
 }
 
-Json operation_code(const Outcome& outcome) {
-    if (outcome.error == "EntryArchived") {
+Json operation_code(const ReferenceOutcome& outcome) {
+    if (outcome.printed_error == "EntryArchived") {
         return "entry_archived";
     }
     if (!outcome.result) {
-        return outcome.error.starts_with("Error(Budget") ? "resource_limit_exceeded" : "trapped";
+        return outcome.printed_error.starts_with("Error(Budget") ? "resource_limit_exceeded"
+                                                                 : "trapped";
     }
     Json success = {{"return_value", decode_xdr("ScVal", *outcome.result)},
                     {"events", Json::array()}};
@@ -60,7 +60,7 @@ Json operation_code(const Outcome& outcome) {
     return {{"success", to_hex(sha256(encode_xdr("InvokeHostFunctionSuccessPreImage", success)))}};
 }
 
-Json transaction_result(const Outcome& outcome, bool is_fee_bump) {
+Json transaction_result(const ReferenceOutcome& outcome, bool is_fee_bump) {
     const Json operation = {{"op_inner", {{"invoke_host_function", operation_code(outcome)}}}};
     Json result = {
         {"fee_charged", 100},
@@ -74,7 +74,8 @@ Json transaction_result(const Outcome& outcome, bool is_fee_bump) {
     return result;
 }
 
-Json transaction_meta(const Outcome& outcome, const Json& changes, const Json& diagnostics) {
+Json transaction_meta(const ReferenceOutcome& outcome, const Json& changes,
+                      const Json& diagnostics) {
     Json meta = {{"ext", "v0"},
                  {"tx_changes_before", Json::array()},
                  {"operations", Json::array()},
@@ -191,7 +192,7 @@ Json MockNetwork::ledger_entries(const Json& keys) const {
         }
         if (const auto found = ledger.entries.find(key); found != ledger.entries.end()) {
             const LedgerEntry& entry = found->second;
-            serve(decode_xdr("LedgerEntry", *entry.xdr)["data"], last_modified(entry));
+            serve(decode_xdr("LedgerEntry", *entry.xdr)["data"], entry_last_modified(*entry.xdr));
             if (entry.live_until) {
                 entries.back()["liveUntilLedgerSeq"] =
                     *entry.live_until < ledger.info.sequence ? 0 : *entry.live_until;

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "loopback_server.hpp"
-#include "soroban/host/run.hpp"
+#include "testing/reference.hpp"
 
 namespace costprof::testing {
 
@@ -39,7 +39,7 @@ public:
     /// Results of `getTransaction`, by hash.
     std::map<std::string, Json> transactions;
     /// What the reference made of the last transaction.
-    soroban::Outcome last_outcome;
+    ReferenceOutcome last_outcome;
     /// Each is given once in place of a true answer to that method.
     std::map<std::string, std::deque<HttpAnswer>> faults;
     bool keeps_diagnostics = true;

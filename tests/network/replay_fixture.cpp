@@ -1,5 +1,6 @@
 #include "replay_fixture.hpp"
 
+#include "soroban/spec/key_text.hpp"
 #include "support/files.hpp"
 #include "testing/wat.hpp"
 

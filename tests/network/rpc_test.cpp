@@ -5,7 +5,7 @@
 #include <chrono>
 
 #include "replay_fixture.hpp"
-#include "soroban/soroban.hpp"
+#include "soroban/xdr/protocols.hpp"
 
 namespace costprof::testing {
 namespace {

@@ -44,7 +44,7 @@ Contracts by CPU
   100,000  10.0%  100,000  (outside contracts)
    70,000   7.0%  900,000  router               DWARF, from router.wasm
 
-Dearest functions by CPU
+Most expensive functions by CPU
      Self  Share    Total    Calls  Function
   300,000  30.0%  300,000        1  [host] instantiate pool
   240,000  24.0%  240,000        2  [host] put_contract_data
@@ -55,7 +55,7 @@ Dearest functions by CPU
    30,000   3.0%  900,000        1  [router] swap_exact (src/router.rs:1)
    30,000   3.0%  530,000        1  [pool] swap (src/pool.rs:1)
 
-Dearest lines by CPU, with their host calls
+Most expensive lines by CPU, with their host calls
      Self  Share    Total  Runs  Line             Source
   320,000  32.0%  850,000     1  src/router.rs:3  PoolClient::new(&env, &pool).swap(&amount)
   250,000  25.0%  250,000     2  src/pool.rs:9    env.storage().instance().set(&Key::Reserve, &reserve);

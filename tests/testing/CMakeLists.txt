@@ -5,5 +5,5 @@ target_link_libraries(costprof_testing PUBLIC costprof_wasm GTest::gmock)
 costprof_use_precompiled(costprof_testing precompiled_tests)
 set_source_files_properties(paths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
     "COSTPROF_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";COSTPROF_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
-# Linked only into the tests that call it, which have the soroban room.
+# Compiled apart, so that only the tests that call it need to link the Soroban libraries.
 set_source_files_properties(reference.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -17,12 +17,14 @@ namespace {
 using soroban::Json;
 using soroban::Outcome;
 
-std::vector<Json> reference_lines(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), source_path("build/reference").string());
+std::vector<Json> reference_lines(const std::filesystem::path& program,
+                                  std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), program.string());
     const Finished finished = run_command({.words = std::move(arguments)});
     if (finished.status != 0) {
         throw std::runtime_error(finished.status == Finished::not_found
-                                     ? "there is no build/reference; run `make reference`"
+                                     ? "there is no " + program.string() +
+                                           "; run `make test` or `make bench`"
                                      : "the reference failed: " + finished.err);
     }
     std::vector<Json> lines;
@@ -48,10 +50,11 @@ soroban::LedgerChange reference_change(const Json& printed) {
     return change;
 }
 
-Outcome reference_outcome(const Json& line) {
-    Outcome outcome{.totals = {line["totals"]["cpu"], line["totals"]["memory"]}};
+ReferenceOutcome reference_outcome(const Json& line) {
+    ReferenceOutcome outcome;
+    outcome.totals = {line["totals"]["cpu"], line["totals"]["memory"]};
     if (line["result"].is_null()) {
-        outcome.error = line["error"];
+        outcome.printed_error = line["error"];
     } else {
         outcome.result = reference_xdr(line["result"]);
     }
@@ -84,15 +87,16 @@ std::string changes_as_text(const Outcome& outcome) {
 
 }  // namespace
 
-std::vector<Outcome> run_reference(std::span<const std::filesystem::path> case_folders) {
-    std::vector<Outcome> outcomes;
-    for (const Json& line : reference_lines({case_folders.begin(), case_folders.end()})) {
+std::vector<ReferenceOutcome> run_reference(std::span<const std::filesystem::path> case_folders) {
+    std::vector<ReferenceOutcome> outcomes;
+    for (const Json& line : reference_lines(source_path("build/reference"),
+                                            {case_folders.begin(), case_folders.end()})) {
         outcomes.push_back(reference_outcome(line));
     }
     return outcomes;
 }
 
-std::vector<Outcome> run_reference(std::span<const soroban::Case> cases) {
+std::vector<ReferenceOutcome> run_reference(std::span<const soroban::Case> cases) {
     const TempDir folder;
     std::vector<std::filesystem::path> folders;
     for (const soroban::Case& run : cases) {
@@ -101,31 +105,39 @@ std::vector<Outcome> run_reference(std::span<const soroban::Case> cases) {
     return run_reference(folders);
 }
 
-Outcome run_reference(const soroban::Case& run) {
+ReferenceOutcome run_reference(const soroban::Case& run) {
     return run_reference(std::span(&run, 1)).at(0);
+}
+
+std::filesystem::path optimised_reference() {
+    return source_path("build/optimised/reference");
 }
 
 ReferenceSeconds time_reference(const std::filesystem::path& case_folder, int repeat) {
     const Json seconds =
-        reference_lines({"--repeat", std::to_string(repeat), case_folder}).at(0).at("seconds");
+        reference_lines(optimised_reference(), {"--repeat", std::to_string(repeat), case_folder})
+            .at(0)
+            .at("seconds");
     return {seconds["invoke"], seconds["with_translation"]};
 }
 
-std::string differences(const Outcome& ours, const Outcome& reference) {
+std::string differences(const Outcome& ours, const ReferenceOutcome& reference) {
     std::string lines;
-    const auto compare = [&](std::string_view part, const auto& as_text) {
-        const auto our_text = as_text(ours);
-        const auto reference_text = as_text(reference);
+    const auto compare_texts = [&](std::string_view part, const auto& our_text,
+                                   const auto& reference_text) {
         if (our_text != reference_text) {
             lines += fmt::format("{}: ours [{}], the reference's [{}]\n", part, our_text,
                                  reference_text);
         }
     };
+    const auto compare = [&](std::string_view part, const auto& as_text) {
+        compare_texts(part, as_text(ours), as_text(reference));
+    };
     compare("cpu", [](const Outcome& outcome) { return outcome.totals.cpu; });
     compare("memory", [](const Outcome& outcome) { return outcome.totals.memory; });
     compare("result",
             [](const Outcome& outcome) { return to_base64(outcome.result.value_or(Bytes{})); });
-    compare("error", [](const Outcome& outcome) { return outcome.error; });
+    compare_texts("error", ours.error_text(), reference.printed_error);
     compare("events", events_as_text);
     compare("changes", changes_as_text);
     return lines;

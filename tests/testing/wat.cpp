@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "soroban/host/run.hpp"
+#include "soroban/xdr/protocols.hpp"
 #include "support/process.hpp"
 #include "wasm/rewrite.hpp"
 

@@ -106,7 +106,7 @@ Section functions_section(const profile::Profile& profile, Metric metric, size_t
         if (function.calls != 0) calls = number_cell(function.calls, Tone::dim);
         add_ranked(table, function, metric, whole, {calls, function_cell(profile, function.frame)});
     }
-    Section section{ranking_title("Dearest functions", metric)};
+    Section section{ranking_title("Most expensive functions", metric)};
     section.show(std::move(table), most_rows);
     return section;
 }
@@ -122,7 +122,7 @@ Section lines_section(const profile::Profile& profile, Metric metric, size_t mos
                    {number_cell(line.executions, Tone::dim), line_cell(profile, line),
                     source_cell(sources, line.at)});
     }
-    Section section{ranking_title("Dearest lines", metric) + ", with their host calls"};
+    Section section{ranking_title("Most expensive lines", metric) + ", with their host calls"};
     section.show(std::move(table), most_rows);
     constexpr double notable_share = 0.02;
     const uint64_t unplaced = profile::without_line(profile)[metric];

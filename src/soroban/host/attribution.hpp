@@ -41,7 +41,9 @@ public:
     /// The engine has billed this much to instructions, and the budget is about to show it.
     void expect_wasm(uint64_t cpu) { m_wasm_cpu += cpu; }
     /// The budget is about to refund these, if its protocol refunds.
-    void expect_refund(std::vector<HeldMemory> held_memory) { m_refundable = std::move(held_memory); }
+    void expect_refund(std::vector<HeldMemory> held_memory) {
+        m_refundable = std::move(held_memory);
+    }
 
     /// Valid until the next one. Readings must be given out in the order in which they were taken.
     const Reading& read();

@@ -89,7 +89,8 @@ record::Emitted Diagnostics::emitted(size_t index) const {
     return {.kind = is_log ? record::Emitted::Kind::log : record::Emitted::Kind::event,
             .contract = event.contract.empty() ? "" : show_address(event.contract, m_names),
             .text = is_log ? show_message(event.data)
-                           : fmt::format("({}) {}", show_list(event.topics), show_value(event.data, m_names)),
+                           : fmt::format("({}) {}", show_list(event.topics),
+                                         show_value(event.data, m_names)),
             .rolled_back = !is_log && !is_kept};
 }
 

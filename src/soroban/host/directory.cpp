@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "soroban/xdr/strkey.hpp"
 #include "soroban/ledger/contracts.hpp"
+#include "soroban/xdr/strkey.hpp"
 
 namespace costprof::soroban::host {
 

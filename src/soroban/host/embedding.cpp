@@ -1,8 +1,8 @@
 #include "soroban/host/embedding.hpp"
 
+#include "soroban/host/host_scope.hpp"
 #include "soroban/host/loaded_module.hpp"
 #include "soroban/host/slices.hpp"
-#include "soroban/host/host_scope.hpp"
 
 namespace costprof::soroban::host {
 namespace {
@@ -83,12 +83,13 @@ public:
         std::vector<engine::Extern> imports;
         imports.reserve(names.size);
         for (uint32_t index = 0; index < names.size; ++index) {
-            m_imports.push_back({view(names.data[index]), m_instance.module().type_of(index).params.size()});
+            m_imports.push_back(
+                {view(names.data[index]), m_instance.module().type_of(index).params.size()});
             imports.emplace_back(engine::HostImport{
                 m_instance.module().type_of(index),
                 [this, index](engine::Machine& machine, std::span<engine::Cell> cells) {
                     return HostScope::guarded(Trap::interrupted,
-                                   [&] { return call_host(machine, index, cells); });
+                                              [&] { return call_host(machine, index, cells); });
                 }});
         }
         return status_of(m_instance.link(std::move(imports)));
@@ -135,7 +136,8 @@ private:
             m_host->call(m_host->store, import, cells.data(), &fuel, &result) != Status::ok;
         refuel(machine, fuel);
         if (m_scope.has_thrown()) return Trap::interrupted;
-        if (m_watcher) m_watcher->left_host(name, arguments, failed ? std::nullopt : std::optional(result));
+        if (m_watcher)
+            m_watcher->left_host(name, arguments, failed ? std::nullopt : std::optional(result));
         cells.front() = result;
         return failed ? Trap::host : Trap::none;
     }
@@ -200,7 +202,7 @@ Status costprof_instance_new(Module* module, Slice<Text> imports, const Host* ho
         auto made = std::make_unique<host::Embedded>(*module);
         const Status status = made->link(imports, *host);
         if (host::Watcher* watcher = HostScope::current().watcher()) {
- watcher->instantiated(*module, status == Status::ok);
+            watcher->instantiated(*module, status == Status::ok);
         }
         *instance = reinterpret_cast<Instance*>(made.release());
         return status;

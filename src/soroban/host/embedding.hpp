@@ -36,7 +36,8 @@ public:
     /// Fuel that Wasm has used, and that the host will charge at once.
     virtual void consumed(uint64_t fuel) = 0;
     /// `function` is in static storage. There is no result if it failed.
-    virtual void entering_host(std::string_view function, std::span<const engine::Cell> arguments) = 0;
+    virtual void entering_host(std::string_view function,
+                               std::span<const engine::Cell> arguments) = 0;
     virtual void left_host(std::string_view function, std::span<const engine::Cell> arguments,
                            std::optional<engine::Cell> result) = 0;
 };

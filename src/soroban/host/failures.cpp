@@ -95,7 +95,9 @@ void add_messages(Failure& failure, std::optional<HostError> own_error,
 
 Failure explained(const Origin& origin, std::optional<Limit> passed, const Diagnostics& diagnostics,
                   const record::Record& record) {
-    Failure failure{.error = origin.error ? origin.error->text() : "", .stack = origin.stack, .times = origin.times};
+    Failure failure{.error = origin.error ? origin.error->text() : "",
+                    .stack = origin.stack,
+                    .times = origin.times};
     if (origin.trap == engine::Trap::interrupted) {
         failure.kind = FailureKind::interrupted;
         return failure;
@@ -113,7 +115,8 @@ Failure explained(const Origin& origin, std::optional<Limit> passed, const Diagn
     failure.kind = FailureKind::host_error;
     failure.error = error ? error->text() : "";
     // This is what `try_call` gives its caller.
-    failure.name = error.value_or(HostError::of(ErrorType::context, ErrorCode::invalid_action)).label();
+    failure.name =
+        error.value_or(HostError::of(ErrorType::context, ErrorCode::invalid_action)).label();
     if (error == budget_error) {
         name_limit(failure, origin, passed);
     } else if (error && error->type == ErrorType::contract) {

@@ -28,12 +28,12 @@ std::vector<hosts::Slot> footprint_slots(const ParsedCase& parsed) {
 
 hosts::LedgerInfo host_ledger_info(const LedgerInfo& info) {
     hosts::LedgerInfo converted{.protocol = info.protocol,
-            .sequence = info.sequence,
-            .timestamp = info.timestamp,
-            .base_reserve = info.base_reserve,
-            .min_persistent_entry_ttl = info.min_persistent_entry_ttl,
-            .min_temp_entry_ttl = info.min_temp_entry_ttl,
-            .max_entry_ttl = info.max_entry_ttl};
+                                .sequence = info.sequence,
+                                .timestamp = info.timestamp,
+                                .base_reserve = info.base_reserve,
+                                .min_persistent_entry_ttl = info.min_persistent_entry_ttl,
+                                .min_temp_entry_ttl = info.min_temp_entry_ttl,
+                                .max_entry_ttl = info.max_entry_ttl};
     std::ranges::copy(info.network_id, converted.network_id);
     return converted;
 }
@@ -125,7 +125,8 @@ record::Cost ParsedCase::limits() const {
     return {transaction.resources.instructions, run.memory_ceiling()};
 }
 
-Invoked invoke(const ParsedCase& parsed, const StopToken& stop, const hosts::Observer* observer, Watcher* watcher) {
+Invoked invoke(const ParsedCase& parsed, const StopToken& stop, const hosts::Observer* observer,
+               Watcher* watcher) {
     if (!parsed.state.archived.empty()) {
         return {.outcome = {.verdict = Verdict::entry_archived}};
     }
@@ -139,17 +140,17 @@ Invoked invoke(const ParsedCase& parsed, const StopToken& stop, const hosts::Obs
     std::ranges::transform(transaction.auth, auth.begin(), slice<Bytes>);
 
     hosts::Request request{.ledger = host_ledger_info(run.ledger.info),
-                       .cpu_limit = parsed.limits().cpu,
-                       .memory_limit = parsed.limits().memory,
-                       .cpu_costs = slice(cpu_costs),
-                       .memory_costs = slice(memory_costs),
-                       .host_function = slice(transaction.host_function),
-                       .resources = slice(resources),
-                       .source_account = slice(transaction.source_account),
-                       .auth = slice(auth),
-                       .slots = slice(slots),
-                       .restored = slice(parsed.state.restored),
-                       .rent = rent_rates(run.config)};
+                           .cpu_limit = parsed.limits().cpu,
+                           .memory_limit = parsed.limits().memory,
+                           .cpu_costs = slice(cpu_costs),
+                           .memory_costs = slice(memory_costs),
+                           .host_function = slice(transaction.host_function),
+                           .resources = slice(resources),
+                           .source_account = slice(transaction.source_account),
+                           .auth = slice(auth),
+                           .slots = slice(slots),
+                           .restored = slice(parsed.state.restored),
+                           .rent = rent_rates(run.config)};
     std::ranges::copy(run.prng_seed, request.prng_seed);
 
     ReplyReceiver receiver{parsed};

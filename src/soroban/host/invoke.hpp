@@ -36,7 +36,9 @@ struct Invoked {
 
 class Watcher;
 
-/// `observer` follows the host, and `watcher` the engine. A case with an archived entry fails without reaching the host.
-Invoked invoke(const ParsedCase& parsed, const StopToken& stop, const hosts::Observer* observer = nullptr, Watcher* watcher = nullptr);
+/// `observer` follows the host, and `watcher` the engine. A case with an archived entry fails
+/// without reaching the host.
+Invoked invoke(const ParsedCase& parsed, const StopToken& stop,
+               const hosts::Observer* observer = nullptr, Watcher* watcher = nullptr);
 
 }  // namespace costprof::soroban::host

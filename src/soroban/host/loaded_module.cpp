@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "soroban/fuel/schedule.hpp"
 #include "soroban/host/host_scope.hpp"
 #include "soroban/host/slices.hpp"
-#include "soroban/fuel/schedule.hpp"
 
 namespace costprof::soroban::host {
 namespace {
@@ -27,10 +27,10 @@ shim::Item shim_item(const wasm::Module& module, const ImportOrExport& from) {
 
 engine::Schedule schedule_of(const shim::FuelCosts& costs) {
     return soroban_schedule({.base = static_cast<uint32_t>(costs.base),
-                                     .entity = static_cast<uint32_t>(costs.entity),
-                                     .load = static_cast<uint32_t>(costs.load),
-                                     .store = static_cast<uint32_t>(costs.store),
-                                     .call = static_cast<uint32_t>(costs.call)});
+                             .entity = static_cast<uint32_t>(costs.entity),
+                             .load = static_cast<uint32_t>(costs.load),
+                             .store = static_cast<uint32_t>(costs.store),
+                             .call = static_cast<uint32_t>(costs.call)});
 }
 
 std::shared_ptr<const LoadedModule> load_module(ByteView bytes, const shim::FuelCosts& costs) {

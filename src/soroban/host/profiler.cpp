@@ -25,13 +25,16 @@ bool is_error_value(engine::Cell value) {
 }
 
 void add_held_memory(std::vector<HeldMemory>& held_memory, NodeId node, const Reading& reading) {
-    for (const auto& [type, cost] : reading.charges) held_memory.push_back({node, type, cost.memory});
+    for (const auto& [type, cost] : reading.charges)
+        held_memory.push_back({node, type, cost.memory});
 }
 
 }  // namespace
 
-Profiler::Profiler(const ParsedCase& parsed, const Names& names, const ProfileOptions& options, const chain::Session& session, record::Record& record)
-    : m_session(session), m_observer(options.observer),
+Profiler::Profiler(const ParsedCase& parsed, const Names& names, const ProfileOptions& options,
+                   const chain::Session& session, record::Record& record)
+    : m_session(session),
+      m_observer(options.observer),
       m_record(record),
       m_limits(parsed.limits()),
       m_cpu_per_fuel(parsed.run.config.cpu_costs.front().constant),
@@ -40,7 +43,8 @@ Profiler::Profiler(const ParsedCase& parsed, const Names& names, const ProfileOp
       m_directory(parsed.run.ledger, names, record),
       m_frames(1) {
     top().payer = top().own_payer = count_call(NodeKind::overhead, "transaction", top().contract);
-    m_machine.set_poll([this] { return HostScope::guarded(false, [this] { return keep_going(); }); });
+    m_machine.set_poll(
+        [this] { return HostScope::guarded(false, [this] { return keep_going(); }); });
     if (options.trace) m_call_log.emplace(record);
 }
 
@@ -155,8 +159,7 @@ Profiler::Frame Profiler::open_frame(const hosts::Frame& pushed) {
                 .place = top().place};
     const auto contract = std::to_array(pushed.contract);
     if (pushed.kind == FrameKind::wasm) {
-        frame.contract =
-            m_directory.contract(contract, m_instantiation.value().module.get());
+        frame.contract = m_directory.contract(contract, m_instantiation.value().module.get());
         close_instantiation(m_record.contracts[frame.contract].name, frame.contract,
                             frame.held_memory);
     } else if (pushed.kind == FrameKind::asset) {
@@ -238,7 +241,8 @@ void Profiler::returned(engine::Outcome& outcome) {
                       .refused = m_refused});
 }
 
-chain::HostCall Profiler::host_call(std::string_view function, std::span<const engine::Cell> arguments) {
+chain::HostCall Profiler::host_call(std::string_view function,
+                                    std::span<const engine::Cell> arguments) {
     return {function, arguments, top().contract, m_machine, m_record};
 }
 
@@ -249,7 +253,8 @@ void Profiler::entering_host(std::string_view function, std::span<const engine::
     if (m_observer) m_observer->before_host_call(host_call(function, arguments));
 }
 
-void Profiler::left_host(std::string_view function, std::span<const engine::Cell> arguments, std::optional<engine::Cell> result) {
+void Profiler::left_host(std::string_view function, std::span<const engine::Cell> arguments,
+                         std::optional<engine::Cell> result) {
     settle();
     if (m_observer) {
         const auto values = result ? std::span(&*result, 1) : std::span<engine::Cell>();

@@ -11,15 +11,15 @@
 #include "soroban/host/directory.hpp"
 #include "soroban/host/embedding.hpp"
 #include "soroban/host/failures.hpp"
-#include "soroban/host/storage_log.hpp"
 #include "soroban/host/run.hpp"
+#include "soroban/host/storage_log.hpp"
 
 namespace costprof::soroban::host {
 
 class Profiler final : public Watcher {
 public:
-    Profiler(const ParsedCase& parsed, const Names& names, const ProfileOptions& options, const chain::Session& session,
-             record::Record& record);
+    Profiler(const ParsedCase& parsed, const Names& names, const ProfileOptions& options,
+             const chain::Session& session, record::Record& record);
 
     // From the host: see `hosts::Observer`.
     void begin(const hosts::Meter* meter);
@@ -41,7 +41,8 @@ public:
     void returned(engine::Outcome& outcome) override;
     void consumed(uint64_t fuel) override { m_costs.expect_wasm(fuel * m_cpu_per_fuel); }
     void entering_host(std::string_view function, std::span<const engine::Cell> arguments) override;
-    void left_host(std::string_view function, std::span<const engine::Cell> arguments, std::optional<engine::Cell> result) override;
+    void left_host(std::string_view function, std::span<const engine::Cell> arguments,
+                   std::optional<engine::Cell> result) override;
 
     /// Completes the record's tree, failures, storage accesses, call log, events and result.
     void finish(const Invoked& invoked);

@@ -22,7 +22,8 @@ Largest largest_entries(const ParsedCase& parsed, const Outcome& outcome) {
     const auto measure = [&](const Bytes& key, const std::optional<LedgerEntry>& entry) {
         const KeyKind kind = key_kind(key);
         if (kind == KeyKind::code) {
-            if (entry) largest.code = std::max<uint64_t>(largest.code, entry_code(*entry->xdr).size());
+            if (entry)
+                largest.code = std::max<uint64_t>(largest.code, entry_code(*entry->xdr).size());
         } else if (kind != KeyKind::classic) {
             largest.key = std::max<uint64_t>(largest.key, key.size());
             if (entry) largest.data = std::max<uint64_t>(largest.data, entry->xdr->size());

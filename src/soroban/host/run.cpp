@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "soroban/host/host_scope.hpp"
 #include "soroban/host/profiler.hpp"
 #include "soroban/host/resources.hpp"
 #include "soroban/spec/show.hpp"
-#include "soroban/host/host_scope.hpp"
 #include "soroban/xdr/protocols.hpp"
 #include "support/error.hpp"
 
@@ -76,7 +76,8 @@ void require_linked(uint32_t protocol) {
     }
     throw InputError(
         "this run needs protocol {}, and `make demo` links only protocol {}; run `make` to link "
-        "protocols {} to {}", protocol, default_protocol, oldest_protocol, newest_protocol);
+        "protocols {} to {}",
+        protocol, default_protocol, oldest_protocol, newest_protocol);
 }
 
 Outcome run_case(const Case& run, const StopToken& stop) {

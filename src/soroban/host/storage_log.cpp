@@ -9,8 +9,7 @@ void StorageLog::add(const hosts::StorageUse& use, record::ContractId contract,
                      record::NodeId node) {
     const auto kind = static_cast<record::StorageAccess::Kind>(use.kind);
     const bool is_xdr = use.key.size > 0;
-    const std::string_view value =
-        is_xdr ? as_text(view(use.key)) : view(use.key_text);
+    const std::string_view value = is_xdr ? as_text(view(use.key)) : view(use.key_text);
     Access access{node, kind, Key{std::string(view(use.area)), std::string(value), is_xdr}};
     if (m_accesses.size() >= max_accesses && !m_positions.contains(access)) {
         std::get<Key>(access) = {std::string(view(use.area)), "(other keys)"};

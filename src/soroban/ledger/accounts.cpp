@@ -1,6 +1,5 @@
 #include "soroban/ledger/accounts.hpp"
 
-
 namespace costprof::soroban {
 
 LedgerEntry funded_account(const std::string& address) {

@@ -47,7 +47,8 @@ int64_t load_network_memory_limit(const fs::path& file) {
 }  // namespace
 
 void save_case(const Case& saved, const fs::path& folder) {
-    // All that can fail on its content is made first, so that no case is left half old and half new.
+    // All that can fail on its content is made first, so that no case is left half old and half
+    // new.
     const std::string snapshot = snapshot_json(saved.ledger);
     NetworkConfig as_run = saved.config;
     as_run.tx_memory_limit = static_cast<int64_t>(saved.memory_ceiling());
@@ -79,10 +80,12 @@ Case load_case(const fs::path& folder) {
     std::error_code ignored;
     if (fs::is_regular_file(folder, ignored)) {
         throw InputError("{} is a file, not a saved case; for a transaction, use replay {} {}",
- folder.string(), Setting::tx, folder.string());
+                         folder.string(), Setting::tx, folder.string());
     }
     if (!fs::exists(folder / case_transaction_file, ignored)) {
-        throw InputError("{} is not a saved case: there is no {}; make one with {}", folder.string(), (folder / case_transaction_file).string(), Setting::save_case);
+        throw InputError("{} is not a saved case: there is no {}; make one with {}",
+                         folder.string(), (folder / case_transaction_file).string(),
+                         Setting::save_case);
     }
     Case loaded{.transaction = load_case_transaction(folder / case_transaction_file),
                 .ledger = load_snapshot(folder / case_snapshot_file).ledger,
@@ -92,7 +95,8 @@ Case load_case(const fs::path& folder) {
         loaded.prng_seed = parse_hash(read_text_file(seed, "seed"), "the seed in " + seed.string());
     }
     const fs::path limits = folder / case_limits_file;
-    loaded.max_memory = std::exchange(loaded.config.tx_memory_limit,
+    loaded.max_memory = std::exchange(
+        loaded.config.tx_memory_limit,
         fs::exists(limits, ignored) ? load_network_memory_limit(limits) : mainnet_memory_limit);
     return loaded;
 }

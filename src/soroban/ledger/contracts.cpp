@@ -69,8 +69,8 @@ void set_executable(LedgerEntry& instance, const Hash& code_hash) {
 
 bool is_code_in_use(const Ledger& ledger, std::span<const Bytes> keys, const Bytes& code) {
     const Hash hash = read_key(code).code_hash;
-    return std::ranges::any_of(keys,
-                               [&](const Bytes& key) { return executable_of(ledger, key) == hash; });
+    return std::ranges::any_of(
+        keys, [&](const Bytes& key) { return executable_of(ledger, key) == hash; });
 }
 
 std::vector<std::string> contracts_in(const Ledger& ledger) {

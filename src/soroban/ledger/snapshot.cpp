@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "soroban/xdr/strkey.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "soroban/xdr/strkey.hpp"
 
 namespace costprof::soroban {
 namespace {

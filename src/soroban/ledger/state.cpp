@@ -99,9 +99,8 @@ std::optional<std::string> apply_options(LedgerState& state, const scenario::Opt
     info.sequence = own.ledger_sequence.value_or(info.sequence);
     fill_missing_lifetimes(info, state.config);
     if (own.ledger_sequence && info.sequence > UINT32_MAX - info.max_entry_ttl) {
-        throw InputError(
-            "{} leaves no room for an entry's lifetime; give at most {}", Setting::ledger_sequence,
-            with_commas(UINT32_MAX - info.max_entry_ttl));
+        throw InputError("{} leaves no room for an entry's lifetime; give at most {}",
+                         Setting::ledger_sequence, with_commas(UINT32_MAX - info.max_entry_ttl));
     }
     if (own.protocol) {
         info.protocol = chosen_protocol(*own.protocol, modules_need);

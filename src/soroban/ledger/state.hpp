@@ -34,8 +34,11 @@ struct LedgerState {
     }
 
     /// From the ledger, else from the source.
-    [[nodiscard]] std::optional<LedgerEntry> find(const Bytes& key) const { return find(key, session); }
-    [[nodiscard]] std::optional<LedgerEntry> find(const Bytes& key, const chain::Session& caller) const;
+    [[nodiscard]] std::optional<LedgerEntry> find(const Bytes& key) const {
+        return find(key, session);
+    }
+    [[nodiscard]] std::optional<LedgerEntry> find(const Bytes& key,
+                                                  const chain::Session& caller) const;
 
     /// Keeps what a call wrote. Nonces are dropped, since every call draws the same ones.
     void apply(const std::vector<LedgerChange>& changes);

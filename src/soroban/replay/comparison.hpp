@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "soroban/rpc/receipt.hpp"
 #include "soroban/host/outcome.hpp"
+#include "soroban/rpc/receipt.hpp"
 
 namespace costprof::soroban {
 

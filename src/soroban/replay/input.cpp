@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "soroban/rpc/live.hpp"
-#include "soroban/replay/local_code.hpp"
-#include "soroban/rpc/node.hpp"
-#include "soroban/replay/past_state.hpp"
-#include "soroban/ledger/snapshot.hpp"
 #include "soroban/ledger/contracts.hpp"
+#include "soroban/ledger/snapshot.hpp"
+#include "soroban/replay/local_code.hpp"
+#include "soroban/replay/past_state.hpp"
+#include "soroban/rpc/live.hpp"
+#include "soroban/rpc/node.hpp"
 #include "support/error.hpp"
 
 namespace costprof::soroban {
@@ -36,8 +36,8 @@ class InputLoader {
 public:
     InputLoader(const Replay& request, const chain::Session& session)
         : m_request(request), m_options(request.options), m_session(session) {
- m_input.state.session = session;
-}
+        m_input.state.session = session;
+    }
 
     ReplayInput load() {
         const bool is_saved_case = !m_request.case_folder.empty();
@@ -73,12 +73,18 @@ private:
 
     void read_saved_case() {
         if (!m_options.snapshot.empty()) {
-            throw InputError("a saved case has its own state; leave out {}, or use {}", Setting::snapshot, Setting::tx);
+            throw InputError("a saved case has its own state; leave out {}, or use {}",
+                             Setting::snapshot, Setting::tx);
         }
         Case saved = load_case(m_request.case_folder);
         m_input.envelope = std::move(saved.transaction);
         m_input.transaction = read_transaction(m_input.envelope);
-        m_input.state = {std::move(saved.ledger), std::move(saved.config), saved.prng_seed, saved.max_memory, {}, m_session};
+        m_input.state = {std::move(saved.ledger),
+                         std::move(saved.config),
+                         saved.prng_seed,
+                         saved.max_memory,
+                         {},
+                         m_session};
         m_input.knows_seed = true;
     }
 
@@ -87,8 +93,8 @@ private:
         if (hash) {
             m_node = std::make_shared<RpcNode>(m_options.soroban, m_session.stop);
         }
-        Submission submission =
-            hash ? m_node->transaction(*hash, m_session.stop) : load_submission(m_request.transaction);
+        Submission submission = hash ? m_node->transaction(*hash, m_session.stop)
+                                     : load_submission(m_request.transaction);
         m_input.transaction = read_transaction(submission.envelope);
         m_input.envelope = std::move(submission.envelope);
         m_input.receipt = std::move(submission.receipt);
@@ -99,7 +105,8 @@ private:
         if (!m_node && !has_snapshot) {
             if (!names_network(m_options)) {
                 throw InputError(
-                    "the transaction needs state to run on; give {} NAME, {} URL or {} FILE", Setting::network, Setting::rpc_url, Setting::snapshot);
+                    "the transaction needs state to run on; give {} NAME, {} URL or {} FILE",
+                    Setting::network, Setting::rpc_url, Setting::snapshot);
             }
             m_node = std::make_shared<RpcNode>(m_options.soroban, m_session.stop);
         }
@@ -126,7 +133,8 @@ private:
         if (receipt.has_old_metadata) {
             info.protocol = std::min(info.protocol, last_protocol_of_old_metadata);
         }
-        if (const auto past = m_node ? m_node->past_ledger(receipt.ledger, m_session.stop) : std::nullopt) {
+        if (const auto past =
+                m_node ? m_node->past_ledger(receipt.ledger, m_session.stop) : std::nullopt) {
             info.protocol = past->protocol;
             info.base_reserve = past->base_reserve;
             m_input.knows_seed = receipt.application_order != 0;

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "soroban/rpc/receipt.hpp"
 #include "soroban/ledger/state.hpp"
 #include "soroban/replay/replay.hpp"
+#include "soroban/rpc/receipt.hpp"
 #include "soroban/spec/names.hpp"
 
 namespace costprof::soroban {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "soroban/rpc/stellar_cli.hpp"
 #include "soroban/ledger/contracts.hpp"
-#include "soroban/xdr/strkey.hpp"
+#include "soroban/rpc/stellar_cli.hpp"
 #include "soroban/simulate/upload.hpp"
+#include "soroban/xdr/strkey.hpp"
 #include "support/error.hpp"
 
 namespace costprof::soroban {
@@ -15,7 +15,8 @@ std::string contract_to_replace(const scenario::ModuleFile& file, const Replay& 
                                 const ReplayInput& input) {
     if (file.id.empty()) {
         if (request.modules.size() > 1 || input.transaction.contract.empty()) {
-            throw InputError("say which contract {0} stands in for: {1} ID={0}", file.file.string(), Setting::wasm);
+            throw InputError("say which contract {0} stands in for: {1} ID={0}", file.file.string(),
+                             Setting::wasm);
         }
         return input.transaction.contract;
     }
@@ -26,8 +27,8 @@ std::string contract_to_replace(const scenario::ModuleFile& file, const Replay& 
     if (auto contract = find_alias(file.id, network_id, request.options.soroban.rpc)) {
         return *contract;
     }
-    throw InputError("in {}, '{}' is neither a contract's address nor an alias on this network", Setting::wasm,
-                     file.id);
+    throw InputError("in {}, '{}' is neither a contract's address nor an alias on this network",
+                     Setting::wasm, file.id);
 }
 
 /// The new code takes the old one's place, unless another contract still runs that.
@@ -73,8 +74,8 @@ void replace_code(ReplayInput& input, const ReplacingModule& replacing, bool res
     DeclaredResources& resources = input.transaction.resources;
     if (input.transaction.simulated && !resimulates &&
         std::ranges::count(resources.footprint(), instance) == 0) {
-        throw InputError(
-            "{} is not in the transaction's footprint; check the id, or add {}", contract, Setting::resimulate);
+        throw InputError("{} is not in the transaction's footprint; check the id, or add {}",
+                         contract, Setting::resimulate);
     }
     const auto deployed = find_executable(input.state, contract);
     if (!deployed || deployed->is_asset) {

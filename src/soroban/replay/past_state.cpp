@@ -7,7 +7,6 @@
 #include "soroban/ledger/contracts.hpp"
 #include "soroban/spec/key_text.hpp"
 
-
 namespace costprof::soroban {
 namespace {
 
@@ -93,7 +92,8 @@ private:
 
     [[nodiscard]] bool is_written_after(const Bytes& key, uint32_t sequence) const {
         const auto found = m_ledger.entries.find(key);
-        return found != m_ledger.entries.end() && entry_last_modified(*found->second.xdr) > sequence;
+        return found != m_ledger.entries.end() &&
+               entry_last_modified(*found->second.xdr) > sequence;
     }
 
     /// A contract that failed is often upgraded next. The footprint still names its old code.

@@ -1,6 +1,7 @@
 #include "soroban/replay/replay.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
 
 #include "soroban/replay/comparison.hpp"
@@ -20,7 +21,8 @@ bool drew_random_numbers(const record::Record& record) {
 }
 
 std::string replayed_call_name(const Transaction& transaction) {
-    if (transaction.operation == OperationKind::call && !transaction.function.empty()) return transaction.function;
+    if (transaction.operation == OperationKind::call && !transaction.function.empty())
+        return transaction.function;
     return transaction.operation == OperationKind::upload ? "upload" : "deploy";
 }
 
@@ -32,7 +34,10 @@ Case declared_case(const ReplayInput& input) {
     const Transaction& transaction = input.transaction;
     const LedgerState& state = input.state;
     Case run{rewrite_transaction(input.envelope, transaction.auth, transaction.resources),
-             {state.ledger.info}, state.config, state.prng_seed, state.max_memory};
+             {state.ledger.info},
+             state.config,
+             state.prng_seed,
+             state.max_memory};
     for (const Bytes& key : transaction.resources.footprint()) {
         if (auto entry = state.find(key)) run.ledger.entries.emplace(key, std::move(*entry));
     }
@@ -42,9 +47,10 @@ Case declared_case(const ReplayInput& input) {
 SimulatedCase simulated_case(const Replay& request, ReplayInput& input) {
     const Transaction& transaction = input.transaction;
     // A transaction that a network has simulated may need more than our default.
-    const uint64_t ceiling = transaction.simulated && !request.options.max_instructions
-                                 ? std::min<uint64_t>(input.state.config.tx_max_instructions, UINT32_MAX)
-                                 : instruction_ceiling(request.options);
+    const uint64_t ceiling =
+        transaction.simulated && !request.options.max_instructions
+            ? std::min<uint64_t>(input.state.config.tx_max_instructions, UINT32_MAX)
+            : instruction_ceiling(request.options);
     Invocation invocation{.source_account = transaction.source_account,
                           .host_function = transaction.host_function,
                           .limits = {ceiling, input.state.memory_ceiling()},
@@ -55,7 +61,8 @@ SimulatedCase simulated_case(const Replay& request, ReplayInput& input) {
     SimulatedCase simulated = make_case(invocation, input.state, {});
     if (simulated.replaced_auth) {
         input.notes.emplace_back(
-            "the transaction's own authorisations do not fit the local build, so new ones were found");
+            "the transaction's own authorisations do not fit the local build, so new ones were "
+            "found");
     }
     return simulated;
 }
@@ -63,7 +70,8 @@ SimulatedCase simulated_case(const Replay& request, ReplayInput& input) {
 /// A later run starts from the case, and looks in the input for entries beyond its footprint.
 PreparedCase::Origin replay_origin(const Case& run, std::shared_ptr<const ReplayInput> input) {
     const Transaction transaction = read_transaction(run.transaction);
-    const auto beyond_footprint = [input = std::move(input)](const Bytes& key, const chain::Session& session) {
+    const auto beyond_footprint = [input = std::move(input)](const Bytes& key,
+                                                             const chain::Session& session) {
         return input->state.find(key, session);
     };
     return {.invocation = {.source_account = transaction.source_account,
@@ -94,7 +102,8 @@ private:
         const Transaction& transaction = m_input->transaction;
         facts.default_ceiling = !transaction.simulated && !m_request.options.max_instructions;
         // Only a network's simulation sets a fee, and only then are the declarations checked.
-        const bool is_judged = runs_as_declared(m_request, *m_input) && transaction.resources.resource_fee > 0;
+        const bool is_judged =
+            runs_as_declared(m_request, *m_input) && transaction.resources.resource_fee > 0;
         Verdict verdict = outcome.verdict;
         if (outcome.rejection && is_judged) {
             record.failure = outcome.rejection;
@@ -102,7 +111,8 @@ private:
         } else if (outcome.result) {
             verdict = Verdict::success;
         }
-        if (m_input->receipt) compare_with_network(record, *m_input->receipt, receipt_of(outcome, verdict));
+        if (m_input->receipt)
+            compare_with_network(record, *m_input->receipt, receipt_of(outcome, verdict));
         add_advice(record, outcome);
     }
 
@@ -113,14 +123,15 @@ private:
                options.max_memory;
     }
 
-    void compare_with_network(record::Record& record, const Receipt& network, const Receipt& ours) const {
+    void compare_with_network(record::Record& record, const Receipt& network,
+                              const Receipt& ours) const {
         const auto difference = divergence(network, ours);
-        record.facts.network = {.hash = to_hex(transaction_hash(m_input->envelope,
-                                                           m_input->state.ledger.info.network_id)),
-                           .ledger = network.ledger,
-                           .outcome = describe_receipt(network),
-                           .reproduced = !difference,
-                           .metrics = network.metrics};
+        record.facts.network = {.hash = to_hex(transaction_hash(
+                                    m_input->envelope, m_input->state.ledger.info.network_id)),
+                                .ledger = network.ledger,
+                                .outcome = describe_receipt(network),
+                                .reproduced = !difference,
+                                .metrics = network.metrics};
         if (difference && is_altered()) {
             record.facts.notes.push_back("with your changes it ends otherwise: " + *difference);
         } else if (difference) {
@@ -141,10 +152,10 @@ private:
     void add_advice(record::Record& record, const Outcome& outcome) const {
         const bool is_new = !m_input->receipt;
         if (drew_random_numbers(record) && !m_input->knows_seed) {
-            record.facts.warnings.push_back(fmt::format(
-                "the contract drew random numbers, which {} others on the network; {} "
- "tries another seed",
-                is_new ? "will be" : "were", Setting::prng_seed));
+            record.facts.warnings.push_back(
+                fmt::format("the contract drew random numbers, which {} others on the network; {} "
+                            "tries another seed",
+                            is_new ? "will be" : "were", Setting::prng_seed));
         } else if (drew_random_numbers(record) && !is_new) {
             record.facts.warnings.emplace_back(
                 "the contract drew random numbers; they are the network's only if the seed is");
@@ -154,12 +165,14 @@ private:
         }
         if (is_new && std::ranges::any_of(m_input->transaction.auth, awaits_signature)) {
             record.facts.notes.emplace_back(
-                fmt::format("an authorisation is not signed yet; {} stands in for its signature", Setting::resimulate));
+                fmt::format("an authorisation is not signed yet; {} stands in for its signature",
+                            Setting::resimulate));
         } else if (m_input->has_other_code &&
                    (outcome.verdict != Verdict::trapped || outcome.error == budget_error ||
                     outcome.error == footprint_error)) {
-            record.facts.notes.emplace_back(
-                fmt::format("the resources were declared for the deployed code; {} finds them afresh", Setting::resimulate));
+            record.facts.notes.emplace_back(fmt::format(
+                "the resources were declared for the deployed code; {} finds them afresh",
+                Setting::resimulate));
         }
     }
 

@@ -115,7 +115,7 @@ HttpClient::HttpClient(const std::string& url, const std::vector<std::string>& h
     connection.set(CURLOPT_ACCEPT_ENCODING, "");
     // Zero would mean no time-out at all.
     connection.set(CURLOPT_TIMEOUT_MS,
-                static_cast<long>(std::clamp(timeout_seconds * 1000, 1.0, 1e9)));
+                   static_cast<long>(std::clamp(timeout_seconds * 1000, 1.0, 1e9)));
     connection.set(CURLOPT_NOSIGNAL, 1L);
     connection.set(CURLOPT_WRITEFUNCTION, append_to_reply);
     connection.set(CURLOPT_XFERINFOFUNCTION, abort_if_interrupted);

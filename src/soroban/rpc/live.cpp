@@ -1,6 +1,7 @@
 #include "soroban/rpc/live.hpp"
 
 #include <fmt/core.h>
+
 #include <map>
 #include <mutex>
 
@@ -31,10 +32,10 @@ private:
         const LedgerEntry& entry = found->second;
         if (is_archived(key, entry, m_sequence)) {
             session.warn(fmt::format("the {} is archived; the cost includes restoring it",
-                               describe_key(key)));
+                                     describe_key(key)));
         } else if (entry_last_modified(*entry.xdr) > m_sequence) {
             session.warn(fmt::format("the {} changed while state was being read, after ledger {}",
-                               describe_key(key), m_sequence));
+                                     describe_key(key), m_sequence));
         }
         return entry;
     }
@@ -56,8 +57,8 @@ LedgerState read_live_state(const std::shared_ptr<RpcNode>& node, const scenario
         .session = session};
     fill_missing_lifetimes(state.ledger.info, state.config);
     // Copies of the source share one cache.
-    state.source = std::bind_front(&OnDemandEntries::find,
-                                   std::make_shared<OnDemandEntries>(node, state.ledger.info.sequence));
+    state.source = std::bind_front(&OnDemandEntries::find, std::make_shared<OnDemandEntries>(
+                                                               node, state.ledger.info.sequence));
     return state;
 }
 

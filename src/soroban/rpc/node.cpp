@@ -71,9 +71,9 @@ RpcNode::RpcNode(const Endpoint& endpoint, double timeout_seconds, const StopTok
         return result.at("passphrase").get<std::string>();
     });
     if (!endpoint.passphrase.empty() && endpoint.passphrase != m_passphrase) {
-        throw InputError(
-            "{} is on the network '{}', not '{}'; check {}, {} and {}",
-            m_rpc.name(), printable(m_passphrase), endpoint.passphrase, Setting::rpc_url, Setting::network, Setting::network_passphrase);
+        throw InputError("{} is on the network '{}', not '{}'; check {}, {} and {}", m_rpc.name(),
+                         printable(m_passphrase), endpoint.passphrase, Setting::rpc_url,
+                         Setting::network, Setting::network_passphrase);
     }
 }
 
@@ -118,21 +118,22 @@ NetworkConfig RpcNode::settings(const chain::Session& session) {
     std::erase(missing, state_size_setting);
     if (!missing.empty()) {
         session.warn(fmt::format("{} lacks some settings, so mainnet's are used: {}", m_rpc.name(),
-                              join(missing)));
+                                 join(missing)));
     }
     return config;
 }
 
 Submission RpcNode::transaction(const Hash& hash, const StopToken& stop) {
     std::string kept;
-    auto submission = ask("getTransaction", {{"hash", to_hex(hash)}}, stop, [&](const Json& result) {
-        if (result.at("status") != "NOT_FOUND") {
-            return std::optional(read_transaction_reply(result));
-        }
-        kept = fmt::format("ledgers {} to {}", json_uint32(result.at("oldestLedger")),
-                           json_uint32(result.at("latestLedger")));
-        return std::optional<Submission>();
-    });
+    auto submission =
+        ask("getTransaction", {{"hash", to_hex(hash)}}, stop, [&](const Json& result) {
+            if (result.at("status") != "NOT_FOUND") {
+                return std::optional(read_transaction_reply(result));
+            }
+            kept = fmt::format("ledgers {} to {}", json_uint32(result.at("oldestLedger")),
+                               json_uint32(result.at("latestLedger")));
+            return std::optional<Submission>();
+        });
     if (!submission) {
         throw InputError(
             "transaction {} was not found: {} is on '{}' and keeps {}; check the hash and the "

@@ -12,7 +12,8 @@ void note_entry_before(Receipt& receipt, const EntryChange& change) {
     const bool is_new = change.kind == EntryChange::Kind::created;
     if (!change.entry.empty()) {
         receipt.entries_before.emplace(
-            entry_key(change.entry), is_new ? nullptr : std::make_shared<const Bytes>(change.entry));
+            entry_key(change.entry),
+            is_new ? nullptr : std::make_shared<const Bytes>(change.entry));
     } else if (!is_new) {
         receipt.lifetimes_before.emplace(
             change.key_hash, change.kind == EntryChange::Kind::restored ? 0 : change.live_until);

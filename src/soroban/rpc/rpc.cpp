@@ -38,7 +38,8 @@ std::string advice_for_status(long status) {
     if (status == 401 || status == 403) {
         return "give its API key with " + placeholder(Setting::rpc_header);
     }
-    return status >= 500 ? "try later, or use another server" : "check " + placeholder(Setting::rpc_url);
+    return status >= 500 ? "try later, or use another server"
+                         : "check " + placeholder(Setting::rpc_url);
 }
 
 }  // namespace
@@ -48,7 +49,8 @@ RpcClient::RpcClient(const Endpoint& endpoint, double timeout_seconds)
       m_name("the RPC server at " + printable(url_host(endpoint.url))),
       m_timeout_seconds(timeout_seconds) {}
 
-Json RpcClient::call(const std::string& method, const Json& params, const StopToken& stop, int attempts) {
+Json RpcClient::call(const std::string& method, const Json& params, const StopToken& stop,
+                     int attempts) {
     Json request = {{"jsonrpc", "2.0"}, {"id", m_next_id++}, {"method", method}};
     if (!params.is_null()) {
         request["params"] = params;
@@ -67,16 +69,19 @@ Json RpcClient::call(const std::string& method, const Json& params, const StopTo
             throw InputError("{} failed{}: {}", method,
                              attempt > 1 ? fmt::format(" {} times", attempt) : "", explain(reply));
         }
-        wait_unless_interrupted(std::clamp(reply.retry_after_seconds, wait, longest_wait_seconds), stop);
+        wait_unless_interrupted(std::clamp(reply.retry_after_seconds, wait, longest_wait_seconds),
+                                stop);
     }
 }
 
 std::string RpcClient::explain(const HttpReply& reply) const {
     if (reply.transfer == HttpReply::Transfer::timed_out) {
-        return fmt::format("{} did not answer within {} s; check {}, or raise {}", m_name, m_timeout_seconds, Setting::rpc_url, Setting::rpc_timeout);
+        return fmt::format("{} did not answer within {} s; check {}, or raise {}", m_name,
+                           m_timeout_seconds, Setting::rpc_url, Setting::rpc_timeout);
     }
     if (reply.transfer != HttpReply::Transfer::complete) {
-        return fmt::format("the connection to {} failed ({}); check {} and your connection", m_name, reply.problem, Setting::rpc_url);
+        return fmt::format("the connection to {} failed ({}); check {} and your connection", m_name,
+                           reply.problem, Setting::rpc_url);
     }
     return fmt::format("{} answered with HTTP {}; {}", m_name, reply.status,
                        advice_for_status(reply.status));
@@ -88,7 +93,8 @@ Json RpcClient::result_of(const std::string& method, const std::string& body) co
     try {
         reply = parse_json(body, what);
     } catch (const InputError& error) {
-        throw InputError("{}; check that {} names a Stellar RPC server", error.what(), Setting::rpc_url);
+        throw InputError("{}; check that {} names a Stellar RPC server", error.what(),
+                         Setting::rpc_url);
     }
     if (reply.contains("error") && !reply["error"].is_null()) {
         const Json& error = reply["error"];
@@ -97,7 +103,8 @@ Json RpcClient::result_of(const std::string& method, const std::string& body) co
                          printable(message.dump().substr(0, 300)));
     }
     if (!reply.contains("result") || !reply["result"].is_object()) {
-        throw InputError("{} has no result; check that {} names a Stellar RPC server", what, Setting::rpc_url);
+        throw InputError("{} has no result; check that {} names a Stellar RPC server", what,
+                         Setting::rpc_url);
     }
     return std::move(reply["result"]);
 }

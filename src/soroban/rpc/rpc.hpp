@@ -18,7 +18,8 @@ public:
 
     /// The reply's `result`. A busy server or a cut connection is tried again, after longer and
     /// longer waits. Throws `InputError`.
-    Json call(const std::string& method, const Json& params, const StopToken& stop, int attempts = usual_attempts);
+    Json call(const std::string& method, const Json& params, const StopToken& stop,
+              int attempts = usual_attempts);
 
     /// "the RPC server at rpc.example".
     [[nodiscard]] const std::string& name() const { return m_name; }

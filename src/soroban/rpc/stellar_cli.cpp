@@ -5,15 +5,15 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "scenario/toml.hpp"
+#include "soroban/xdr/host_function.hpp"
+#include "soroban/xdr/json.hpp"
+#include "soroban/xdr/protocols.hpp"
 #include "soroban/xdr/strkey.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
-#include "scenario/toml.hpp"
-#include "soroban/xdr/host_function.hpp"
-#include "soroban/xdr/json.hpp"
-#include "soroban/xdr/protocols.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -79,7 +79,8 @@ Json read_stellar_toml(const fs::path& file) {
 std::string string_at(const Json& document, const char* path) {
     const Json::json_pointer pointer(path);
     return document.contains(pointer) && document[pointer].is_string()
-               ? document[pointer].get<std::string>() : "";
+               ? document[pointer].get<std::string>()
+               : "";
 }
 
 std::string default_network_name(const scenario::RpcOptions& options) {
@@ -140,11 +141,13 @@ Endpoint find_endpoint(const scenario::SorobanOptions& options) {
     if (rpc.url.empty()) {
         const std::string name = rpc.network.empty() ? default_network_name(rpc) : rpc.network;
         if (name.empty()) {
-            throw InputError("name the network with {} NAME or {} URL", Setting::network, Setting::rpc_url);
+            throw InputError("name the network with {} NAME or {} URL", Setting::network,
+                             Setting::rpc_url);
         }
         endpoint = named_network(name, rpc);
         if (!is_http_url(endpoint.url)) {
-            throw InputError("no RPC server is set for {}; give a provider's with {}", name, Setting::rpc_url);
+            throw InputError("no RPC server is set for {}; give a provider's with {}", name,
+                             Setting::rpc_url);
         }
     } else if (!is_http_url(rpc.url)) {
         throw InputError("{} must start with https:// or http://", Setting::rpc_url);

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "soroban/ledger/contracts.hpp"
-#include "soroban/spec/show.hpp"
-#include "soroban/simulate/signatures.hpp"
-#include "soroban/xdr/strkey.hpp"
-#include "soroban/simulate/upload.hpp"
 #include "soroban/ledger/accounts.hpp"
+#include "soroban/ledger/contracts.hpp"
+#include "soroban/simulate/signatures.hpp"
+#include "soroban/simulate/upload.hpp"
+#include "soroban/spec/show.hpp"
 #include "soroban/xdr/authorisation.hpp"
+#include "soroban/xdr/strkey.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -33,7 +33,8 @@ Bytes accepting_account() {
 /// Signs the authorisations of one simulation.
 class AuthSigner {
 public:
-    AuthSigner(SignedSimulation recorded, LedgerState& state, const NameTable& names, bool replace_unsigned)
+    AuthSigner(SignedSimulation recorded, LedgerState& state, const NameTable& names,
+               bool replace_unsigned)
         : m_simulation(std::move(recorded)),
           m_state(state),
           m_names(names),
@@ -152,7 +153,8 @@ private:
 };
 
 /// A custom account's `__check_auth` runs, and shows what it reads, only once it has a signature.
-SignedSimulation checked(SignedSimulation simulation, SimulationRequest request, const LedgerState& state) {
+SignedSimulation checked(SignedSimulation simulation, SimulationRequest request,
+                         const LedgerState& state) {
     request.enforced_auth = simulation.found.auth;
     simulation.found = simulate(request, simulation.ledger, state);
     return simulation;
@@ -160,7 +162,8 @@ SignedSimulation checked(SignedSimulation simulation, SimulationRequest request,
 
 }  // namespace
 
-SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state, const NameTable& names) {
+SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state,
+                                   const NameTable& names) {
     SignedSimulation recorded{.ledger = {.info = state.ledger.info}};
     recorded.found = simulate(request, recorded.ledger, state);
     if (request.enforced_auth) {

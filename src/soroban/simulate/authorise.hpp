@@ -19,6 +19,7 @@ struct SignedSimulation {
 };
 
 /// Only the code of a stand-in account may be added to the state.
-SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state, const NameTable& names);
+SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state,
+                                   const NameTable& names);
 
 }  // namespace costprof::soroban

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "soroban/ledger/state.hpp"
 #include "soroban/host/outcome.hpp"
+#include "soroban/ledger/state.hpp"
 #include "soroban/spec/names.hpp"
 
 namespace costprof::soroban {

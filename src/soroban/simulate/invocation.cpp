@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "soroban/simulate/authorise.hpp"
 #include "soroban/host/run.hpp"
+#include "soroban/simulate/authorise.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -25,7 +25,7 @@ Case case_of(SignedSimulation simulation, const Invocation& invocation, const Le
               .ledger = {.info = state.ledger.info},
               .config = state.config,
               .prng_seed = state.prng_seed,
- .max_memory = invocation.limits.memory};
+              .max_memory = invocation.limits.memory};
     for (const Bytes& key : resources.footprint()) {
         made.ledger.entries.insert(simulation.ledger.entries.extract(key));
     }
@@ -43,10 +43,10 @@ struct Attempt {
 Attempt attempt_under(const record::Cost& limits, const Invocation& invocation, LedgerState& state,
                       const NameTable& names) {
     SignedSimulation simulation = simulate_and_sign({.source_account = invocation.source_account,
-                                    .host_function = invocation.host_function,
-                                    .enforced_auth = invocation.auth,
-                                    .limits = limits},
-                                   chain, names);
+                                                     .host_function = invocation.host_function,
+                                                     .enforced_auth = invocation.auth,
+                                                     .limits = limits},
+                                                    state, names);
     Attempt attempt{.notes = std::move(simulation.notes),
                     .error = simulation.found.error,
                     .keys = simulation.found.resources.footprint().size()};
@@ -54,8 +54,9 @@ Attempt attempt_under(const record::Cost& limits, const Invocation& invocation, 
     return attempt;
 }
 
-/// Each declared key has a cost. A runaway call's simulation may declare keys that the real run never
-/// reaches, and those would use up its budget. This finds the shortest simulation that is enough.
+/// Each declared key has a cost. A runaway call's simulation may declare keys that the real run
+/// never reaches, and those would use up its budget. This finds the shortest simulation that is
+/// enough.
 std::optional<Attempt> with_fewer_keys(size_t keys, record::Cost enough,
                                        const Invocation& invocation, LedgerState& state,
                                        const NameTable& names) {
@@ -63,7 +64,8 @@ std::optional<Attempt> with_fewer_keys(size_t keys, record::Cost enough,
     constexpr int halvings = 8;
     std::optional<Attempt> best;
     record::Cost too_few;
-    for (int step = 0; step < halvings && keys > negligible_keys && !state.session.stopped(); ++step) {
+    for (int step = 0; step < halvings && keys > negligible_keys && !state.session.stopped();
+         ++step) {
         const record::Cost middle{std::midpoint(too_few.cpu, enough.cpu),
                                   std::midpoint(too_few.memory, enough.memory)};
         Attempt attempt = attempt_under(middle, invocation, state, names);
@@ -91,7 +93,8 @@ Attempt best_attempt(const Invocation& invocation, LedgerState& state, const Nam
             auto leaner = with_fewer_keys(attempt.keys, limits, invocation, state, names);
             return leaner ? std::move(*leaner) : std::move(attempt);
         }
-        const bool outran_simulation = attempt.error == footprint_error || attempt.error == auth_error;
+        const bool outran_simulation =
+            attempt.error == footprint_error || attempt.error == auth_error;
         if (!outran_simulation || headroom == greatest_headroom) return attempt;
     }
 }

@@ -20,7 +20,8 @@ void override_code(LedgerState& state, const Hash& old_hash, const Hash& new_has
         repoint(key, state.ledger.entries.at(key));
     }
     if (!state.source) return;
-    state.source = [repoint, source = state.source](const Bytes& key, const chain::Session& session) {
+    state.source = [repoint, source = state.source](const Bytes& key,
+                                                    const chain::Session& session) {
         auto entry = source(key, session);
         if (entry) repoint(key, *entry);
         return entry;
@@ -30,15 +31,19 @@ void override_code(LedgerState& state, const Hash& old_hash, const Hash& new_has
 }  // namespace
 
 PreparedCase::PreparedCase(SimulatedCase prepared, Origin origin, Names names, bool trace)
-    : m_prepared(std::move(prepared)), m_origin(std::move(origin)), m_names(std::move(names)),
+    : m_prepared(std::move(prepared)),
+      m_origin(std::move(origin)),
+      m_names(std::move(names)),
       m_trace(trace) {
     // The session that prepared the call may end before the call does.
     m_origin.state.session = {};
 }
 
 PreparedCase::Profiled PreparedCase::count(const SimulatedCase& run, const Names& names,
-                                           chain::Observer* observer, chain::Session session) const {
-    // After a stop during simulation, lets the run go on for 100 ms, so that there is a partial profile.
+                                           chain::Observer* observer,
+                                           chain::Session session) const {
+    // After a stop during simulation, lets the run go on for 100 ms, so that there is a partial
+    // profile.
     if (session.stopped()) session.stop = StopToken::after(std::chrono::milliseconds(100));
     Profiled profiled;
     profiled.outcome = profile_case(run.made, names, {m_trace, observer}, session, profiled.record);
@@ -56,7 +61,8 @@ PreparedCase::Profiled PreparedCase::profile(const chain::RunOptions& options,
     Invocation invocation = m_origin.invocation;
     invocation.limits = options.limits.value_or(invocation.limits);
     if (std::max(invocation.limits.cpu, invocation.limits.memory) > UINT32_MAX) {
-        throw InputError("Soroban counts its limits in 32 bits; give at most {}", with_commas(UINT32_MAX));
+        throw InputError("Soroban counts its limits in 32 bits; give at most {}",
+                         with_commas(UINT32_MAX));
     }
     LedgerState state = m_origin.state;
     state.session = session;
@@ -81,8 +87,9 @@ record::Cost PreparedCase::raised_limits(const record::Cost& exhausted) const {
     constexpr uint64_t ten_times_mainnet = 4'000'000'000;
     constexpr uint64_t least_memory = 10 * mainnet_memory_limit;
     constexpr uint64_t most_memory = uint64_t{1} << 30;
-    return {exhausted.cpu < ten_times_mainnet ? ten_times_mainnet : UINT32_MAX,
-            std::max(exhausted.memory, std::clamp(10 * exhausted.memory, least_memory, most_memory))};
+    return {
+        exhausted.cpu < ten_times_mainnet ? ten_times_mainnet : UINT32_MAX,
+        std::max(exhausted.memory, std::clamp(10 * exhausted.memory, least_memory, most_memory))};
 }
 
 }  // namespace costprof::soroban

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "soroban/spec/spec.hpp"
-#include "soroban/xdr/test_key.hpp"
 #include "soroban/xdr/json.hpp"
+#include "soroban/xdr/test_key.hpp"
 
 namespace costprof::soroban {
 

@@ -25,7 +25,8 @@ struct SimulationContext {
             known = touched.entries.emplace(key, std::move(*fetched)).first;
         }
         const LedgerEntry& entry = known->second;
-        return {host::slice(*entry.xdr), entry.live_until.has_value(), entry.live_until.value_or(0)};
+        return {host::slice(*entry.xdr), entry.live_until.has_value(),
+                entry.live_until.value_or(0)};
     }
 
     void take(simulation::Finding finding, ByteView value) {
@@ -60,7 +61,8 @@ struct SimulationContext {
 void declare_restorations(DeclaredResources& resources, const Ledger& ledger) {
     const auto needs_restoring = [&](const Bytes& key) {
         const auto found = ledger.entries.find(key);
-        return found != ledger.entries.end() && is_archived(key, found->second, ledger.info.sequence);
+        return found != ledger.entries.end() &&
+               is_archived(key, found->second, ledger.info.sequence);
     };
     std::ranges::copy_if(resources.read_only, std::back_inserter(resources.read_write),
                          needs_restoring);

@@ -1,10 +1,10 @@
 #include "soroban/simulate/upload.hpp"
 
+#include "soroban/host/run.hpp"
 #include "soroban/simulate/failure_text.hpp"
+#include "soroban/xdr/host_function.hpp"
 #include "soroban/xdr/test_key.hpp"
 #include "support/error.hpp"
-#include "soroban/host/run.hpp"
-#include "soroban/xdr/host_function.hpp"
 
 namespace costprof::soroban {
 
@@ -16,13 +16,13 @@ Hash upload_code(LedgerState& state, ByteView module) {
         return hash;
     }
     // A module that is too large for a network is still worth profiling.
-    const Case upload{.transaction = make_envelope(
-                    account_id(TestKey(default_source_name).address()),
-                    upload_function(module), {},
-                    {.read_write = {key}, .instructions = UINT32_MAX, .write_bytes = UINT32_MAX}),
-                .ledger = {.info = state.ledger.info},
-                .config = state.config,
- .max_memory = 1 << 30};
+    const Case upload{
+        .transaction = make_envelope(
+            account_id(TestKey(default_source_name).address()), upload_function(module), {},
+            {.read_write = {key}, .instructions = UINT32_MAX, .write_bytes = UINT32_MAX}),
+        .ledger = {.info = state.ledger.info},
+        .config = state.config,
+        .max_memory = 1 << 30};
     const Outcome outcome = run_case(upload, state.session.stop);
     if (!outcome.result) {
         throw InputError("the host of protocol {} refuses the module: {}",

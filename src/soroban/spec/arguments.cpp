@@ -5,10 +5,10 @@
 
 #include "soroban/spec/scalars.hpp"
 #include "soroban/spec/values.hpp"
+#include "soroban/xdr/value.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "soroban/xdr/value.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -169,8 +169,9 @@ const SpecFunction& require_function(const Spec& spec, const std::string& typed,
                      !nearest.empty() || names.empty() ? nearest : "; it has " + join(names));
 }
 
-std::vector<Bytes> bind_arguments(const scenario::Arguments& arguments, const SpecFunction& function,
-                    const Spec& spec, NameTable& names, std::vector<std::string>& filled) {
+std::vector<Bytes> bind_arguments(const scenario::Arguments& arguments,
+                                  const SpecFunction& function, const Spec& spec, NameTable& names,
+                                  std::vector<std::string>& filled) {
     try {
         Json given = arguments.form == scenario::Arguments::Form::words
                          ? given_by_words(arguments.words, function)
@@ -179,7 +180,8 @@ std::vector<Bytes> bind_arguments(const scenario::Arguments& arguments, const Sp
         std::vector<Bytes> values;
         values.reserve(function.inputs.size());
         for (const SpecField& input : function.inputs) {
-            values.push_back(encode_xdr("ScVal", to_value(given[input.name], input.type, input.name, spec, names)));
+            values.push_back(encode_xdr(
+                "ScVal", to_value(given[input.name], input.type, input.name, spec, names)));
         }
         return values;
     } catch (const InputError& error) {

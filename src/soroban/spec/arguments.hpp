@@ -23,13 +23,15 @@ const SpecFunction& require_function(const Spec& spec, const std::string& typed,
 
 /// `ScVal`s in XDR. Errors end with the signature. An argument that was left out and
 /// has a loaded contract's name is filled in, and its name added to `filled`.
-std::vector<Bytes> bind_arguments(const scenario::Arguments& arguments, const SpecFunction& function,
-                    const Spec& spec, NameTable& names, std::vector<std::string>& filled);
+std::vector<Bytes> bind_arguments(const scenario::Arguments& arguments,
+                                  const SpecFunction& function, const Spec& spec, NameTable& names,
+                                  std::vector<std::string>& filled);
 
 /// The strkeys of all addresses in the arguments, at any depth.
 std::set<std::string> addresses_in(const std::vector<Bytes>& arguments);
 
-/// The note about arguments that were filled in. `call` is "router.swap" or "the constructor of pool".
+/// The note about arguments that were filled in. `call` is "router.swap" or "the constructor of
+/// pool".
 std::string filled_note(const std::vector<std::string>& filled, const std::string& call);
 
 }  // namespace costprof::soroban

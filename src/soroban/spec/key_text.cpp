@@ -1,6 +1,7 @@
 #include "soroban/spec/key_text.hpp"
 
 #include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "soroban/spec/show.hpp"

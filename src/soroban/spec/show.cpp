@@ -82,7 +82,8 @@ private:
         }
     }
 
-    void write_items(const std::vector<Value>& items, size_t first, const char* open, const char* close) {
+    void write_items(const std::vector<Value>& items, size_t first, const char* open,
+                     const char* close) {
         m_text += open;
         for (size_t index = first; index < items.size() && m_text.size() <= m_limit; ++index) {
             m_text += index == first ? "" : ", ";

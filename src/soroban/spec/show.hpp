@@ -15,7 +15,7 @@ constexpr size_t default_shown_length = 200;
 std::string show_value(ByteView value, const Names& names = {},
                        size_t max_length = default_shown_length);
 std::string show_value(const Value& value, const Names& names = {},
-                            size_t max_length = default_shown_length);
+                       size_t max_length = default_shown_length);
 
 /// Longer, and with the whole of any address that has no name, since it may be wanted for a
 /// command.

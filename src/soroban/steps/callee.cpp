@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "soroban/spec/arguments.hpp"
 #include "soroban/ledger/contracts.hpp"
+#include "soroban/spec/arguments.hpp"
 #include "support/text.hpp"
 
 namespace costprof::soroban {

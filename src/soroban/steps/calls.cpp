@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "soroban/spec/arguments.hpp"
-#include "soroban/steps/callee.hpp"
 #include "soroban/ledger/contracts.hpp"
+#include "soroban/spec/arguments.hpp"
 #include "soroban/spec/show.hpp"
+#include "soroban/steps/callee.hpp"
 #include "soroban/xdr/host_function.hpp"
 #include "support/text.hpp"
 
@@ -52,8 +52,8 @@ std::vector<std::string> misspelling_notes(const NameTable& names,
     for (const std::string& address : addresses_in(arguments)) {
         if (!names.test_keys().contains(address)) continue;
         const std::string name = show_address(address, names.shown());
-        notes.push_back(printable(fmt::format("'{}' is a test account, not a loaded contract{}", name,
-                                              suggestion(name, names.loaded_names()))));
+        notes.push_back(printable(fmt::format("'{}' is a test account, not a loaded contract{}",
+                                              name, suggestion(name, names.loaded_names()))));
     }
     return notes;
 }

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "soroban/steps/addresses.hpp"
-#include "soroban/spec/arguments.hpp"
 #include "soroban/ledger/contracts.hpp"
-#include "soroban/xdr/strkey.hpp"
 #include "soroban/simulate/upload.hpp"
+#include "soroban/spec/arguments.hpp"
+#include "soroban/steps/addresses.hpp"
+#include "soroban/xdr/host_function.hpp"
+#include "soroban/xdr/strkey.hpp"
 #include "support/text.hpp"
 #include "wasm/module.hpp"
-#include "soroban/xdr/host_function.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -63,7 +63,7 @@ void declare_assets_of_state(SorobanChain& chain) {
 }
 
 std::vector<Bytes> constructor_arguments(SorobanChain& chain, const scenario::ModuleFile& file,
-                           std::vector<std::string>& filled) {
+                                         std::vector<std::string>& filled) {
     const Spec& spec = chain.module(file).spec;
     const SpecFunction* constructor = spec.find_function(constructor_name);
     if (constructor == nullptr && file.init) {
@@ -75,8 +75,9 @@ std::vector<Bytes> constructor_arguments(SorobanChain& chain, const scenario::Mo
                                       : bind_arguments(file.init.value_or(scenario::Arguments{}),
                                                        *constructor, spec, chain.names, filled);
     } catch (const InputError& error) {
-        const std::string advice = fmt::format(
-            "\n  give them with {} '{}={{...}}', or as a scenario's args", Setting::init, file.name);
+        const std::string advice =
+            fmt::format("\n  give them with {} '{}={{...}}', or as a scenario's args",
+                        Setting::init, file.name);
         throw InputError("the constructor of {}: {}{}", file.name, error.what(),
                          file.init ? "" : advice);
     }
@@ -161,7 +162,7 @@ void declare_names(SorobanChain& chain) {
 
 void upload(SorobanChain& chain, const scenario::ModuleFile& file) {
     with_context(printable(file.file.string()),
-              [&] { upload_code(chain.state, chain.module(file).released); });
+                 [&] { upload_code(chain.state, chain.module(file).released); });
 }
 
 void deploy(SorobanChain& chain, const scenario::ModuleFile& file) {
@@ -177,7 +178,9 @@ void deploy(SorobanChain& chain, const scenario::ModuleFile& file) {
     const std::vector<Bytes> arguments = constructor_arguments(chain, file, filled);
     const std::string what = "the constructor of " + file.name;
     if (file.id.empty() && !exists) {
-        chain.set_up(chain.invocation(create_contract_function(module_preimage(file.name), module.hash, arguments)), what);
+        chain.set_up(chain.invocation(create_contract_function(module_preimage(file.name),
+                                                               module.hash, arguments)),
+                     what);
     } else {
         if (module.spec.find_function(constructor_name) != nullptr) {
             construct_in_place(chain, module, address, arguments, what);
@@ -191,7 +194,8 @@ void deploy(SorobanChain& chain, const scenario::ModuleFile& file) {
 
 void create_asset(SorobanChain& chain, const scenario::Asset& asset) {
     if (!find_executable(chain.state, chain.names.contract(asset.name))) {
-        chain.set_up(chain.invocation(create_asset_function(preimage_of_asset(chain, asset.name))), "creating " + asset.name);
+        chain.set_up(chain.invocation(create_asset_function(preimage_of_asset(chain, asset.name))),
+                     "creating " + asset.name);
     }
 }
 
@@ -212,7 +216,7 @@ void deploy_plan_modules(SorobanChain& chain) {
             chain.names.withdraw_contract(file.name, error.what());
             const std::string_view reason = error.what();
             chain.state.session.warn(fmt::format("{} is only uploaded: {}", printable(file.name),
-                                   reason.substr(0, reason.find('\n'))));
+                                                 reason.substr(0, reason.find('\n'))));
         }
     }
 }

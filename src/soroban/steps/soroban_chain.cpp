@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
+#include "soroban/ledger/accounts.hpp"
+#include "soroban/ledger/contracts.hpp"
 #include "soroban/rpc/live.hpp"
 #include "soroban/rpc/stellar_cli.hpp"
-#include "soroban/ledger/contracts.hpp"
 #include "soroban/simulate/failure_text.hpp"
 #include "soroban/spec/show.hpp"
-#include "soroban/xdr/strkey.hpp"
-#include "support/text.hpp"
-#include "soroban/ledger/accounts.hpp"
 #include "soroban/steps/deploy.hpp"
 #include "soroban/steps/open_chain.hpp"
 #include "soroban/steps/stand_ins.hpp"
+#include "soroban/xdr/strkey.hpp"
+#include "support/text.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -101,7 +101,8 @@ void SorobanChain::load_modules() {
             if (file.name == plan.target || !file.id.empty() || plan.modules.size() == 1) {
                 throw;
             }
-            state.session.warn(printable(file.file.string()) + " is not a Soroban contract, and is left out");
+            state.session.warn(printable(file.file.string()) +
+                               " is not a Soroban contract, and is left out");
         }
     }
     for (const scenario::Step& step : plan.steps) {
@@ -143,10 +144,11 @@ const Spec& SorobanChain::spec_at(const std::string& address) {
                          name);
     }
     if (!executable) {
-        throw InputError("there is no contract at {}; {}", address,
-                         plan.options.snapshot.empty() && !names.outside
-                             ? fmt::format("add {} FILE or {} NAME", Setting::snapshot, Setting::network)
-                             : "check the address, and that this is the state it belongs to");
+        throw InputError(
+            "there is no contract at {}; {}", address,
+            plan.options.snapshot.empty() && !names.outside
+                ? fmt::format("add {} FILE or {} NAME", Setting::snapshot, Setting::network)
+                : "check the address, and that this is the state it belongs to");
     }
     if (executable->is_asset) {
         return asset_spec();
@@ -154,7 +156,8 @@ const Spec& SorobanChain::spec_at(const std::string& address) {
     if (!m_specs.contains(executable->code_hash)) {
         const Bytes code = find_code(state, executable->code_hash);
         if (code.empty()) {
-            throw InputError("the state has no code for {}; add {} {}=FILE", name, Setting::wasm, address);
+            throw InputError("the state has no code for {}; add {} {}=FILE", name, Setting::wasm,
+                             address);
         }
         with_context(name, [&] { m_specs.emplace(executable->code_hash, callable_spec(code)); });
     }
@@ -171,8 +174,7 @@ Invocation SorobanChain::invocation(Bytes host_function, const std::string& send
     }
     return {.source_account = account_id(account_address(source->key)),
             .host_function = std::move(host_function),
-            .limits = {instruction_ceiling(plan.options),
-                       state.memory_ceiling()}};
+            .limits = {instruction_ceiling(plan.options), state.memory_ceiling()}};
 }
 
 Bytes SorobanChain::set_up(Invocation invocation, const std::string& what) {

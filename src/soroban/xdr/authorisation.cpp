@@ -13,11 +13,13 @@ bool awaits_signature(ByteView entry) {
 }
 
 Hash authorisation_payload(ByteView entry, const Hash& network_id, uint32_t expiry) {
-    return ask_bridge([&] { return formats::authorisation_payload(to_rust(entry), network_id, expiry); });
+    return ask_bridge(
+        [&] { return formats::authorisation_payload(to_rust(entry), network_id, expiry); });
 }
 
 Bytes with_signature(ByteView entry, uint32_t expiry, ByteView signature) {
-    return ask_for_xdr([&] { return formats::with_signature(to_rust(entry), expiry, to_rust(signature)); });
+    return ask_for_xdr(
+        [&] { return formats::with_signature(to_rust(entry), expiry, to_rust(signature)); });
 }
 
 }  // namespace costprof::soroban

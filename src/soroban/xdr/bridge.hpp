@@ -17,7 +17,7 @@ template <typename Question>
 auto ask_bridge(const Question& question) {
     try {
         return question();
-    } catch (const rust::Error& error) {
+    } catch (const std::exception& error) {
         throw InputError("{}", printable(error.what()));
     }
 }

@@ -4,7 +4,8 @@
 
 namespace costprof::soroban {
 
-static_assert(static_cast<int>(InstanceExecutable::Kind::reference) == static_cast<int>(formats::ExecutableKind::reference));
+static_assert(static_cast<int>(InstanceExecutable::Kind::reference) ==
+              static_cast<int>(formats::ExecutableKind::reference));
 
 Bytes entry_key(ByteView entry) {
     return ask_for_xdr([&] { return formats::entry_key(to_rust(entry)); });
@@ -29,11 +30,14 @@ InstanceExecutable entry_executable(ByteView entry) {
 }
 
 Bytes entry_from_parts(uint32_t last_modified, ByteView data, ByteView extension) {
-    return ask_for_xdr([&] { return formats::entry_from_parts(last_modified, to_rust(data), to_rust(extension)); });
+    return ask_for_xdr([&] {
+        return formats::entry_from_parts(last_modified, to_rust(data), to_rust(extension));
+    });
 }
 
 Bytes instance_entry(const std::string& contract, const Hash& code_hash, ByteView old_entry) {
-    return ask_for_xdr([&] { return formats::instance_entry(contract, code_hash, to_rust(old_entry)); });
+    return ask_for_xdr(
+        [&] { return formats::instance_entry(contract, code_hash, to_rust(old_entry)); });
 }
 
 Bytes account_entry(const std::string& account, int64_t balance) {

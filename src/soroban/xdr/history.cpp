@@ -5,7 +5,8 @@
 namespace costprof::soroban {
 namespace {
 
-static_assert(static_cast<int>(EntryChange::Kind::restored) == static_cast<int>(formats::ChangeKind::restored));
+static_assert(static_cast<int>(EntryChange::Kind::restored) ==
+              static_cast<int>(formats::ChangeKind::restored));
 
 std::vector<EntryChange> changes_from_rust(const rust::Vec<formats::EntryChange>& changes) {
     std::vector<EntryChange> copies;

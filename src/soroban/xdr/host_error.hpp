@@ -7,13 +7,30 @@ namespace costprof::soroban {
 
 /// XDR's `ScErrorType`. A contract can make up other numbers.
 enum class ErrorType : uint32_t {
-    contract, wasm_vm, context, storage, object, crypto, events, budget, value, auth,
+    contract,
+    wasm_vm,
+    context,
+    storage,
+    object,
+    crypto,
+    events,
+    budget,
+    value,
+    auth,
 };
 
 /// XDR's `ScErrorCode`.
 enum class ErrorCode : uint32_t {
-    arith_domain, index_bounds, invalid_input, missing_value, existing_value, exceeded_limit,
-    invalid_action, internal_error, unexpected_type, unexpected_size,
+    arith_domain,
+    index_bounds,
+    invalid_input,
+    missing_value,
+    existing_value,
+    exceeded_limit,
+    invalid_action,
+    internal_error,
+    unexpected_type,
+    unexpected_size,
 };
 
 struct HostError {

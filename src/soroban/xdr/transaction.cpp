@@ -5,7 +5,8 @@
 namespace costprof::soroban {
 namespace {
 
-static_assert(static_cast<int>(OperationKind::create) == static_cast<int>(formats::OperationKind::create));
+static_assert(static_cast<int>(OperationKind::create) ==
+              static_cast<int>(formats::OperationKind::create));
 
 formats::Resources resources_to_rust(const DeclaredResources& declared) {
     formats::Resources resources{.read_only = to_rust_list(declared.read_only),
@@ -57,16 +58,24 @@ Transaction read_transaction(ByteView envelope) {
             .size_bytes = read.size_bytes};
 }
 
-Bytes rewrite_transaction(ByteView envelope, const std::vector<Bytes>& auth, const DeclaredResources& resources) {
-    return ask_for_xdr([&] { return formats::rewrite_transaction(to_rust(envelope), slice_of(to_rust_list(auth)), resources_to_rust(resources)); });
+Bytes rewrite_transaction(ByteView envelope, const std::vector<Bytes>& auth,
+                          const DeclaredResources& resources) {
+    return ask_for_xdr([&] {
+        return formats::rewrite_transaction(to_rust(envelope), slice_of(to_rust_list(auth)),
+                                            resources_to_rust(resources));
+    });
 }
 
 Bytes account_id(const std::string& account) {
     return ask_for_xdr([&] { return formats::account_id(account); });
 }
 
-Bytes make_envelope(ByteView source_account, ByteView host_function, const std::vector<Bytes>& auth, const DeclaredResources& resources) {
-    return ask_for_xdr([&] { return formats::make_envelope(to_rust(source_account), to_rust(host_function), slice_of(to_rust_list(auth)), resources_to_rust(resources)); });
+Bytes make_envelope(ByteView source_account, ByteView host_function, const std::vector<Bytes>& auth,
+                    const DeclaredResources& resources) {
+    return ask_for_xdr([&] {
+        return formats::make_envelope(to_rust(source_account), to_rust(host_function),
+                                      slice_of(to_rust_list(auth)), resources_to_rust(resources));
+    });
 }
 
 Hash transaction_hash(ByteView envelope, const Hash& network_id) {

@@ -14,8 +14,19 @@ namespace costprof::soroban {
 /// A decoded `ScVal`. All integer types are one kind.
 struct Value {
     enum class Kind : uint8_t {
-        nothing, boolean, error, number, bytes, string, symbol, address, vector, map, instance,
-        instance_key, nonce,
+        nothing,
+        boolean,
+        error,
+        number,
+        bytes,
+        string,
+        symbol,
+        address,
+        vector,
+        map,
+        instance,
+        instance_key,
+        nonce,
     };
 
     Kind kind = Kind::nothing;

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "soroban/xdr/strkey.hpp"
-#include "world/scene.hpp"
+#include "steps/fixture.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 /// What a test leaves that registered native contracts, and gave a generated address 50 tokens.
-class StandIns : public Scene {
+class StandIns : public StepsFixture {
 protected:
     void write_snapshot(const std::vector<std::string>& contracts, bool records_a_call) {
         const std::string no_code = to_hex(soroban::sha256(as_bytes(placeholder)));

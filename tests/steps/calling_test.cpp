@@ -1,8 +1,8 @@
 #include "soroban/host/run.hpp"
-#include "soroban/soroban.hpp"
+#include "soroban/xdr/protocols.hpp"
+#include "steps/fixture.hpp"
 #include "support/files.hpp"
 #include "testing/wat.hpp"
-#include "world/scene.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -12,7 +12,7 @@ using ::testing::Contains;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-class Calling : public Scene {
+class Calling : public StepsFixture {
 protected:
     std::string observer() {
         return contract("observer", R"(
@@ -91,9 +91,34 @@ TEST_F(Calling, ASavedCaseHasTheLimitsThatWereAskedFor) {
     EXPECT_FALSE(play("total_supply").record.facts.default_ceiling);
     const soroban::Case saved = soroban::load_case(folder / "cases/total_supply");
     EXPECT_EQ(soroban::read_transaction(saved.transaction).resources.instructions, 4'000'000'000);
-    EXPECT_EQ(saved.config.tx_memory_limit, 100'000'000);
+    EXPECT_EQ(saved.memory_ceiling(), 100'000'000);
     flags.options.max_instructions = 5'000'000'000;
     EXPECT_THAT(refusal("total_supply"), HasSubstr("at most 4,294,967,295"));
+}
+
+TEST_F(Calling, TheMemoryLimitShownIsTheNetworksAndTheCeilingIsTheUsers) {
+    const auto shown_limit = [](const record::Record& record) {
+        return record.facts.resources.at(1).limit;
+    };
+    const auto saved_limit = [&] {
+        record::Record record;
+        soroban::profile_case(soroban::load_case(folder / "cases/total_supply"), {}, {}, {},
+                              record);
+        return shown_limit(record);
+    };
+    load({"token"});
+    flags.options.max_memory = 9'000'000;
+    const soroban::NetworkConfig small{.tx_memory_limit = 5'000'000};
+    flags.options.soroban.network_config =
+        folder.write("small.json", soroban::network_config_json(small, soroban::default_protocol));
+    const Played played = play("total_supply");
+    EXPECT_EQ(played.record.facts.limits.memory, 9'000'000);
+    EXPECT_EQ(shown_limit(played.record), 5'000'000);
+    EXPECT_EQ(saved_limit(), 5'000'000);
+
+    flags.options.soroban.network_config.clear();
+    EXPECT_EQ(shown_limit(play("total_supply").record), soroban::mainnet_memory_limit);
+    EXPECT_EQ(saved_limit(), soroban::mainnet_memory_limit);
 }
 
 TEST_F(Calling, AWrongFunctionOrArgumentNamesTheFix) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "record/sink.hpp"
+#include "chain/chain.hpp"
 #include "scenario/flags.hpp"
 #include "testing/errors.hpp"
 #include "testing/paths.hpp"
@@ -17,6 +17,7 @@ namespace costprof::testing {
 struct Played {
     std::string name;
     record::Record record;
+    std::shared_ptr<const chain::PreparedCall> call;
     std::optional<record::FoundCost> found_cost;
 
     /// The result as the summary shows it, or the error.
@@ -32,7 +33,7 @@ struct Declared {
     std::vector<std::string> inputs;
 };
 
-class Scene : public ::testing::Test {
+class StepsFixture : public ::testing::Test {
 protected:
     /// Examples by name, or files; the first is `--wasm`.
     void load(const std::vector<std::string>& modules);

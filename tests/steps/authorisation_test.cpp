@@ -1,13 +1,13 @@
 #include "soroban/xdr/strkey.hpp"
 #include "soroban/xdr/test_key.hpp"
-#include "world/scene.hpp"
+#include "steps/fixture.hpp"
 
 namespace costprof::testing {
 namespace {
 
 using ::testing::HasSubstr;
 
-class Authorisation : public Scene {
+class Authorisation : public StepsFixture {
 protected:
     Played transfer_from(const std::string& sender) {
         flags.before = {"token.mint --amount 9 --to " + sender};

@@ -1,9 +1,9 @@
-#include "world/scene.hpp"
+#include "steps/fixture.hpp"
 
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "soroban/soroban.hpp"
+#include "soroban/steps/open_chain.hpp"
 #include "support/text.hpp"
 #include "testing/reference.hpp"
 #include "testing/wat.hpp"
@@ -43,7 +43,7 @@ Bytes declared_spec(const std::vector<Declared>& functions) {
 
 void expect_equal_to_reference(const Played& played, const std::filesystem::path& case_folder) {
     const soroban::Case saved = soroban::load_case(case_folder);
-    const soroban::Outcome reference = run_reference(saved);
+    const ReferenceOutcome reference = run_reference(saved);
     EXPECT_EQ(played.record.totals.cpu, reference.totals.cpu) << played.name;
     EXPECT_EQ(played.record.totals.memory, reference.totals.memory) << played.name;
     EXPECT_EQ(differences(soroban::run_case(saved), reference), "") << played.name;
@@ -65,7 +65,7 @@ std::string Played::notes() const {
     return join(record.facts.notes, "\n");
 }
 
-void Scene::load(const std::vector<std::string>& modules) {
+void StepsFixture::load(const std::vector<std::string>& modules) {
     flags.modules.wasm.clear();
     flags.modules.extra_wasm.clear();
     for (const std::string& module : modules) {
@@ -74,13 +74,13 @@ void Scene::load(const std::vector<std::string>& modules) {
     }
 }
 
-void Scene::set_scenario(std::string_view toml) {
+void StepsFixture::set_scenario(std::string_view toml) {
     std::filesystem::create_directory_symlink(example("token").parent_path(), folder / "examples");
     flags.scenario = folder.write("scene.toml", toml);
 }
 
-std::string Scene::contract(const std::string& name, std::string_view text,
-                            const std::vector<Declared>& functions) {
+std::string StepsFixture::contract(const std::string& name, std::string_view text,
+                                   const std::vector<Declared>& functions) {
     Bytes module = wat("(module " + std::string(text) + ")");
     const Json version{{"protocol", 22}, {"pre_release", 0}};
     wasm::append_custom_section(
@@ -93,33 +93,39 @@ std::string Scene::contract(const std::string& name, std::string_view text,
     return folder.write(name + ".wasm", as_text(module)).string();
 }
 
-std::vector<Played> Scene::play_all(std::string_view call) {
+std::vector<Played> StepsFixture::play_all(std::string_view call) {
     scenario::Flags given = flags;
     std::istringstream words{std::string(call)};
     given.arguments.assign(std::istream_iterator<std::string>(words), {});
     given.options.soroban.save_case = folder / "cases/{name}";
     std::vector<Played> played;
-    const auto take = [&](record::ProfiledCall& profiled) {
-        played.push_back({profiled.name, std::move(profiled.record)});
-        if (finds_cost && profiled.find_cost) played.back().found_cost = profiled.find_cost();
-        expect_equal_to_reference(played.back(), folder / "cases" / profiled.name);
+    const chain::Session session{.on_warning = [&](const std::string& text) {
+        warnings += spell_settings(text, Spelling::flag) + "\n";
+    }};
+    const auto take = [&](chain::ProfiledCall profiled) {
+        Played& last =
+            played.emplace_back(Played{profiled.name, std::move(profiled.record), profiled.call});
+        if (finds_cost && chain::ran_out(last.record)) {
+            last.found_cost = chain::find_cost(*last.call, last.record.facts.limits, session);
+        }
+        expect_equal_to_reference(last, folder / "cases" / last.name);
     };
-    soroban::run_plan(scenario::plan_from(given),
-                      {take, [&](const std::string& text) { warnings += text + "\n"; }});
+    chain::run_steps(*soroban::open_chain(scenario::plan_from(given), session), session, take);
     return played;
 }
 
-Played Scene::play(std::string_view call) {
+Played StepsFixture::play(std::string_view call) {
     std::vector<Played> played = play_all(call);
     return std::move(played.at(played.size() - 1));
 }
 
-std::string Scene::refusal(std::string_view call) {
+std::string StepsFixture::refusal(std::string_view call) {
     return error_of([&] { play_all(call); });
 }
 
-std::string Scene::help(const std::string& function) {
-    return soroban::describe_target(scenario::plan_from(flags), function);
+std::string StepsFixture::help(const std::string& function) {
+    return spell_settings(soroban::open_chain(scenario::plan_from(flags), {})->describe(function),
+                          Spelling::flag);
 }
 
 }  // namespace costprof::testing

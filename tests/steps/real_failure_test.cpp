@@ -1,15 +1,15 @@
-// A dry run that fails must still yield a case that fails in the same way.
+// A simulation that fails must still yield a case that fails in the same way.
 
 #include "soroban/simulate/simulation.hpp"
 #include "soroban/xdr/test_key.hpp"
-#include "world/scene.hpp"
+#include "steps/fixture.hpp"
 
 namespace costprof::testing {
 namespace {
 
 using record::FailureKind;
 
-class RealFailure : public Scene {
+class RealFailure : public StepsFixture {
 protected:
     std::string proxy() {
         return contract("proxy", R"(
@@ -111,7 +111,7 @@ TEST_F(RealFailure, ARunawayThatKeepsWritingNewKeys) {
     for (const uint64_t ceiling : {2'000'000, 20'000'000}) {
         flags.options.max_instructions = ceiling;
         const Played played = play("hoard --user alice");
-        EXPECT_EQ(played.outcome(), soroban::budget_error);
+        EXPECT_EQ(played.outcome(), soroban::budget_error.text());
         const auto written = played.calls_of("put_contract_data");
         EXPECT_GT(written, 5) << ceiling;
         const auto& resources = played.record.facts.resources;

@@ -1,10 +1,10 @@
-#include "cli/chain.hpp"
+#include "api/platform.hpp"
 
 #include <algorithm>
 
-namespace costprof::cli {
+namespace costprof::api {
 
-std::optional<record::Platform> chain_of(const wasm::Module& module) {
+std::optional<record::Platform> platform_of(const wasm::Module& module) {
     const auto is_system_call = [](const wasm::Import& import) { return import.module == "ic0"; };
     // Soroban's host modules have names of one letter.
     const auto is_host_function = [](const wasm::Import& import) {
@@ -32,9 +32,9 @@ std::shared_ptr<const wasm::Module> decode_file(const std::filesystem::path& fil
     }
 }
 
-record::Platform chain_of_file(const std::filesystem::path& file) {
+record::Platform platform_of_file(const std::filesystem::path& file) {
     const auto module = decode_file(file);
-    if (const auto chain = chain_of(*module)) return *chain;
+    if (const auto platform = platform_of(*module)) return *platform;
     throw InputError(
         "{} is neither a Soroban contract nor a canister: it imports {}. Build it with soroban-sdk "
         "or ic-cdk, for example by `soroban-cost-profiler build`",
@@ -44,4 +44,4 @@ record::Platform chain_of_file(const std::filesystem::path& file) {
             : fmt::format("from '{}'", module->imports.front().module));
 }
 
-}  // namespace costprof::cli
+}  // namespace costprof::api

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "soroban/spec/show.hpp"
+#include "soroban/xdr/json.hpp"
 #include "soroban/xdr/strkey.hpp"
 #include "testing/errors.hpp"
 #include "testing/paths.hpp"
@@ -23,6 +24,11 @@ SpecType named_type(const std::string& name) {
 
 SpecType fixed_bytes(uint32_t length) {
     return {.kind = "bytes_n", .length = length};
+}
+
+std::string show_json_value(const Json& value, const Names& names = {},
+                            size_t length = default_shown_length) {
+    return show_value(encode_xdr("ScVal", value), names, length);
 }
 
 class Arguments : public ::testing::Test {
@@ -45,12 +51,16 @@ protected:
     }
 
     Json bind(const std::vector<SpecField>& inputs, std::vector<std::string> words) {
-        return bind_arguments({.words = std::move(words)}, {"f", "", inputs}, spec, names, filled);
+        Json values = Json::array();
+        for (const Bytes& value :
+             bind_arguments({.words = std::move(words)}, {"f", "", inputs}, spec, names, filled)) {
+            values.push_back(decode_xdr("ScVal", value));
+        }
+        return values;
     }
 
-    /// As the host's own crate writes it, so that it is known to be an `ScVal`.
     Json value(const SpecType& type, const std::string& word) {
-        return decode_xdr("ScVal", encode_xdr("ScVal", bind({{"x", "", type}}, {"--x", word})[0]));
+        return bind({{"x", "", type}}, {"--x", word})[0];
     }
 
     std::string shown(const SpecType& type, const std::string& word) {
@@ -94,7 +104,7 @@ TEST_F(Arguments, IntegersReachTheirBoundsAndNoFurther) {
 TEST_F(Arguments, TextIsBareOrJson) {
     EXPECT_EQ(value({"symbol"}, "123"), (Json{{"symbol", "123"}}));
     EXPECT_EQ(shown({"string"}, R"({"a": é\n)"), R"("{"a": é\n")");
-    EXPECT_EQ(xdr_text(value({"string"}, R"("a\nb\\")")["string"]), "a\nb\\");
+    EXPECT_EQ(read_value(encode_xdr("ScVal", value({"string"}, R"("a\nb\\")"))).text, "a\nb\\");
     EXPECT_EQ(shown({"string"}, "null"), "\"null\"");
     EXPECT_THAT(refused({"symbol"}, "a-b"), HasSubstr("letters, digits and underscores"));
     EXPECT_THAT(refused({"symbol"}, std::string(33, 'a')), HasSubstr("up to 32"));

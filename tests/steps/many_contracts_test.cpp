@@ -1,6 +1,6 @@
 #include "soroban/xdr/strkey.hpp"
+#include "steps/fixture.hpp"
 #include "testing/wat.hpp"
-#include "world/scene.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 
-class ManyContracts : public Scene {
+class ManyContracts : public StepsFixture {
 protected:
     /// Its constructor calls the token, and `me` gives the address that it saw as its own.
     std::string auditor() {
@@ -90,10 +90,10 @@ TEST_F(ManyContracts, TheExampleScenarioSwapsThroughADeployedPool) {
 }
 
 /// On each protocol, since these were built with an older SDK.
-class Blend : public Scene, public ::testing::WithParamInterface<uint32_t> {};
+class Blend : public StepsFixture, public ::testing::WithParamInterface<uint32_t> {};
 
 TEST_P(Blend, SuppliesAndBorrows) {
-    flags.scenario = source_path("tests/world/blend.toml");
+    flags.scenario = source_path("tests/steps/blend.toml");
     flags.options.soroban.protocol = GetParam();
     std::map<std::string, std::string> outcomes;
     for (const Played& played : play_all()) {

@@ -1,0 +1,1 @@
+costprof_library(api USES costprof_icp_steps costprof_soroban_steps)

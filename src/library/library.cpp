@@ -1,0 +1,110 @@
+// The public header, on the internal libraries.
+
+#include <costprof/costprof.hpp>
+
+#include "api/plans.hpp"
+#include "profile/build.hpp"
+#include "profile/saved.hpp"
+#include "report/report.hpp"
+#include "support/error.hpp"
+
+namespace costprof {
+namespace {
+
+// The public enumerators start with the internal ones.
+static_assert(static_cast<int>(Format::speedscope) == static_cast<int>(report::Format::speedscope));
+static_assert(static_cast<int>(Metric::hostcalls) == static_cast<int>(profile::Metric::hostcalls));
+
+template <typename Work>
+auto with_public_errors(const Work& work) {
+    try {
+        return work();
+    } catch (const InputError& error) {
+        throw Error(spell_settings(error.what(), Spelling::name));
+    }
+}
+
+scenario::Flags flags_of(const Request& request) {
+    scenario::Flags flags{.modules = {.extra_wasm = request.extra_wasm, .init = request.init},
+                          .scenario = request.scenario,
+                          .function = request.fn,
+                          .arguments = request.arguments,
+                          .options = {.max_instructions = request.max_instructions,
+                                      .max_memory = request.max_memory,
+                                      .snapshot = request.snapshot,
+                                      .soroban = {.protocol = request.protocol}}};
+    if (!request.wasm.empty()) flags.modules.wasm = {request.wasm};
+    return flags;
+}
+
+}  // namespace
+
+struct Profile::Data {
+    profile::Profile profile;
+};
+
+Profile::Profile(std::shared_ptr<const Data> data) : m_data(std::move(data)) {}
+
+Profile Profile::load(const std::filesystem::path& file) {
+    return with_public_errors(
+        [&] { return Profile(std::make_shared<const Data>(Data{profile::load(file)})); });
+}
+
+std::string Profile::name() const {
+    return m_data->profile.name;
+}
+
+uint64_t Profile::cpu() const {
+    return m_data->profile.totals.cpu;
+}
+
+uint64_t Profile::memory() const {
+    return m_data->profile.totals.memory;
+}
+
+std::optional<std::string> Profile::failure() const {
+    const auto& failure = m_data->profile.failure;
+    return failure ? std::optional(failure->label) : std::nullopt;
+}
+
+std::string Profile::render(Format format, Metric metric) const {
+    const auto measure = static_cast<profile::Metric>(metric);
+    return format == Format::text
+               ? report::summary(m_data->profile, measure, {.suggest_find_cost = false})
+               : report::render(m_data->profile, static_cast<report::Format>(format), measure);
+}
+
+struct Profiler::Symbols : symbols::SymbolStore {
+    using SymbolStore::SymbolStore;
+};
+
+Profiler::Profiler(std::vector<std::filesystem::path> symbols,
+                   std::vector<std::filesystem::path> source_root)
+    : m_symbols(std::make_shared<Symbols>(std::move(symbols), std::move(source_root))) {}
+
+std::vector<Profile> Profiler::run(const Request& request, const std::stop_token& stop) const {
+    const chain::Session session{.on_warning = [&](const std::string& message) {
+        if (request.on_warning) request.on_warning(spell_settings(message, Spelling::name));
+    }};
+    const std::stop_callback forward_stop(stop, [&] { session.stop.request_stop(); });
+    return with_public_errors([&] {
+        const scenario::Flags flags = flags_of(request);
+        const scenario::Plan plan = scenario::plan_from(flags);
+        const record::Platform platform = api::platform_of_plan(plan, flags);
+        if (platform == record::Platform::icp && request.protocol) {
+            throw InputError("{} is for Soroban contracts, and this is a canister; leave it out",
+                             Setting::protocol);
+        }
+        std::vector<Profile> profiles;
+        profiles.reserve(api::call_names(plan, flags).size());
+        const auto take = [&](const chain::ProfiledCall& call) {
+            Profile::Data data{profile::build(call.record, call.name, *m_symbols)};
+            for (const std::string& warning : data.profile.facts.warnings) session.warn(warning);
+            profiles.push_back(Profile(std::make_shared<const Profile::Data>(std::move(data))));
+        };
+        chain::run_steps(*api::open_chain(platform, plan, session), session, take);
+        return profiles;
+    });
+}
+
+}  // namespace costprof

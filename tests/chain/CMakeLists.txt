@@ -1,0 +1,1 @@
+costprof_tests(chain USES costprof_chain)

@@ -1,0 +1,1 @@
+costprof_tests(steps USES costprof_soroban_steps)

@@ -1,1 +1,0 @@
-costprof_tests(world USES costprof_soroban costprof_scenario)
