@@ -104,9 +104,9 @@ void add_call_flags(FlagList& list, scenario::Flags& flags) {
              "What to call; default: the first word after --. With -- --help, the functions are "
              "listed");
     list.add({"--before"}, "'[NAME.]FUNCTION ARGS'", flags.before,
-             "A call that sets the scene and is not counted");
+             "A set-up call, which is not counted");
     list.add({"--scenario"}, "FILE", flags.scenario,
-             "Steps that set the scene, and the calls to profile, in TOML");
+             "Set-up steps, and the calls to profile, in TOML");
     list.add({"--id"}, "ID", flags.id, "The contract to call, in a snapshot or on the network");
 }
 

@@ -4,8 +4,8 @@
 #include "host/exact.hpp"
 #include "host/sandbox.hpp"
 #include "soroban/host/fees.hpp"
-#include "support/text.hpp"
 #include "soroban/spec/key_text.hpp"
+#include "support/text.hpp"
 
 namespace costprof::testing {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "replay_fixture.hpp"
 #include "soroban/ledger/snapshot.hpp"
-#include "support/files.hpp"
 #include "soroban/spec/key_text.hpp"
 #include "soroban/xdr/protocols.hpp"
+#include "support/files.hpp"
 
 namespace costprof::testing {
 namespace {

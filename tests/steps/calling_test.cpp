@@ -179,7 +179,7 @@ TEST_F(Calling, AStepsErrorStartsWithItsPlace) {
         [[step]]
         deploy = "token"
         wasm = "examples/token.wasm")");
-    EXPECT_THAT(refusal(), AllOf(HasSubstr("scene.toml:2: step 1"), HasSubstr("not deployed yet")));
+    EXPECT_THAT(refusal(), AllOf(HasSubstr("steps.toml:2: step 1"), HasSubstr("not deployed yet")));
 }
 
 TEST_F(Calling, TestAccountsAreFundedAndTrustEveryAsset) {

@@ -76,7 +76,7 @@ void StepsFixture::load(const std::vector<std::string>& modules) {
 
 void StepsFixture::set_scenario(std::string_view toml) {
     std::filesystem::create_directory_symlink(example("token").parent_path(), folder / "examples");
-    flags.scenario = folder.write("scene.toml", toml);
+    flags.scenario = folder.write("steps.toml", toml);
 }
 
 std::string StepsFixture::contract(const std::string& name, std::string_view text,

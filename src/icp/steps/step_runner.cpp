@@ -220,7 +220,7 @@ Response StepRunner::measure(Canister& canister, const std::string& function, bo
     if (!response.failure) return response;
     if (m_session.stopped())
         throw InputError("interrupted in {}, before any profile", printable(call));
-    throw InputError("{} failed while setting the scene; profile it to see where.\n{}",
+    throw InputError("{} failed during set-up; profile it to see where.\n{}",
                      printable(call), printable_lines(as_text(response.data)));
 }
 
