@@ -20,6 +20,10 @@ bool has_substring(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+std::string_view without_comment(std::string_view line) {
+    return line.substr(0, line.find("//"));
+}
+
 }  // namespace
 
 bool declares(std::string_view text, std::span<const Function* const> functions) {
@@ -33,7 +37,7 @@ bool declares(std::string_view text, std::span<const Function* const> functions)
         if (function->line == 0 || !written_out || function->name.ends_with('}')) continue;
 
         const std::string name = function->name.substr(function->name.rfind(':') + 1);
-        const std::string_view line = lines[function->line - 1];
+        const std::string_view line = without_comment(lines[function->line - 1]);
         if (has_substring(line, name)) {
             ++found;
         } else if (!has_substring(line, "#[") && !has_substring(line, "$") &&

@@ -43,11 +43,11 @@ TEST(Library, AFailedCallIsAProfileOnEitherChain) {
     const Profiler profiler;
     const Request endless{
         .wasm = example("failures"), .fn = "test_infinite", .max_instructions = 2'000'000};
-    EXPECT_THAT(profiler.run(endless).at(0).failure().value(), HasSubstr("EXCEEDED"));
+    EXPECT_THAT(profiler.run(endless).at(0).failure().value(), HasSubstr("Budget"));
     Request canister{.wasm = example("canisters/workload"), .fn = "explore", .arguments = {"(3)"}};
     EXPECT_EQ(profiler.run(canister).at(0).failure(), std::nullopt);
     canister.max_instructions = 100;
-    EXPECT_THAT(profiler.run(canister).at(0).failure().value(), HasSubstr("EXCEEDED"));
+    EXPECT_THAT(profiler.run(canister).at(0).failure().value(), HasSubstr("Budget"));
 }
 
 TEST(Library, AnErrorNamesTheFieldAndNotTheFlag) {
@@ -77,7 +77,7 @@ TEST(Library, AStopRequestLeavesAPartialProfile) {
     const Request endless{
         .wasm = example("canisters/workload"), .fn = "explore", .arguments = {"(60)"}};
     EXPECT_THAT(Profiler().run(endless, source.get_token()).at(0).failure().value(),
-                HasSubstr("INTERRUPTED"));
+                HasSubstr("Interrupted"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "soroban/ledger/snapshot.hpp"
 #include "soroban/spec/key_text.hpp"
 #include "soroban/xdr/protocols.hpp"
+#include "soroban/xdr/strkey.hpp"
 #include "support/files.hpp"
 
 namespace costprof::testing {
@@ -217,7 +218,7 @@ TEST_F(History, ALocalFixRunsInPlaceOfTheDeployedCode) {
     EXPECT_THAT(short_of_budget.out, HasSubstr("--resimulate"));
     EXPECT_EQ(replay(hash, {"--wasm", slow, "--resimulate"}).status, 0);
 
-    const std::string stranger = soroban::decode_xdr("ContractId", soroban::Hash{5});
+    const std::string stranger = soroban::contract_address(soroban::Hash{5});
     EXPECT_THAT(replay(hash, {"--wasm", stranger + "=" + slow}).err,
                 HasSubstr("not in the transaction's footprint"));
 }

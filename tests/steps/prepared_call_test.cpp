@@ -106,8 +106,7 @@ TEST_F(Prepared, AnObserversExceptionEndsOnlyItsOwnRun) {
     struct Thrower : HostCallLog {
         void before_host_call(const chain::HostCall& call) override {
             // The token's call is nested in the router's.
-            if (call.record.contracts.at(call.contract).name == "token_a")
-                throw std::range_error("");
+            if (call.record.contracts.at(call.contract).name == "token") throw std::range_error("");
         }
     } thrower;
     flags.scenario = source_path("examples/swap.toml");

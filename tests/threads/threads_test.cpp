@@ -44,10 +44,20 @@ auto on_two_threads(const Work& work) {
     return std::array{std::move(first), other.get()};
 }
 
-class Threads : public ::testing::TestWithParam<scenario::Flags> {};
+class Threads : public ::testing::TestWithParam<const char*> {
+protected:
+    /// Each call is long enough for the engine to look at its stop token.
+    static scenario::Flags flags() {
+        if (std::string_view(GetParam()) == "Soroban") {
+            return {.scenario = source_path("examples/swap.toml")};
+        }
+        return {.modules = {.wasm = {example("canisters/workload")}},
+                .arguments = {"mandelbrot", "(100)"}};
+    }
+};
 
 TEST_P(Threads, OnePreparedCallRunsOnTwoAtOnce) {
-    const chain::ProfiledCall alone = last_call(GetParam());
+    const chain::ProfiledCall alone = last_call(flags());
     symbols::SymbolStore store;
     std::latch both(2);
     const auto profiles = on_two_threads([&](int thread) {
@@ -65,13 +75,13 @@ TEST_P(Threads, OnePreparedCallRunsOnTwoAtOnce) {
 TEST_P(Threads, TwoChainsShareOneSymbolStore) {
     symbols::SymbolStore shared;
     const auto profiles =
-        on_two_threads([&](int) { return saved_profile(last_call(GetParam()).record, shared); });
+        on_two_threads([&](int) { return saved_profile(last_call(flags()).record, shared); });
     symbols::SymbolStore own;
-    EXPECT_THAT(profiles, ::testing::Each(saved_profile(last_call(GetParam()).record, own)));
+    EXPECT_THAT(profiles, ::testing::Each(saved_profile(last_call(flags()).record, own)));
 }
 
 TEST_P(Threads, StoppingOneRunLeavesTheOther) {
-    const chain::ProfiledCall alone = last_call(GetParam());
+    const chain::ProfiledCall alone = last_call(flags());
     const StopToken task;
     const std::array<chain::Session, 2> sessions{{{task.child()}, {task.child()}}};
     struct Stopper : Rendezvous {
@@ -93,12 +103,8 @@ TEST_P(Threads, StoppingOneRunLeavesTheOther) {
     EXPECT_FALSE(records[1].failure);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    On, Threads,
-    ::testing::Values(scenario::Flags{.scenario = source_path("examples/swap.toml")},
-                      scenario::Flags{.modules = {.wasm = {example("canisters/workload")}},
-                                      .arguments = {"explore", "(8)"}}),
-    [](const auto& each) { return each.index == 0 ? "Soroban" : "Canisters"; });
+INSTANTIATE_TEST_SUITE_P(On, Threads, ::testing::Values("Soroban", "Canisters"),
+                         [](const auto& each) { return each.param; });
 
 }  // namespace
 }  // namespace costprof::testing

@@ -220,8 +220,8 @@ Response StepRunner::measure(Canister& canister, const std::string& function, bo
     if (!response.failure) return response;
     if (m_session.stopped())
         throw InputError("interrupted in {}, before any profile", printable(call));
-    throw InputError("{} failed during set-up; profile it to see where.\n{}",
-                     printable(call), printable_lines(as_text(response.data)));
+    throw InputError("{} failed during set-up; profile it to see where.\n{}", printable(call),
+                     printable_lines(as_text(response.data)));
 }
 
 std::shared_ptr<const Code> StepRunner::code_of(const scenario::ModuleFile& module) {
