@@ -54,7 +54,7 @@ def find_faults(source: Path) -> list[str]:
             faults.append(f"{file} is in no library's folder")
             continue
         for header in INCLUDE.findall(file.read_text()):
-            givers = OUTSIDE.get(header) or {library_of(source / header, names)}
+            givers = OUTSIDE.get(header) or {library_of(source / header, names) or ""}
             if ".." in header or not (header.startswith("embedded/") or givers & allowed[own]):
                 faults.append(f"{file} includes {header}, which {own} may not use")
     return faults

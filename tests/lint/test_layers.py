@@ -18,7 +18,9 @@ def check(changes):
         for name, text in (LAYERED | changes).items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_text(text)
-        return subprocess.run([sys.executable, SCRIPT, folder], capture_output=True, text=True)
+        return subprocess.run(
+            [sys.executable, SCRIPT, folder], capture_output=True, text=True, check=False
+        )
 
 
 class Layers(unittest.TestCase):
