@@ -1,6 +1,7 @@
 #include "soroban/rpc/receipt.hpp"
 
 #include <charconv>
+#include <ranges>
 
 #include "soroban/spec/show.hpp"
 
@@ -64,8 +65,8 @@ void add_metadata(Receipt& receipt, const Metadata& metadata) {
         }
     }
     // The sequence number and one-time signers change before the operation runs.
-    for (auto change = metadata.before.rbegin(); change != metadata.before.rend(); ++change) {
-        if (change->kind == EntryChange::Kind::updated) note_entry_before(receipt, *change);
+    for (const EntryChange& change : metadata.before | std::views::reverse) {
+        if (change.kind == EntryChange::Kind::updated) note_entry_before(receipt, change);
     }
     if (receipt.succeeded() && !metadata.returned.empty()) {
         receipt.returned = show_value(metadata.returned);
