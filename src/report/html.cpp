@@ -61,7 +61,7 @@ std::string render_html(const profile::Profile& profile, Metric metric) {
                          storage_section(profile, page_listed_rows),
                          host_costs_section(profile),
                          unexecuted_section(profile, page_ranked_rows, 0)};
-    const Document wide_cards{lines_section(profile, metric, page_ranked_rows),
+    const Document wide_cards{lines_section("Dearest lines", profile, metric, page_ranked_rows),
                               emitted_section(profile, page_listed_rows), trace_section(profile),
                               notes_section(profile)};
     return fmt::format(

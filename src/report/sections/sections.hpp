@@ -34,7 +34,8 @@ Section fee_section(const profile::Profile& profile);
 
 Section contracts_section(const profile::Profile& profile, Metric metric, size_t most_rows);
 Section functions_section(const profile::Profile& profile, Metric metric, size_t most_rows);
-Section lines_section(const profile::Profile& profile, Metric metric, size_t most_rows);
+Section lines_section(std::string_view title, const profile::Profile& profile, Metric metric,
+                      size_t most_rows);
 /// Has no tables if the unexecuted cost is less than `least_share` of the CPU total.
 Section unexecuted_section(const profile::Profile& profile, size_t most_rows, double least_share);
 Section host_costs_section(const profile::Profile& profile);
