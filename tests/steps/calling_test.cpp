@@ -1,4 +1,5 @@
 #include "soroban/host/run.hpp"
+#include "soroban/spec/spec.hpp"
 #include "soroban/xdr/protocols.hpp"
 #include "steps/fixture.hpp"
 #include "support/files.hpp"

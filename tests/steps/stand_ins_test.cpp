@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "soroban/xdr/json.hpp"
 #include "soroban/xdr/strkey.hpp"
 #include "steps/fixture.hpp"
 

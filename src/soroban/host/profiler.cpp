@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "soroban/host/host_scope.hpp"
 #include "soroban/host/slices.hpp"
 #include "soroban/spec/show.hpp"
 
