@@ -3,7 +3,7 @@
 find_package(Threads REQUIRED)
 set(COSTPROF_BRIDGE_DIR ${PROJECT_BINARY_DIR}/bridge)
 file(GLOB_RECURSE bridge_sources CONFIGURE_DEPENDS bridge/*.rs bridge/*/Cargo.toml bridge/Cargo.*)
-list(FILTER bridge_sources EXCLUDE REGEX "/bridge/(shim/)?target/")
+list(FILTER bridge_sources EXCLUDE REGEX "/bridge/((shim/)?target|twin)/")
 
 # costprof_cargo(NAME): runs `scripts/build-bridge NAME`, which puts its files in a folder NAME.
 function(costprof_cargo name)

@@ -7,6 +7,7 @@
 #include "support/text.hpp"
 #include "symbols/matching/builds.hpp"
 #include "symbols/matching/carried.hpp"
+#include "symbols/matching/twin_file.hpp"
 #include "wasm/module.hpp"
 #include "wasm/rewrite.hpp"
 
@@ -38,11 +39,40 @@ void copy_candid_file(const Package& package, fs::path module_file) {
     }
 }
 
+/// `ScMetaEntry`s in XDR.
+Bytes meta_entries(const std::vector<std::string>& pairs) {
+    Bytes entries;
+    for (const std::string& pair : pairs) {
+        const size_t equals = pair.find('=');
+        if (equals == 0 || equals == std::string::npos) {
+            throw InputError("{} '{}': write it as KEY=VALUE", Setting::meta, printable(pair));
+        }
+        std::ranges::copy(
+            soroban::meta_entry(trim(pair.substr(0, equals)), trim(pair.substr(equals + 1))),
+            std::back_inserter(entries));
+    }
+    return entries;
+}
+
+/// Puts the module where other packages import it from, unless the same is there already.
+void export_module(const Package& package, ByteView shipped) {
+    for (const fs::path& file : package.imported_as) {
+        std::error_code error;
+        if (fs::exists(file, error) &&
+            std::ranges::equal(read_file(file, "imported module"), shipped))
+            continue;
+        fs::create_directories(file.parent_path(), error);
+        write_file(file, as_text(shipped));
+    }
+}
+
 /// `binaryen` is null for a module that is not to be optimised.
-Built finish_module(const Package& package, const fs::path& compiled, const fs::path& out_dir,
+Built finish_module(const Package& package, Bytes compiled, const fs::path& file, const Bytes& meta,
                     const Binaryen* binaryen) {
-    Built built{.file = out_dir / compiled.filename()};
-    auto module = wasm::read_module_file(compiled);
+    Built built{.file = file};
+    const bool contract = package.product == Product::contract;
+    if (contract && !meta.empty()) wasm::append_custom_section(compiled, "contractmetav0", meta);
+    auto module = std::make_shared<const Bytes>(std::move(compiled));
     if (const symbols::Carried carried = symbols::carried_symbols(module); !carried.debug) {
         built.warnings.push_back(fmt::format(
             "{} will have no source lines: {}", built.file.string(),
@@ -53,10 +83,10 @@ Built finish_module(const Package& package, const fs::path& compiled, const fs::
     if (binaryen) module = std::make_shared<const Bytes>(optimise_with_symbols(module, *binaryen));
     write_file(built.file, as_text(*module));
 
-    const bool contract = package.product == Product::contract;
     if (!contract) copy_candid_file(package, built.file);
     const Bytes bare = contract ? soroban::as_released(*module)
                                 : wasm::without_custom_sections(*module, wasm::is_symbol_section);
+    export_module(package, bare);
     built.summary = fmt::format("{}: {}{}, {} bytes without its symbols", built.file.string(),
                                 contract ? "contract" : "canister", binaryen ? ", optimised" : "",
                                 with_commas(bare.size()));
@@ -66,6 +96,7 @@ Built finish_module(const Package& package, const fs::path& compiled, const fs::
 }  // namespace
 
 void build_project(const Request& request, const std::function<void(const Built&)>& done) {
+    const Bytes meta = meta_entries(request.meta);
     const Project project = read_project(request);
 
     // Check for missing tools first, because compiling takes minutes.
@@ -79,9 +110,29 @@ void build_project(const Request& request, const std::function<void(const Built&
     const fs::path out_dir = make_out_dir(request, project);
 
     for (const Package& package : project.packages) {
-        const fs::path compiled = compile(request, project, package, toolchains[package.product]);
+        const Toolchain& toolchain = toolchains[package.product];
+        const fs::path compiled = compile(request, project, package, toolchain);
+        const auto module = wasm::read_module_file(compiled);
         const bool optimised = binaryen && package.product == Product::contract;
-        done(finish_module(package, compiled, out_dir, optimised ? &*binaryen : nullptr));
+        Built built = finish_module(package, *module, out_dir / compiled.filename(), meta,
+                                    optimised ? &*binaryen : nullptr);
+
+        // An older twin could pass for this build's, if only a panic's message has changed.
+        const fs::path twin_file = symbols::twin_path(built.file);
+        std::error_code ignored;
+        fs::remove(twin_file, ignored);
+        try {
+            if (request.twin) {
+                const auto twin =
+                    wasm::read_module_file(compile_twin(request, project, package, toolchain));
+                write_file(twin_file, as_text(symbols::encode_twin(*twin, *module)));
+            }
+        } catch (const InputError& error) {
+            built.warnings.push_back(
+                fmt::format("{} has no debug twin: {}. Pass {}=false not to try",
+                            built.file.string(), error.what(), Setting::twin));
+        }
+        done(built);
     }
 }
 

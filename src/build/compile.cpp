@@ -3,22 +3,29 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "build/scratch.hpp"
+#include "embedded/panic_text_rs.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 #include "symbols/matching/builds.hpp"
+#include "symbols/matching/symbol_map.hpp"
 
 namespace costprof::build {
 namespace {
 
-std::vector<std::string> cargo_words(const Request& request, const Project& project,
-                                     const Package& package, const std::string& target) {
-    std::vector<std::string> words{"cargo", "build", "--lib"};
-    // Build only the cdylib: a second crate type would turn off link-time optimisation.
-    if (package.product == Product::contract)
-        words = {"cargo", "rustc", "--lib", "--crate-type=cdylib"};
+namespace fs = std::filesystem;
+
+/// Builds only the cdylib: a second crate type would turn off link-time optimisation.
+std::vector<std::string> cdylib_command() {
+    return {"cargo", "rustc", "--lib", "--crate-type=cdylib"};
+}
+
+std::vector<std::string> with_cargo_options(std::vector<std::string> words, const Request& request,
+                                            const Package& package, const std::string& target,
+                                            const fs::path& target_directory) {
     words.insert(words.end(), {"--manifest-path", package.manifest, "--target", target, "--profile",
-                               request.profile, "--target-dir",
-                               project.target_directory / symbols::build_folder / "cargo",
+                               request.profile, "--target-dir", target_directory,
                                "--message-format=json-render-diagnostics"});
     if (request.locked) words.emplace_back("--locked");
     if (request.all_features) words.emplace_back("--all-features");
@@ -41,24 +48,93 @@ std::filesystem::path last_module_reported(const std::string& messages) {
     return module;
 }
 
-}  // namespace
-
-std::filesystem::path compile(const Request& request, const Project& project,
-                              const Package& package, const Toolchain& toolchain) {
-    const Finished finished =
-        run_rust_tool({.words = cargo_words(request, project, package, toolchain.target),
-                       .directory = project.directory,
-                       .environment = toolchain.environment,
-                       .shares_error = true});
-    if (finished.status != 0) {
-        throw InputError("Cargo could not build {}; its errors are above", package.name);
+std::string missing_imports(const Package& package) {
+    std::string text;
+    for (const fs::path& file : package.foreign_imports) {
+        if (std::error_code error; fs::exists(file, error)) continue;
+        text += fmt::format("\nIt imports {}, which does not exist; build that contract first",
+                            file.string());
     }
-    std::filesystem::path module = last_module_reported(finished.out);
+    return text;
+}
+
+/// Nothing if Cargo fails.
+std::optional<fs::path> run_cargo(Command command, const Package& package) {
+    command.shares_error = true;
+    const Finished finished = run_rust_tool(command);
+    if (finished.status != 0) return std::nullopt;
+    fs::path module = last_module_reported(finished.out);
     if (module.empty()) {
         throw InputError("Cargo made no module of {}; give it `crate-type = [\"cdylib\"]`",
                          package.name);
     }
     return module;
+}
+
+/// The object file of bridge/twin/panic_text.rs, from the project's own compiler. Its name changes
+/// with its content, which makes Cargo link again.
+fs::path panic_text_object(const Project& project, const std::string& target,
+                           const fs::path& folder) {
+    const Scratch scratch;
+    const fs::path source = scratch.path() / "panic_text.rs";
+    write_file(source, embedded::panic_text_rs);
+    ask_rustc(project, {source, "--edition=2021", "--crate-type=lib", "--emit=obj", "-Copt-level=1",
+                        "-Cpanic=abort", "--cap-lints=allow",
+                        "--remap-path-prefix=" + scratch.path().string() + "=", "--target", target,
+                        "--out-dir", scratch.path()});
+    const Bytes object = read_file(scratch.path() / "panic_text.o", "object file");
+    const fs::path file = folder / fmt::format("panic_text-{:x}.o", symbols::fingerprint(object));
+    std::error_code ignored;
+    fs::create_directories(folder, ignored);
+    write_file(file, as_text(object));
+    return file;
+}
+
+}  // namespace
+
+fs::path compile(const Request& request, const Project& project, const Package& package,
+                 const Toolchain& toolchain) {
+    const std::vector<std::string> command =
+        package.product == Product::contract ? cdylib_command()
+                                             : std::vector<std::string>{"cargo", "build", "--lib"};
+    const fs::path folder = project.target_directory / symbols::build_folder / "cargo";
+    const auto module =
+        run_cargo({.words = with_cargo_options(command, request, package, toolchain.target, folder),
+                   .directory = project.directory,
+                   .environment = toolchain.environment},
+                  package);
+    if (!module) {
+        throw InputError("Cargo could not build {}; its errors are above{}", package.name,
+                         missing_imports(package));
+    }
+    return *module;
+}
+
+fs::path compile_twin(const Request& request, const Project& project, const Package& package,
+                      const Toolchain& toolchain) {
+    const fs::path folder = project.target_directory / symbols::build_folder / "twin";
+    std::vector<std::string> words =
+        with_cargo_options(cdylib_command(), request, package, toolchain.target, folder);
+    for (const char* setting : {"opt-level=0", "lto=false", "codegen-units=16"}) {
+        words.insert(words.end(),
+                     {"--config", fmt::format("profile.{}.{}", request.profile, setting)});
+    }
+    // Unoptimised code needs far more stack.
+    words.insert(words.end(), {"--", "-Clink-arg=-zstack-size=16777216"});
+    if (package.product == Product::contract) {
+        words.insert(words.end(),
+                     {"-Clink-arg=" + panic_text_object(project, toolchain.target, folder).string(),
+                      "-Clink-arg=--export=__costprof_write_panic",
+                      "-Clink-arg=--export=__costprof_panic_text"});
+    }
+    const auto module = run_cargo(
+        {.words = words, .directory = project.directory, .environment = toolchain.twin_environment},
+        package);
+    if (!module) {
+        throw InputError("Cargo could not build the debug twin of {}; its errors are above",
+                         package.name);
+    }
+    return *module;
 }
 
 }  // namespace costprof::build

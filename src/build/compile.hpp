@@ -9,4 +9,9 @@ namespace costprof::build {
 std::filesystem::path compile(const Request& request, const Project& project,
                               const Package& package, const Toolchain& toolchain);
 
+/// The same source without optimisation. The profile keeps its meaning: overflow checks and debug
+/// assertions stay as they are.
+std::filesystem::path compile_twin(const Request& request, const Project& project,
+                                   const Package& package, const Toolchain& toolchain);
+
 }  // namespace costprof::build

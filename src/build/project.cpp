@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "build/imports.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -13,10 +14,19 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-json cargo_metadata(const fs::path& directory) {
-    const Finished finished =
-        run_rust_tool({.words = {"cargo", "metadata", "--no-deps", "--format-version=1"},
-                       .directory = directory});
+json cargo_metadata(const Request& request) {
+    Command command{.words = {"cargo", "metadata", "--no-deps", "--format-version=1"},
+                    .directory = request.directory};
+    if (!request.manifest.empty()) {
+        if (std::error_code error; !fs::is_regular_file(request.manifest, error)) {
+            throw InputError("{} {} is not a file; name a Cargo.toml", Setting::manifest_path,
+                             request.manifest.string());
+        }
+        command.words.insert(command.words.end(),
+                             {"--manifest-path", fs::absolute(request.manifest)});
+    }
+    const fs::path& directory = request.manifest.empty() ? request.directory : request.manifest;
+    const Finished finished = run_rust_tool(command);
     json metadata = json::parse(finished.out, nullptr, false);
     if (finished.status != 0 || !metadata.contains("packages")) {
         throw InputError("{} is not a Cargo project that can be built: {}", directory.string(),
@@ -110,6 +120,20 @@ void hand_out_features(const Request& request, const std::vector<json>& describe
     }
 }
 
+Members importable_members(const json& metadata) {
+    Members members{metadata.at("workspace_root").get<std::string>()};
+    for (const json& package : metadata.at("packages")) {
+        for (const json& target : package.at("targets")) {
+            if (!lists(target.at("crate_types"), "cdylib")) continue;
+            std::string stem = target.at("name");
+            std::ranges::replace(stem, '-', '_');
+            members.packages[stem] = {package.at("name"),
+                                      package.at("manifest_path").get<std::string>()};
+        }
+    }
+    return members;
+}
+
 }  // namespace
 
 Finished run_rust_tool(const Command& command) {
@@ -128,7 +152,7 @@ Project read_project(const Request& request) {
         throw InputError("{} is not a folder; name the one that holds Cargo.toml",
                          request.directory.string());
     }
-    const json metadata = cargo_metadata(request.directory);
+    const json metadata = cargo_metadata(request);
     Project project{.directory = request.directory,
                     .target_directory = metadata.at("target_directory").get<std::string>()};
     std::vector<json> described;
@@ -151,6 +175,7 @@ Project read_project(const Request& request) {
             request.directory.string());
     }
     hand_out_features(request, described, project.packages);
+    project.packages = in_import_order(project.packages, importable_members(metadata));
     return project;
 }
 

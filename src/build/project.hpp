@@ -19,13 +19,17 @@ struct Package {
     Product product = Product::contract;
     /// The requested features that this package defines.
     std::vector<std::string> features;
+    /// The files that other packages import this one's module from.
+    std::vector<std::filesystem::path> imported_as;
+    /// The files that it imports, and that nothing in the project builds.
+    std::vector<std::filesystem::path> foreign_imports;
 };
 
 struct Project {
     /// Where Cargo runs, which decides its configuration and toolchain.
     std::filesystem::path directory;
     std::filesystem::path target_directory;
-    /// The packages to build; never empty.
+    /// The packages to build, each after those that it imports; never empty.
     std::vector<Package> packages;
 };
 

@@ -19,20 +19,9 @@ constexpr const char* general_target = "wasm32-unknown-unknown";
 constexpr const char* contract_target = "wasm32v1-none";
 constexpr const char* build_flags_variable = "CARGO_BUILD_RUSTFLAGS";
 
-/// Level 1 has lines and inlined calls. Level 2 adds variables, and sometimes changes the code.
-constexpr std::array<const char*, 2> debug_flags{"-Cdebuginfo=1", "-Cstrip=none"};
-
 std::optional<std::string> variable(const std::string& name) {
     const char* value = std::getenv(name.c_str());
     return value ? std::optional<std::string>(value) : std::nullopt;
-}
-
-std::string ask_rustc(const Project& project, std::vector<std::string> words) {
-    words.insert(words.begin(), variable("RUSTC").value_or("rustc"));
-    const Finished finished = run_rust_tool({.words = words, .directory = project.directory});
-    if (finished.status != 0)
-        throw InputError("`{}` failed: {}", join(words, " "), trim(finished.err));
-    return std::string(trim(finished.out));
 }
 
 /// Picks the same target as the Stellar CLI, and rejects the same Rust versions.
@@ -52,13 +41,20 @@ std::string target_for_contracts(const Project& project) {
     return old ? general_target : contract_target;
 }
 
+/// A project may pin its toolchain, while rustup takes that of the folder where it is run.
+std::string toolchain_option(const Project& project) {
+    const fs::path sysroot = ask_rustc(project, {"--print=sysroot"});
+    const bool is_rustups = sysroot.parent_path().filename() == "toolchains";
+    return is_rustups ? " --toolchain " + sysroot.filename().string() : "";
+}
+
 void check_installed(const Project& project, const std::string& target) {
     const fs::path libraries = ask_rustc(project, {"--print=target-libdir", "--target", target});
     if (std::error_code error; fs::is_empty(libraries, error) || error) {
         throw InputError(
-            "the Rust target {0} is not installed. Install it, in {1}, with\n"
-            "    rustup target add {0}",
-            target, fs::weakly_canonical(project.directory, error).string());
+            "the Rust target {0} is not installed. Install it with\n"
+            "    rustup target add {0}{1}",
+            target, toolchain_option(project));
     }
 }
 
@@ -107,6 +103,14 @@ std::optional<std::string> registry_remapping() {
 
 }  // namespace
 
+std::string ask_rustc(const Project& project, std::vector<std::string> words) {
+    words.insert(words.begin(), variable("RUSTC").value_or("rustc"));
+    const Finished finished = run_rust_tool({.words = words, .directory = project.directory});
+    if (finished.status != 0)
+        throw InputError("`{}` failed: {}", join(words, " "), trim(finished.err));
+    return std::string(trim(finished.out));
+}
+
 Toolchain find_toolchain(const Project& project, Product product) {
     const bool contract = product == Product::contract;
     Toolchain toolchain{.target = contract ? target_for_contracts(project) : general_target};
@@ -118,9 +122,14 @@ Toolchain find_toolchain(const Project& project, Product product) {
     if (contract && name == build_flags_variable) {
         if (const auto remapping = registry_remapping()) flags.push_back(*remapping);
     }
-    flags.insert(flags.end(), debug_flags.begin(), debug_flags.end());
-    toolchain.environment[name] = join(flags, name == "CARGO_ENCODED_RUSTFLAGS" ? "\x1f" : " ");
+    flags.emplace_back("-Cstrip=none");
     if (contract) toolchain.environment["SOROBAN_SDK_BUILD_SYSTEM_SUPPORTS_SPEC_SHAKING_V2"] = "1";
+    toolchain.twin_environment = toolchain.environment;
+
+    // Level 1 has lines and inlined calls. Level 2 adds variables, and sometimes changes the code.
+    const std::string separator = name == "CARGO_ENCODED_RUSTFLAGS" ? "\x1f" : " ";
+    toolchain.environment[name] = join(flags, separator) + separator + "-Cdebuginfo=1";
+    toolchain.twin_environment[name] = join(flags, separator) + separator + "-Cdebuginfo=2";
     return toolchain;
 }
 

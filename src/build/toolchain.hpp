@@ -17,7 +17,12 @@ struct Toolchain {
     /// profile's `debug` and `strip` change the symbol hashes, which decide the order of the
     /// functions.
     std::map<std::string, std::optional<std::string>> environment;
+    /// The same for a debug twin, with variables.
+    std::map<std::string, std::optional<std::string>> twin_environment;
 };
+
+/// Runs the project's compiler, and returns what it prints. Throws `InputError` if it fails.
+std::string ask_rustc(const Project& project, std::vector<std::string> words);
 
 /// Throws `InputError` if the project's compiler is unsuitable or lacks the target. The message
 /// gives the command that fixes it.

@@ -43,6 +43,7 @@ struct ProfiledCall {
     /// The scenario's name for it, else the function's.
     std::string name;
     record::Record record;
+    /// Null only for a canister's set-up call, which cannot be run again.
     std::shared_ptr<const PreparedCall> call;
 };
 

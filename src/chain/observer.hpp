@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "engine/machine.hpp"
@@ -12,6 +14,8 @@ namespace costprof::chain {
 struct HostCall {
     /// "put_contract_data", "msg_reply".
     std::string_view function;
+    /// Its index among the caller's imports.
+    uint32_t import;
     /// As Wasm passed them: values, handles of host objects, or addresses in linear memory.
     std::span<const engine::Cell> arguments;
     /// The caller, in `record`.
@@ -28,15 +32,34 @@ struct HostResult {
     bool failed = false;
 };
 
+/// A call from the Soroban host to a Wasm contract. Valid during a callback only, but for
+/// `instance`, which lasts until the invocation ends.
+struct Invocation {
+    std::string_view function;
+    std::span<const engine::Cell> arguments;
+    engine::Placement placement;
+    const engine::Instance& instance;
+};
+
+/// A Soroban value as one invocation's Wasm holds it, as text; empty if it is no value.
+using ShowValue = std::function<std::string(engine::Cell)>;
+
 /// Sees every host call of a profiled run, in order, on the thread that runs it. Observing changes
 /// no cost. An exception that it throws ends the run, and reaches whoever started the run.
 class Observer {
 public:
     virtual ~Observer() = default;
 
-    virtual void before_host_call(const HostCall& call) = 0;
+    virtual void before_host_call(const HostCall& /*call*/) {}
     /// Calls nest: a contract that the host function invokes makes its own in between.
-    virtual void after_host_call(const HostCall& call, const HostResult& result) = 0;
+    virtual void after_host_call(const HostCall& /*call*/, const HostResult& /*result*/) {}
+
+    // The rest is called on Soroban only.
+    virtual void before_invocation(const Invocation& /*invocation*/) {}
+    virtual void after_invocation(const engine::Outcome& /*outcome*/) {}
+    /// In a run with an alignment: fills in a failure's frames, while the host can still show
+    /// values.
+    virtual void examine(record::TwinStack& /*stack*/, const ShowValue& /*show*/) {}
 };
 
 }  // namespace costprof::chain

@@ -6,6 +6,7 @@
 
 #include "chain/observer.hpp"
 #include "chain/session.hpp"
+#include "record/alignment.hpp"
 #include "record/record.hpp"
 
 namespace costprof::chain {
@@ -19,6 +20,8 @@ struct RunOptions {
     std::optional<record::Cost> limits;
     CodeOverrides code;
     Observer* observer = nullptr;
+    /// On Soroban: of a run with the same limits and code.
+    const record::Alignment* alignment = nullptr;
 };
 
 /// A call together with the state that it starts from. It outlives its chain, and may be run any

@@ -8,6 +8,8 @@
 
 namespace costprof::chain {
 
+struct ProfiledCall;
+
 /// How one task is stopped, and where it reports while it runs. Tasks on different threads each
 /// have their own.
 struct Session {
@@ -16,6 +18,8 @@ struct Session {
     std::function<void(const std::string&)> on_warning;
     /// Called now and then during a long run, with the instructions spent so far. May be empty.
     std::function<void(uint64_t)> on_progress;
+    /// Says where and why a set-up call failed, for the end of its error. May be empty.
+    std::function<std::string(const ProfiledCall&)> explain_failure;
 
     [[nodiscard]] bool stopped() const { return stop.stop_requested(); }
 

@@ -261,7 +261,14 @@ std::vector<Flag> build_flags(build::Request& build) {
              "Where each NAME.wasm goes; default: profiler, in the project's target folder");
     list.add({"--optimize"}, "", build.optimize,
              "Optimise as stellar contract build does; on unless --optimize=false");
+    list.add({"--twin"}, "", build.twin,
+             "Also build NAME.twin, unoptimised, for exact lines, panic messages and variables; on "
+             "unless --twin=false");
+    list.add({"--meta"}, "KEY=VALUE", build.meta,
+             "Add to each contract's metadata, as stellar contract build does");
     list.group("Passed to Cargo");
+    list.add({"--manifest-path"}, "FILE", build.manifest,
+             "The Cargo.toml to build; default: the folder's");
     list.add({"-p", "--package"}, "NAME", build.packages, "Build this package only");
     list.add({"--features"}, "LIST", build.features, "Features to switch on");
     list.add({"--all-features"}, "", build.all_features, "Switch every feature on");

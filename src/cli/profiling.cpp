@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "api/plans.hpp"
+#include "api/profiles.hpp"
 #include "cli/outputs.hpp"
 #include "cli/stellar_variables.hpp"
 #include "cli/terminal.hpp"
-#include "profile/build.hpp"
 #include "profile/saved.hpp"
 #include "soroban/replay/replay.hpp"
 #include "support/error.hpp"
@@ -27,14 +27,18 @@ public:
 
     /// Ctrl-C stops it.
     chain::Session open_session() {
-        return {.stop = catch_interrupt(),
+        const StopToken stop = catch_interrupt();
+        return {.stop = stop,
                 .on_warning = [this](const std::string& message) { warn_once(message); },
-                .on_progress = [this](uint64_t spent) { m_progress.show(spent); }};
+                .on_progress = [this](uint64_t spent) { m_progress.show(spent); },
+                .explain_failure =
+                    [this, stop](const chain::ProfiledCall& call) {
+                        return api::explain_failure(call, m_store, stop, build_options());
+                    }};
     }
 
     void take(const chain::ProfiledCall& call, const chain::Session& session) {
-        profile::Profile profile = profile::build(call.record, call.name, m_store,
-                                                  {m_request.symbols.all_frames, Spelling::flag});
+        profile::Profile profile = api::profile_of(call, m_store, session, build_options());
         if (profile.failure) m_status = ExitStatus::call_or_gate_failed;
         // The files are written first, since finding the cost may take long.
         present(profile);
@@ -52,7 +56,7 @@ public:
         m_style.suggest_find_cost = !m_request.find_cost;
         if (std::exchange(m_has_printed, true)) print("\n");
         if (m_request.flags.options.trace) print(report::trace_text(profile, m_style) + "\n");
-        print(report::summary(profile, m_request.output.metric, m_style));
+        print(report::summary(api::with_local_paths(profile), m_request.output.metric, m_style));
         if (!files.empty()) print(fmt::format("\nWrote {}\n", printable(join(files))));
     }
 
@@ -62,6 +66,10 @@ public:
     }
 
 private:
+    [[nodiscard]] profile::BuildOptions build_options() const {
+        return {m_request.symbols.all_frames, Spelling::flag};
+    }
+
     void print(std::string_view text) {
         m_progress.clear();
         say(m_outputs.text_stream(), text);

@@ -4,28 +4,18 @@
 
 #include <ranges>
 
+#include "diagnose/causes.hpp"
 #include "diagnose/panic.hpp"
 #include "diagnose/places.hpp"
 #include "diagnose/returned_error.hpp"
 #include "diagnose/trap_message.hpp"
+#include "diagnose/twin/twin_failure.hpp"
 #include "wasm/instructions.hpp"
 
 namespace costprof::diagnose {
 namespace {
 
 using record::FailureKind;
-
-Stack resolve_stack(SymbolizedRecord& symbolized, const record::Failure& failure) {
-    Stack stack;
-    stack.reserve(failure.stack.size());
-    for (const record::StackFrame& frame : failure.stack) {
-        stack.push_back({frame.node, frame.offset, frame.last_branch,
-                         symbolized.is_wasm(frame.node)
-                             ? symbolized.inline_stack(frame.node, frame.offset)
-                             : symbols::InlineStack{}});
-    }
-    return stack;
-}
 
 /// Drops the host call with which a contract reports its own failure, since it is not the cause.
 void drop_raising_call(const SymbolizedRecord& symbolized, Stack& stack) {
@@ -69,14 +59,18 @@ void move_to_charged_code(SymbolizedRecord& symbolized, Stack& stack) {
     }
 }
 
-}  // namespace
-
-Diagnosis diagnose(SymbolizedRecord& symbolized, const record::Failure& failure) {
+Diagnosis label_and_line(SymbolizedRecord& symbolized, const record::Failure& failure) {
     Diagnosis found{.message = failure.message, .stack = resolve_stack(symbolized, failure)};
     drop_raising_call(symbolized, found.stack);
+    const bool ends_in_twin =
+        !found.stack.empty() && symbolized.node(found.stack.back().node).in_twin;
     switch (failure.kind) {
         case FailureKind::unreachable:
-            explain_panic(symbolized, found);
+            if (ends_in_twin) {
+                explain_twin_panic(symbolized, failure.twins.back().panic, found);
+            } else {
+                explain_panic(symbolized, found);
+            }
             return found;
         case FailureKind::explicit_trap:
             explain_trap_message(symbolized, found);
@@ -98,7 +92,9 @@ Diagnosis diagnose(SymbolizedRecord& symbolized, const record::Failure& failure)
             break;
         case FailureKind::contract_error:
             found.label = fmt::format("[ERROR: {}]", failure.name);
-            if (failure.stack.empty() || !symbolized.is_entry(failure.stack.back().node)) break;
+            if (ends_in_twin || failure.stack.empty() ||
+                !symbolized.is_entry(failure.stack.back().node))
+                break;
             place_returned_error(symbolized, failure.name.substr(failure.name.rfind(' ') + 1),
                                  found);
             return found;
@@ -110,6 +106,15 @@ Diagnosis diagnose(SymbolizedRecord& symbolized, const record::Failure& failure)
             break;
     }
     add_doubt_if_merged(symbolized, found);
+    return found;
+}
+
+}  // namespace
+
+Diagnosis diagnose(SymbolizedRecord& symbolized, const record::Failure& failure) {
+    Diagnosis found = label_and_line(symbolized, failure);
+    add_cause(symbolized, failure, found);
+    borrow_variables(symbolized, failure, found.stack);
     return found;
 }
 

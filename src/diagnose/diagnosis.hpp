@@ -5,19 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "diagnose/activation.hpp"
 #include "diagnose/symbolized_record.hpp"
 
 namespace costprof::diagnose {
-
-/// A frame of the call stack. `inline_stack` is empty unless it is a Wasm function.
-struct Activation {
-    record::NodeId node = record::root_node;
-    record::CodeOffset offset = record::no_offset;
-    record::CodeOffset last_branch = record::no_offset;
-    symbols::InlineStack inline_stack;
-};
-
-using Stack = std::vector<Activation>;
 
 struct Candidate {
     record::NodeId node = record::root_node;
@@ -28,6 +19,8 @@ struct Diagnosis {
     /// "[PANIC: Overflow]".
     std::string label;
     std::string message;
+    /// The key or the value that it came from.
+    std::vector<std::string> details;
     /// Why the label or the line is not certain; empty if both are.
     std::string doubt;
     /// "cpu", "memory" or "call_depth", if a limit ended the run.

@@ -139,6 +139,44 @@ std::vector<uint32_t> FunctionBody::branches_after(uint32_t offset) const {
     return branches;
 }
 
+std::vector<uint32_t> FunctionBody::loop_body(uint32_t begin) const {
+    const size_t head = index_of(begin);
+    const size_t end = m_instructions[head].end;
+    std::vector<std::vector<size_t>> predecessors(end - head);
+    for (size_t index = head; index < end; ++index) {
+        for (const size_t next : successors(index)) {
+            if (next >= head && next < end) predecessors[next - head].push_back(index);
+        }
+    }
+    std::vector<bool> is_in_body(end - head);
+    std::vector<uint32_t> offsets;
+    for (std::vector<size_t> pending{head}; !pending.empty();) {
+        const size_t index = pending.back();
+        pending.pop_back();
+        if (is_in_body[index - head]) continue;
+        is_in_body[index - head] = true;
+        offsets.push_back(m_instructions[index].offset);
+        pending.insert(pending.end(), predecessors[index - head].begin(),
+                       predecessors[index - head].end());
+    }
+    std::ranges::sort(offsets);
+    return offsets;
+}
+
+bool only_forwards(const wasm::Module& module, uint32_t function) {
+    size_t calls = 0;
+    for (wasm::InstructionReader body(module, function); !body.done();) {
+        const Opcode opcode = body.next().opcode;
+        if (opcode == Opcode::call) {
+            ++calls;
+        } else if (opcode != Opcode::local_get && opcode != Opcode::end &&
+                   !pushes_constant(opcode)) {
+            return false;
+        }
+    }
+    return calls == 1;
+}
+
 bool FunctionBody::only_traps() const {
     const size_t first = m_instructions.front().opcode == Opcode::call ? 1 : 0;
     return m_instructions[first].opcode == Opcode::unreachable;

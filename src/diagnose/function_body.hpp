@@ -29,6 +29,9 @@ public:
                                                                    uint32_t target) const;
     [[nodiscard]] Test test_of(uint32_t branch) const;
     [[nodiscard]] std::vector<uint32_t> branches_after(uint32_t offset) const;
+    /// The instructions of the `loop` at that offset that can lead back to it, in order. A `loop`
+    /// block may also hold code that runs only after the last round.
+    [[nodiscard]] std::vector<uint32_t> loop_body(uint32_t begin) const;
     /// Whether it does nothing but trap, or call another function and then trap.
     [[nodiscard]] bool only_traps() const;
 
@@ -52,5 +55,8 @@ private:
 
     std::vector<BodyInstruction> m_instructions;
 };
+
+/// Whether the function does nothing but call another, with its own arguments and constants.
+bool only_forwards(const wasm::Module& module, uint32_t function);
 
 }  // namespace costprof::diagnose

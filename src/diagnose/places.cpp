@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "diagnose/panic_kind.hpp"
+
 namespace costprof::diagnose {
 namespace {
 
@@ -22,6 +24,14 @@ const symbols::SourceFrame* own_frame(const symbols::InlineStack& inline_stack) 
     return own == inline_stack.rend() ? nullptr : &*own;
 }
 
+void cut_at_panic_helper(const SymbolizedRecord& symbolized, Stack& stack) {
+    size_t kept = stack.size();
+    for (size_t i = stack.size(); i > 0 && !symbolized.is_entry(stack[i - 1].node); --i) {
+        if (raises_panics(*stack[i - 1].inline_stack.front().function)) kept = i - 1;
+    }
+    stack.resize(kept);
+}
+
 std::optional<Position> find_culprit(const SymbolizedRecord& symbolized, const Stack& stack) {
     const size_t first = first_of_contract(symbolized, stack);
     for (size_t i = stack.size(); i-- > first;) {
@@ -31,7 +41,8 @@ std::optional<Position> find_culprit(const SymbolizedRecord& symbolized, const S
         // An export that calls generated code is itself a wrapper that an SDK's macro wrote.
         const bool wraps = i == first && own == inline_stack.data() && inline_stack.size() > 1 &&
                            inline_stack[1].function->role == symbols::Role::generated;
-        if (!wraps) return Position{i, static_cast<size_t>(own - inline_stack.data())};
+        if (!wraps && own->is_own())
+            return Position{i, static_cast<size_t>(own - inline_stack.data())};
     }
     return std::nullopt;
 }

@@ -21,6 +21,10 @@ void drop_innermost_while(const SymbolizedRecord& symbolized, Stack& stack, Test
     }
 }
 
+/// Cuts the stack at the outermost panic helper of the failing contract, which also drops any panic
+/// hook that it called.
+void cut_at_panic_helper(const SymbolizedRecord& symbolized, Stack& stack);
+
 /// An index into a `Stack`, and one into that activation's inline stack.
 struct Position {
     size_t activation = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "diagnose/function_body.hpp"
 #include "diagnose/loop_head.hpp"
 #include "diagnose/places.hpp"
 
@@ -29,13 +30,15 @@ struct RunawayCandidate {
 
 class RunawaySearch {
 public:
-    RunawaySearch(SymbolizedRecord& symbolized, const Diagnosis& diagnosis)
+    RunawaySearch(SymbolizedRecord& symbolized, const record::Failure& failure,
+                  const Diagnosis& diagnosis)
         : m_symbolized(symbolized),
-          m_stack(diagnosis.stack),
+          m_stack(failure.stack),
           m_metric(diagnosis.limit == "memory" ? &Cost::memory : &Cost::cpu),
           m_inclusive(symbolized.record().nodes().size()),
           m_children(m_inclusive.size()) {
         for (auto id = static_cast<NodeId>(m_inclusive.size()); id-- > 1;) {
+            if (symbolized.node(id).in_twin) continue;
             m_inclusive[id] += symbolized.node(id).charged;
             for (const auto& instruction : symbolized.record().instruction_costs(id)) {
                 m_inclusive[id].cpu += instruction.billed;
@@ -70,7 +73,7 @@ public:
     std::optional<Runaway> deepest() {
         std::map<NodeId, uint64_t> depths;
         NodeId deepest = record::root_node;
-        for (const Activation& frame : m_stack) {
+        for (const record::StackFrame& frame : m_stack) {
             if (m_symbolized.is_wasm(frame.node) && ++depths[frame.node] > depths[deepest])
                 deepest = frame.node;
         }
@@ -109,19 +112,15 @@ private:
     }
 
     [[nodiscard]] bool is_active(const Runaway& runaway) const {
-        return std::any_of(m_stack.begin(), m_stack.end(), [&](const Activation& frame) {
-            return frame.node == runaway.node && frame.offset >= runaway.begin &&
-                   frame.offset <= runaway.end;
+        return std::any_of(m_stack.begin(), m_stack.end(), [&](const record::StackFrame& frame) {
+            return runaway.holds(frame.node, frame.offset);
         });
     }
 
     RunawayCandidate recursion(NodeId id) {
         const record::Node& node = m_symbolized.node(id);
-        const wasm::Function& body = m_symbolized.symbols(id).module().functions[node.function];
         Runaway runaway{.recursion = true,
                         .node = id,
-                        .begin = body.begin,
-                        .end = body.end,
                         .iterations = node.folded_calls,
                         .cost = m_inclusive[id]};
         runaway.active = is_active(runaway);
@@ -129,11 +128,11 @@ private:
     }
 
     RunawayCandidate loop(NodeId id, const record::LoopCount& count) {
+        const FunctionBody function(m_symbolized.symbols(id).module(),
+                                    m_symbolized.node(id).function);
         Runaway runaway{
-            .node = id, .begin = count.begin, .end = count.end, .iterations = count.iterations};
-        const auto inside = [&](uint32_t offset) {
-            return offset >= count.begin && offset <= count.end;
-        };
+            .node = id, .body = function.loop_body(count.begin), .iterations = count.iterations};
+        const auto inside = [&](uint32_t offset) { return runaway.holds(id, offset); };
         for (const auto& instruction : m_symbolized.record().instruction_costs(id)) {
             if (inside(instruction.offset)) runaway.cost.cpu += instruction.billed;
         }
@@ -145,7 +144,7 @@ private:
     }
 
     SymbolizedRecord& m_symbolized;
-    const Stack& m_stack;
+    const std::vector<record::StackFrame>& m_stack;
     uint64_t Cost::* m_metric;
     std::vector<Cost> m_inclusive;
     std::vector<std::vector<NodeId>> m_children;
@@ -153,7 +152,7 @@ private:
 };
 
 /// The call site that appears most often in the function's frames.
-record::CodeOffset recursive_call(const Stack& stack, NodeId node) {
+record::CodeOffset recursive_call(const std::vector<record::StackFrame>& stack, NodeId node) {
     std::map<record::CodeOffset, size_t> times;
     record::CodeOffset most = record::no_offset;
     for (size_t i = 0; i + 1 < stack.size(); ++i) {
@@ -180,16 +179,16 @@ std::optional<Runaway> find_runaway(SymbolizedRecord& symbolized, const record::
     if (diagnosis.limit.empty() && failure.kind != record::FailureKind::interrupted) {
         return std::nullopt;
     }
-    RunawaySearch search(symbolized, diagnosis);
+    RunawaySearch search(symbolized, failure, diagnosis);
     auto found = diagnosis.limit == "call_depth" ? search.deepest() : search.most_expensive();
     if (!found) return found;
     if (found->recursion) {
         found->around = {symbolized.inline_stack(found->node, record::no_offset).front()};
-        const auto call = recursive_call(diagnosis.stack, found->node);
+        const auto call = recursive_call(failure.stack, found->node);
         found->at =
             nearest_own_frame(symbolized, found->node, symbolized.inline_stack(found->node, call));
     } else {
-        found->around = loop_head(symbolized, found->node, found->begin);
+        found->around = loop_head(symbolized, found->node, found->body.front());
         found->at = nearest_own_frame(symbolized, found->node, found->around);
     }
     return found;

@@ -36,6 +36,18 @@ symbols::Symbolizer& SymbolizedRecord::contract_symbols(record::ContractId contr
     return *module.symbols;
 }
 
+symbols::Symbolizer& SymbolizedRecord::symbols(record::NodeId id) {
+    if (!node(id).in_twin) return contract_symbols(node(id).contract);
+    const record::CodeId code_id = m_record.contracts[node(id).contract].code;
+    std::unique_ptr<symbols::Symbolizer>& twin = m_modules[code_id].twin;
+    if (!twin) {
+        const record::Code& code = m_record.codes[code_id];
+        twin = std::make_unique<symbols::Symbolizer>(
+            m_store.twin(code.hash, code.bytes, code.file).symbols, m_sources);
+    }
+    return *twin;
+}
+
 const symbols::InlineStack& SymbolizedRecord::inline_stack(record::NodeId id,
                                                            record::CodeOffset offset) {
     symbols::Symbolizer& module = symbols(id);
@@ -47,7 +59,7 @@ const symbols::InlineStack& SymbolizedRecord::inline_stack(record::NodeId id,
 std::vector<std::string> SymbolizedRecord::warnings() const {
     std::vector<std::string> warnings;
     std::set<size_t> used_offers;
-    for (const auto& [name, module] : m_modules) {
+    for (const auto& [name, module, twin] : m_modules) {
         if (!module) continue;
         const symbols::SearchResult& search = module->search();
         used_offers.insert(search.used_offers.begin(), search.used_offers.end());
@@ -58,11 +70,18 @@ std::vector<std::string> SymbolizedRecord::warnings() const {
                 "{}: its DWARF is damaged ({}), so source lines are missing; build it again", name,
                 *module->damage()));
         }
-        if (!module->changed_sources().empty()) {
+        if (twin && twin->damage()) {
+            warnings.push_back(fmt::format(
+                "{}: its debug twin is damaged ({}), so source lines are missing; build it again",
+                name, *twin->damage()));
+        }
+        std::set<std::string> changed = module->changed_sources();
+        if (twin) changed.insert(twin->changed_sources().begin(), twin->changed_sources().end());
+        if (!changed.empty()) {
             warnings.push_back(fmt::format(
                 "{}: {} on this machine is not what it was built from, so it is not quoted; build "
                 "it again, or give {}",
-                name, fmt::join(module->changed_sources(), ", "), Setting::source_root));
+                name, fmt::join(changed, ", "), Setting::source_root));
         }
     }
     for (std::string& unused : m_offered.unused_warnings(used_offers)) {

@@ -29,7 +29,7 @@ public:
     /// The contract must have Wasm. Its symbols are read on first use.
     symbols::Symbolizer& contract_symbols(record::ContractId contract);
     /// These two take the node of a Wasm function.
-    symbols::Symbolizer& symbols(record::NodeId id) { return contract_symbols(node(id).contract); }
+    symbols::Symbolizer& symbols(record::NodeId id);
     const symbols::InlineStack& inline_stack(record::NodeId id, record::CodeOffset offset);
 
     /// Problems with the symbols and sources that have been read so far.
@@ -40,6 +40,7 @@ private:
         /// Of the first contract that was looked up with this code.
         std::string name;
         std::unique_ptr<symbols::Symbolizer> symbols;
+        std::unique_ptr<symbols::Symbolizer> twin;
     };
 
     const record::Record& m_record;

@@ -80,21 +80,6 @@ bool move_to_reported_line(SymbolizedRecord& symbolized, Stack& stack, const Tra
     return true;
 }
 
-/// With `expect`, or `assert!` with a message, the text is the programmer's, so only the code shows
-/// the kind.
-std::optional<Panic> kind_of_code(SymbolizedRecord& symbolized, const Stack& stack) {
-    if (const auto kind = panic_in_library(frames_below_culprit(symbolized, stack))) return kind;
-    const auto culprit = find_culprit(symbolized, stack);
-    if (!culprit) return std::nullopt;
-    const Activation& activation = stack[culprit->activation];
-    const symbols::SourceFrame& frame = activation.inline_stack[culprit->frame];
-    const std::string* text = source_of(symbolized, activation.node, frame);
-    if (text == nullptr) return std::nullopt;
-    const Tokens tokens(*text);
-    const auto written = panic_at(tokens, tokens.at(frame.line, frame.column));
-    return written ? std::optional(written->kind) : std::nullopt;
-}
-
 bool passes_through(const Stack& stack, std::initializer_list<std::string_view> names) {
     return std::any_of(stack.begin(), stack.end(), [&](const Activation& frame) {
         return !frame.inline_stack.empty() &&
@@ -120,17 +105,25 @@ TrapMessage read_trap_message(std::string_view message) {
     return read;
 }
 
+std::optional<Panic> kind_of_code(SymbolizedRecord& symbolized, const Stack& stack) {
+    if (const auto kind = panic_in_library(frames_below_culprit(symbolized, stack))) return kind;
+    const auto culprit = find_culprit(symbolized, stack);
+    if (!culprit) return std::nullopt;
+    const Activation& activation = stack[culprit->activation];
+    const symbols::SourceFrame& frame = activation.inline_stack[culprit->frame];
+    const std::string* text = source_of(symbolized, activation.node, frame);
+    if (text == nullptr) return std::nullopt;
+    const Tokens tokens(*text);
+    const auto written = panic_at(tokens, tokens.at(frame.line, frame.column));
+    return written ? std::optional(written->kind) : std::nullopt;
+}
+
 void explain_trap_message(SymbolizedRecord& symbolized, Diagnosis& found) {
     const TrapMessage message = read_trap_message(found.message);
     Stack& stack = found.stack;
     const bool unwraps = passes_through(stack, {"expect_failed", "unwrap_failed"});
     if (!stack.empty() && symbolized.is_wasm(stack.back().node)) {
-        // Cut at the outermost panic helper, which also drops the panic hook that it called.
-        size_t kept = stack.size();
-        for (size_t i = stack.size(); i > 0 && !symbolized.is_entry(stack[i - 1].node); --i) {
-            if (raises_panics(*stack[i - 1].inline_stack.front().function)) kept = i - 1;
-        }
-        stack.resize(kept);
+        cut_at_panic_helper(symbolized, stack);
         const bool inferred = move_to_cause(symbolized, stack.back()) > Evidence::own_code;
         const bool placed = move_to_reported_line(symbolized, stack, message);
         if (inferred && !placed && stack.back().inline_stack.back().line != 0) {

@@ -24,6 +24,10 @@ struct TrapMessage {
 
 TrapMessage read_trap_message(std::string_view message);
 
+/// With `expect`, or `assert!` with a message, the text is the programmer's, so only the code shows
+/// the kind.
+std::optional<Panic> kind_of_code(SymbolizedRecord& symbolized, const Stack& stack);
+
 void explain_trap_message(SymbolizedRecord& symbolized, Diagnosis& found);
 
 }  // namespace costprof::diagnose

@@ -9,6 +9,7 @@
 #include "engine/counting/context_tree.hpp"
 #include "engine/handlers/handlers.hpp"
 #include "engine/mapping.hpp"
+#include "engine/translate/locals.hpp"
 
 namespace costprof::engine {
 namespace {
@@ -96,6 +97,17 @@ record::StackFrame describe(const Context& context, const Op* op, const Cell* fr
             context.body->offset_of(std::bit_cast<const Op*>(frame[Header::last_branch]))};
 }
 
+FrameState frame_state(const Context& context, const Op* op, const Cell* frame) {
+    const wasm::Module& module = context.program->module();
+    const Locals locals(module.type_of(context.function),
+                        wasm::InstructionReader(module, context.function).locals());
+    FrameState state{context.function, context.body->offset_of(op)};
+    for (uint32_t index = 0; index < locals.count(); ++index) {
+        state.locals.push_back(frame[locals[index].slot]);
+    }
+    return state;
+}
+
 }  // namespace
 
 class Executor {
@@ -144,8 +156,21 @@ public:
         return frames;
     }
 
+    [[nodiscard]] PausedCall paused_call() const {
+        PausedCall paused;
+        m_innermost->walk([&](const Context& context, const Op* op, const Cell* frame) {
+            paused.frames.push_back(frame_state(context, op, frame));
+        });
+        std::ranges::reverse(paused.frames);
+        const Instance& instance = *m_innermost->core.instance;
+        for (const Global* global : instance.globals()) paused.globals.push_back(global->value[0]);
+        if (instance.memory() != nullptr) paused.memory = instance.memory()->bytes();
+        return paused;
+    }
+
     FuelCounter fuel;
     std::function<bool()> keep_going;
+    std::function<void(Trap)> inspect;
 
 private:
     [[nodiscard]] bool is_native(record::NodeId id) const {
@@ -193,6 +218,7 @@ private:
             return;
         }
         outcome.trap = call.core.trap;
+        if (inspect) inspect(outcome.trap);
         outcome.stack = freeze();
         call.walk([&](Context& context, const Op* op, const Cell* /*frame*/) {
             ++context.tally
@@ -232,6 +258,9 @@ private:
                 break;
             case Exit::instruction:
                 core.trap = run_bulk_instruction(*core.op, core.registers, *core.instance, fuel);
+                break;
+            case Exit::breakpoint:
+                if (inspect) inspect(Trap::none);
                 break;
         }
         return core.trap == Trap::none ? core.op + 1 : nullptr;
@@ -321,6 +350,14 @@ record::StackFrame Machine::position() const {
 
 std::vector<record::StackFrame> Machine::freeze() const {
     return m_executor->freeze();
+}
+
+void Machine::set_inspector(std::function<void(Trap)> inspect) {
+    m_executor->inspect = std::move(inspect);
+}
+
+PausedCall Machine::paused_call() const {
+    return m_executor->paused_call();
 }
 
 void Machine::set_poll(std::function<bool()> keep_going) {

@@ -39,6 +39,22 @@ struct Outcome {
     record::StackFrame exit;
 };
 
+/// A Wasm frame, as a debugger sees it.
+struct FrameState {
+    uint32_t function = 0;
+    record::CodeOffset offset = record::no_offset;
+    /// By index, parameters first. A v128 gives its low half. One that was never set is arbitrary.
+    std::vector<Cell> locals;
+};
+
+/// The state of a call that is paused. It is valid until the call goes on.
+struct PausedCall {
+    /// Outermost first.
+    std::vector<FrameState> frames;
+    std::vector<Cell> globals;
+    ByteView memory;
+};
+
 class Executor;
 
 /// The stacks and the fuel of one run, through any number of instances and nested calls.
@@ -74,6 +90,12 @@ public:
     /// `keep_going` is called after every few million units of fuel that Wasm code uses. If it
     /// returns false, the run stops with `Trap::interrupted`. It may read `fuel`.
     void set_poll(std::function<bool()> keep_going);
+
+    /// `inspect` is called at each breakpoint, with `Trap::none`, and at a trap before the stack
+    /// unwinds.
+    void set_inspector(std::function<void(Trap)> inspect);
+    /// In that callback or a host function: the innermost call in progress.
+    [[nodiscard]] PausedCall paused_call() const;
 
 private:
     std::unique_ptr<Executor> m_executor;

@@ -110,6 +110,7 @@ enum class Exit : uint8_t {
     call,          ///< this call has no link yet, or the stack may be full
     call_foreign,  ///< to the host, or to another instance
     instruction,   ///< `Op::y` is the opcode of an instruction that has no handler
+    breakpoint,
 };
 
 /// The handlers' state that is not kept in registers.

@@ -3,7 +3,7 @@
 #include <costprof/costprof.hpp>
 
 #include "api/plans.hpp"
-#include "profile/build.hpp"
+#include "api/profiles.hpp"
 #include "profile/saved.hpp"
 #include "report/report.hpp"
 #include "support/error.hpp"
@@ -83,9 +83,12 @@ Profiler::Profiler(std::vector<std::filesystem::path> symbols,
     : m_symbols(std::make_shared<Symbols>(std::move(symbols), std::move(source_root))) {}
 
 std::vector<Profile> Profiler::run(const Request& request, const std::stop_token& stop) const {
-    const chain::Session session{.on_warning = [&](const std::string& message) {
+    chain::Session session{.on_warning = [&](const std::string& message) {
         if (request.on_warning) request.on_warning(spell_settings(message, Spelling::name));
     }};
+    session.explain_failure = [this, stopped = session.stop](const chain::ProfiledCall& call) {
+        return api::explain_failure(call, *m_symbols, stopped);
+    };
     const std::stop_callback forward_stop(stop, [&] { session.stop.request_stop(); });
     return with_public_errors([&] {
         const scenario::Flags flags = flags_of(request);
@@ -98,7 +101,7 @@ std::vector<Profile> Profiler::run(const Request& request, const std::stop_token
         std::vector<Profile> profiles;
         profiles.reserve(api::call_names(plan, flags).size());
         const auto take = [&](const chain::ProfiledCall& call) {
-            Profile::Data data{profile::build(call.record, call.name, *m_symbols)};
+            Profile::Data data{api::profile_of(call, *m_symbols, session)};
             for (const std::string& warning : data.profile.facts.warnings) session.warn(warning);
             profiles.push_back(Profile(std::make_shared<const Profile::Data>(std::move(data))));
         };

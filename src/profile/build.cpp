@@ -33,18 +33,19 @@ void add_failures_and_stacks(diagnose::SymbolizedRecord& symbolized, FrameTable&
     if (record.failure) {
         fatal = diagnose::diagnose(symbolized, *record.failure);
         runaway = diagnose::find_runaway(symbolized, *record.failure, *fatal);
+        if (frames.twin_lines() != nullptr) frames.twin_lines()->correct(*fatal, runaway);
     }
     StackTable stacks(symbolized, frames, profile, runaway);
     if (fatal) {
         profile.failure =
             build_failure(symbolized, frames, profile, *record.failure, *fatal, runaway);
         profile.failure->stack =
-            stacks.add_label(fatal->stack, {FrameKind::label, "", fatal->label});
+            stacks.add_label(fatal->stack, *record.failure, {FrameKind::label, "", fatal->label});
     }
     for (const record::Failure& raw : record.caught) {
         const diagnose::Diagnosis caught = diagnose::diagnose(symbolized, raw);
         Failure failure = build_failure(symbolized, frames, profile, raw, caught, std::nullopt);
-        failure.stack = stacks.add_label(caught.stack, {FrameKind::caught, "", caught.label});
+        failure.stack = stacks.add_label(caught.stack, raw, {FrameKind::caught, "", caught.label});
         add_caught(profile.caught, std::move(failure));
     }
 }
@@ -56,11 +57,13 @@ void add_storage(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Pro
     for (const record::StorageAccess& access : symbolized.record().storage) {
         // A built-in contract has no lines; its accesses go to the line that called it.
         const record::Node* native = &symbolized.node(access.node);
-        while (native->parent != record::root_node && !symbolized.is_wasm(native->parent)) {
+        while (native->parent != record::root_node && !symbolized.is_wasm(native->parent) &&
+               !frames.has_twin(native->parent)) {
             native = &symbolized.node(native->parent);
         }
         const auto kind = static_cast<size_t>(access.kind);
-        const Location at = frames.own_line(native->parent, native->call_site);
+        const FrameAtLine line = frames.own_line(native->parent, native->call_site);
+        const Location at = line.at;
         const auto [row, is_new] =
             rows.try_emplace({kind, access.contract, access.key, at}, profile.storage.size());
         if (is_new) {
@@ -68,6 +71,7 @@ void add_storage(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Pro
                 {kinds[kind], frames.contract_name(access.contract), access.key, at, 0});
         }
         profile.storage[row->second].times += access.times;
+        profile.storage[row->second].uncertain |= line.uncertain;
     }
 }
 
@@ -80,10 +84,15 @@ void add_trace(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Profi
                          .function = event.function,
                          .text = event.text,
                          .cost_so_far = event.cost_so_far};
-        if (symbolized.is_wasm(event.node)) {
-            shown.site_contract = frames.contract_name(symbolized.node(event.node).contract);
-            shown.offset = event.offset;
-            shown.at = frames.own_line(event.node, event.offset);
+        if (event.node != record::root_node) {
+            const record::Node& node = symbolized.node(event.node);
+            const bool is_site = node.kind == record::NodeKind::site;
+            const FrameAtLine line = frames.own_line(event.node, event.offset);
+            shown.site_contract = frames.contract_name(
+                is_site ? symbolized.node(node.parent).contract : node.contract);
+            shown.offset = is_site ? node.call_site : event.offset;
+            shown.at = line.at;
+            shown.uncertain = line.uncertain;
         }
         profile.trace.push_back(std::move(shown));
     }

@@ -12,6 +12,7 @@ constexpr size_t max_cycle = 8;
 struct FrameAtOffset {
     FrameAtLine frame_at_line;
     record::CodeOffset offset = record::no_offset;
+    std::span<const record::Variable> variables;
 };
 
 /// Outermost first. A host frame is kept only if it is innermost; the others just called a
@@ -27,10 +28,13 @@ std::vector<FrameAtOffset> shown_frames(diagnose::SymbolizedRecord& symbolized, 
             continue;
         }
         for (const FrameAtLine& frame_at_line :
-             frames.visible_frames(frame.node, frame.inline_stack)) {
+             frames.frames_at(frame.node, frame.offset, frame.inline_stack)) {
             if (!shown.empty() && frame_at_line.replaces(shown.back().frame_at_line))
                 shown.pop_back();
             shown.push_back({frame_at_line, frame.offset});
+            if (!frame_at_line.is_placeholder && frame_at_line.depth < frame.variables.size()) {
+                shown.back().variables = frame.variables[frame_at_line.depth];
+            }
         }
     }
     return shown;
@@ -76,6 +80,8 @@ std::vector<BacktraceFrame> backtrace_of(const std::vector<FrameAtOffset>& shown
         const Frame& frame = profile.frames[frame_at_line.frame];
         backtrace.push_back({frame.contract, frame.function, frame.kind, frame_at_line.at,
                              frame_at_line.column, entry.offset, frame_at_line.library});
+        backtrace.back().uncertain = frame_at_line.uncertain;
+        backtrace.back().variables.assign(entry.variables.begin(), entry.variables.end());
     }
     return fold_repeats(backtrace);
 }
@@ -107,20 +113,21 @@ Failure build_failure(diagnose::SymbolizedRecord& symbolized, FrameTable& frames
         .limit = diagnosis.limit,
         .backtrace = backtrace_of(shown_frames(symbolized, frames, diagnosis.stack), profile),
         .times = raw.times};
+    std::ranges::copy(diagnosis.details, std::back_inserter(failure.details));
     failure.culprit = culprit_of(failure.backtrace);
     const auto contract_of = [&](record::NodeId node) {
         return frames.contract_name(symbolized.node(node).contract);
     };
     for (const auto& [node, frame] : diagnosis.candidates) {
         failure.candidates.push_back({.contract = contract_of(node),
-                                      .function = frame.function->name,
+                                      .function = frames.function_name(node, *frame.function),
                                       .at = frames.location(node, frame.file, frame.line),
                                       .column = frame.column});
     }
     if (runaway) {
         failure.runaway = {runaway->recursion,
                            contract_of(runaway->node),
-                           runaway->at.function->name,
+                           frames.function_name(runaway->node, *runaway->at.function),
                            frames.location(runaway->node, runaway->at.file, runaway->at.line),
                            runaway->iterations,
                            runaway->cost};

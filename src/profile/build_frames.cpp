@@ -1,6 +1,7 @@
 #include "profile/build_frames.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace costprof::profile {
 namespace {
@@ -12,8 +13,18 @@ using symbols::SourceFrame;
 /// The body of an `async fn` is a closure in it.
 bool is_named(const Function& function, const std::vector<std::string>& names) {
     return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
-        return function.name == name || function.name == name + "::{closure}";
+        return function.without_type() == name || function.without_type() == name + "::{closure}";
     });
+}
+
+std::string_view type_of(const Function& function) {
+    return std::string_view(function.name)
+        .substr(0, function.name.size() - function.without_type().size());
+}
+
+void append(std::vector<FrameAtLine>& frames, const FrameAtLine& frame) {
+    if (!frames.empty() && frame.replaces(frames.back())) frames.pop_back();
+    frames.push_back(frame);
 }
 
 }  // namespace
@@ -30,37 +41,100 @@ FrameTable::FrameTable(diagnose::SymbolizedRecord& symbolized, Profile& profile,
         m_children[parent].push_back(id);
         m_entries[id] = symbolized.is_entry(id) ? id : m_entries[parent];
     }
+    if (std::ranges::count(symbolized.record().nodes(), record::NodeKind::site,
+                           &record::Node::kind) != 0) {
+        m_twin_lines = std::make_unique<diagnose::TwinLines>(symbolized, all_frames);
+    }
+}
+
+FrameAtLine FrameTable::frame_at_line(NodeId node, const SourceFrame& frame, bool is_called) {
+    const Function* method = m_all_frames ? nullptr : method_of(m_entries[node]);
+    // An `async fn` and its body are two functions with the same declaration.
+    const bool is_method = method != nullptr && frame.function->file == method->file &&
+                           frame.function->line == method->line &&
+                           frame.function->demangled.starts_with(method->demangled) &&
+                           (frame.function == method || method->file != nullptr);
+    return {function_frame(node, is_method ? *method : *frame.function,
+                           is_method || is_called ? FrameKind::function : FrameKind::inlined),
+            location(node, frame.file, frame.line), frame.column, frame.is_library(), is_method};
 }
 
 std::vector<FrameAtLine> FrameTable::visible_frames(NodeId node,
                                                     std::span<const SourceFrame> inline_stack) {
+    const record::Node& own = m_symbolized.node(node);
     const Function* method = m_all_frames ? nullptr : method_of(m_entries[node]);
-    const auto at_line = [&](const SourceFrame& frame) {
-        // An `async fn` and its body are two functions with the same declaration.
-        const bool is_method = method != nullptr && frame.function->file == method->file &&
-                               frame.function->line == method->line &&
-                               frame.function->demangled.starts_with(method->demangled) &&
-                               (frame.function == method || method->file != nullptr);
-        const bool called = is_method || &frame == inline_stack.data();
-        return FrameAtLine{function_frame(node, is_method ? *method : *frame.function,
-                                          called ? FrameKind::function : FrameKind::inlined),
-                           location(node, frame.file, frame.line), frame.column, frame.is_library(),
-                           is_method};
-    };
-
     std::vector<FrameAtLine> visible;
-    for (const SourceFrame& frame : inline_stack) {
-        const bool enters = &frame == inline_stack.data() && m_entries[node] == node;
+    for (size_t depth = 0; depth < inline_stack.size(); ++depth) {
+        const SourceFrame& frame = inline_stack[depth];
+        const bool enters = depth == 0 && m_entries[node] == node;
         if (enters && method != nullptr && method != frame.function) {
-            visible.push_back(at_line({method, method->file, method->line}));
+            visible.push_back(frame_at_line(node, {method, method->file, method->line}, true));
             visible.back().is_placeholder = true;
-        } else if (enters || m_all_frames || !frame.is_library()) {
-            const FrameAtLine frame_at_line = at_line(frame);
-            if (!visible.empty() && frame_at_line.replaces(visible.back())) visible.pop_back();
-            visible.push_back(frame_at_line);
+        } else if (enters || m_all_frames || frame.is_own()) {
+            // A twin inlines next to nothing, so the shipped code says what was inlined.
+            const bool is_called =
+                own.in_twin ? m_twin_lines->is_called(own.contract, *frame.function) : depth == 0;
+            append(visible, frame_at_line(node, frame, enters || is_called));
+            visible.back().depth = depth;
         }
     }
     return visible;
+}
+
+void FrameTable::mark(FrameAtLine& frame, diagnose::Certainty certainty) {
+    frame.uncertain = certainty != diagnose::Certainty::certain;
+    if (certainty != diagnose::Certainty::function_unknown || frame.is_method) return;
+    Frame uncertain = m_profile.frames[frame.frame];
+    uncertain.uncertain = true;
+    frame.frame = add(uncertain);
+}
+
+std::vector<FrameAtLine> FrameTable::frames_at(NodeId node, record::CodeOffset offset,
+                                               const symbols::InlineStack& inline_stack) {
+    std::vector<FrameAtLine> visible = visible_frames(node, inline_stack);
+    if (m_symbolized.node(node).in_twin) return visible;
+    for (FrameAtLine& frame : visible) {
+        if (frame.is_placeholder) continue;
+        mark(frame,
+             diagnose::certainty_of(m_symbolized.symbols(node), offset, inline_stack, frame.depth));
+    }
+    return visible;
+}
+
+std::vector<FrameAtLine> FrameTable::twin_frames(const diagnose::Activation& in_twin) {
+    if (!m_twin_callers.contains(in_twin.node)) {
+        const diagnose::Stack stack = diagnose::stack_to(m_symbolized, in_twin);
+        std::vector<FrameAtLine>& callers = m_twin_callers[in_twin.node];
+        for (const diagnose::Activation& caller : std::span(stack).first(stack.size() - 1)) {
+            for (const FrameAtLine& frame : visible_frames(caller.node, caller.inline_stack))
+                append(callers, frame);
+        }
+    }
+    std::vector<FrameAtLine> frames = m_twin_callers[in_twin.node];
+    for (const FrameAtLine& frame : visible_frames(in_twin.node, in_twin.inline_stack))
+        append(frames, frame);
+    return frames;
+}
+
+std::vector<FrameAtLine> FrameTable::twin_frames(NodeId node, const diagnose::LineMatch& match) {
+    std::vector<FrameAtLine> frames = twin_frames(match.place.activation());
+    const record::ContractId contract = m_symbolized.node(node).contract;
+    for (const SourceFrame& frame : match.rest) {
+        frames.push_back(
+            frame_at_line(node, frame, m_twin_lines->is_called(contract, *frame.function)));
+    }
+    const auto own = std::ranges::find(frames | std::views::reverse, false, &FrameAtLine::library);
+    if (own != frames.rend()) mark(*own, match.certainty);
+    return frames;
+}
+
+std::vector<FrameAtLine> FrameTable::twin_frames(NodeId node, record::CodeOffset offset) {
+    if (m_symbolized.is_wasm(node)) return twin_frames(node, m_twin_lines->match(node, offset));
+    const record::Position at = m_symbolized.node(node).twin;
+    // Naming only the contract's own frames spares reading the DWARF of all the others.
+    if (!m_all_frames) return twin_frames(m_twin_lines->tree().place_of(at).activation());
+    return twin_frames(
+        {.node = at.node, .inline_stack = m_symbolized.inline_stack(at.node, at.offset)});
 }
 
 /// The method that an export's generated wrapper calls; null if the export is not a wrapper.
@@ -70,7 +144,15 @@ const Function* FrameTable::method_of(NodeId node) {
     symbols::Symbolizer& module = m_symbolized.symbols(node);
     const uint32_t index = m_symbolized.node(node).function;
     const auto names = module.methods(index);
-    if (!names.empty()) known->second = find_method(node, module.function(index), names);
+    if (m_symbolized.node(node).in_twin) {
+        for (const diagnose::SourceCall* call : m_twin_lines->tree().root_of(node).children) {
+            if (call->function != &module.function(index) && is_named(*call->function, names)) {
+                known->second = call->function;
+            }
+        }
+    } else if (!names.empty()) {
+        known->second = find_method(node, module.function(index), names);
+    }
     return known->second;
 }
 
@@ -79,7 +161,7 @@ const Function* FrameTable::find_method(NodeId node, const Function& wrapper,
                                         const std::vector<std::string>& names) {
     const auto first_own = [&](record::CodeOffset offset) -> const Function* {
         for (const SourceFrame& frame : m_symbolized.inline_stack(node, offset)) {
-            if (frame.function != &wrapper && !frame.is_library()) return frame.function;
+            if (frame.function != &wrapper && frame.is_own()) return frame.function;
         }
         return nullptr;
     };
@@ -114,28 +196,41 @@ FrameId FrameTable::add(const Frame& frame) {
     return known->second;
 }
 
+bool FrameTable::is_same_function(FrameId a, FrameId b) const {
+    const Frame& first = m_profile.frames[a];
+    const Frame& second = m_profile.frames[b];
+    return first.function == second.function && first.declared == second.declared;
+}
+
+std::string FrameTable::function_name(NodeId node, const Function& function) {
+    const Function* method = method_of(m_entries[node]);
+    const std::string_view name = function.without_type();
+    const bool is_exported = method != nullptr && type_of(function) == type_of(*method) &&
+                             (function.name == method->name ||
+                              m_symbolized.symbols(node).module().find_export(name) != nullptr);
+    return std::string(is_exported ? name : function.name);
+}
+
 FrameId FrameTable::function_frame(NodeId node, const Function& function, FrameKind kind) {
-    const record::ContractId contract = m_symbolized.node(node).contract;
-    const auto [known, added] = m_functions.try_emplace({&function, contract, kind});
+    const auto [known, added] = m_functions.try_emplace({&function, m_entries[node], kind});
     if (added) {
-        known->second = add({kind, contract_name(contract), function.name,
-                             location(node, function.file, function.line)});
+        known->second =
+            add({kind, contract_name(m_symbolized.node(node).contract),
+                 function_name(node, function), location(node, function.file, function.line)});
     }
     return known->second;
 }
 
 Location FrameTable::location(NodeId node, const symbols::SourceFile* file, uint32_t line) {
     if (file == nullptr || line == 0) return {};
-    const auto [known, added] = m_files.try_emplace(file);
+    const record::ContractId contract = m_symbolized.node(node).contract;
+    const auto [known, added] = m_files.try_emplace({file, contract});
     if (!added) return {known->second, line};
 
-    // Modules share a library's file; two projects may each have their own "src/lib.rs".
-    const record::ContractId contract = m_symbolized.node(node).contract;
+    // Contracts share a library's file. Each has its own lines, even if two run one module.
     const bool shared = file->owner != symbols::SourceFile::Owner::project;
     const std::string origin =
-        shared
-            ? file->path
-            : std::to_string(m_symbolized.record().contracts[contract].code) + ":" + file->built_at;
+        shared ? file->path : std::to_string(contract) + ":" + file->built_at;
     const auto [same, is_new] = m_files_by_origin.try_emplace(origin, m_profile.files.size());
     if (is_new) {
         m_profile.files.push_back({file->path, contract_name(contract)});
@@ -144,14 +239,15 @@ Location FrameTable::location(NodeId node, const symbols::SourceFile* file, uint
     return {known->second = same->second, line};
 }
 
-Location FrameTable::own_line(NodeId node, record::CodeOffset offset) {
-    for (; m_symbolized.is_wasm(node);
+FrameAtLine FrameTable::own_line(NodeId node, record::CodeOffset offset) {
+    for (; m_symbolized.is_wasm(node) || has_twin(node);
          offset = m_symbolized.node(node).call_site, node = m_symbolized.node(node).parent) {
-        const auto shown = visible_frames(node, m_symbolized.inline_stack(node, offset));
+        const auto shown = has_twin(node)
+                               ? twin_frames(node, offset)
+                               : frames_at(node, offset, m_symbolized.inline_stack(node, offset));
         const auto own =
-            std::find_if(shown.rbegin(), shown.rend(),
-                         [](const FrameAtLine& frame_at_line) { return !frame_at_line.library; });
-        if (own != shown.rend()) return own->at;
+            std::ranges::find(shown | std::views::reverse, false, &FrameAtLine::library);
+        if (own != shown.rend()) return *own;
     }
     return {};
 }
@@ -163,8 +259,10 @@ std::string FrameTable::contract_name(record::ContractId contract) const {
 void FrameTable::embed_sources() {
     for (size_t id = 0; id < m_origins.size(); ++id) {
         const auto& [node, file] = m_origins[id];
-        if (const std::string* text = m_symbolized.symbols(node).source(*file))
-            m_profile.files[id].text = *text;
+        if (const symbols::FoundSource* found = m_symbolized.symbols(node).find_source(*file)) {
+            m_profile.files[id].text = found->text;
+            m_profile.files[id].found_at = found->path.string();
+        }
     }
 }
 

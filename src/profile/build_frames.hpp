@@ -3,12 +3,14 @@
 // Chooses the frames that a profile shows for an instruction, and fills its frame and file tables.
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "diagnose/symbolized_record.hpp"
+#include "diagnose/twin/twin_lines.hpp"
 #include "profile/profile.hpp"
 
 namespace costprof::profile {
@@ -23,6 +25,10 @@ struct FrameAtLine {
     bool is_method = false;
     /// Whether it is the method shown in place of the SDK's wrapper, at the method's declaration.
     bool is_placeholder = false;
+    /// Whether the line may be another.
+    bool uncertain = false;
+    /// Its index in the inline stack that it came from.
+    size_t depth = 0;
 
     /// Whether it replaces the frame before it, instead of nesting under it.
     [[nodiscard]] bool replaces(const FrameAtLine& previous) const {
@@ -38,14 +44,35 @@ public:
     /// to the caller.
     std::vector<FrameAtLine> visible_frames(record::NodeId node,
                                             std::span<const symbols::SourceFrame> inline_stack);
-    /// For any other node.
+    /// The same at an instruction, marked if the optimiser left its origin unclear.
+    std::vector<FrameAtLine> frames_at(record::NodeId node, record::CodeOffset offset,
+                                       const symbols::InlineStack& inline_stack);
+    /// For a node without Wasm.
     FrameAtLine native_frame(record::NodeId node);
 
+    /// Null if no contract of the record has a debug twin.
+    [[nodiscard]] diagnose::TwinLines* twin_lines() const { return m_twin_lines.get(); }
+    [[nodiscard]] bool has_twin(record::NodeId node) const {
+        return m_twin_lines && m_twin_lines->covers(node);
+    }
+    /// These give all frames from the invocation's entry on. `node` has a twin, and may be a site.
+    std::vector<FrameAtLine> twin_frames(const diagnose::Activation& in_twin);
+    std::vector<FrameAtLine> twin_frames(record::NodeId node, const diagnose::LineMatch& match);
+    std::vector<FrameAtLine> twin_frames(record::NodeId node, record::CodeOffset offset);
+
     FrameId add(const Frame& frame);
+    [[nodiscard]] bool is_inlined(FrameId frame) const {
+        return m_profile.frames[frame].kind == FrameKind::inlined;
+    }
+    /// Whether they differ at most in being uncertain.
+    [[nodiscard]] bool is_same_function(FrameId a, FrameId b) const;
     Location location(record::NodeId node, const symbols::SourceFile* file, uint32_t line);
-    /// The contract's own line that is running at an instruction, in that function or its callers.
-    Location own_line(record::NodeId node, record::CodeOffset offset);
+    /// The contract's own line that is running at an instruction or a site, in that function or its
+    /// callers.
+    FrameAtLine own_line(record::NodeId node, record::CodeOffset offset);
     [[nodiscard]] std::string contract_name(record::ContractId contract) const;
+    /// A method that the contract exports goes without the name of its type.
+    std::string function_name(record::NodeId node, const symbols::Function& function);
 
     /// Copies the text of each source file that the profile refers to into the profile.
     void embed_sources();
@@ -57,6 +84,9 @@ private:
     };
 
     FrameId function_frame(record::NodeId node, const symbols::Function& function, FrameKind kind);
+    FrameAtLine frame_at_line(record::NodeId node, const symbols::SourceFrame& frame,
+                              bool is_called);
+    void mark(FrameAtLine& frame, diagnose::Certainty certainty);
     const symbols::Function* method_of(record::NodeId node);
     const symbols::Function* find_method(record::NodeId node, const symbols::Function& wrapper,
                                          const std::vector<std::string>& names);
@@ -64,10 +94,12 @@ private:
     diagnose::SymbolizedRecord& m_symbolized;
     Profile& m_profile;
     bool m_all_frames;
+    std::unique_ptr<diagnose::TwinLines> m_twin_lines;
+    /// By a twin's node: the frames of its callers.
+    std::unordered_map<record::NodeId, std::vector<FrameAtLine>> m_twin_callers;
     std::map<Frame, FrameId> m_frames;
-    std::map<std::tuple<const symbols::Function*, record::ContractId, FrameKind>, FrameId>
-        m_functions;
-    std::unordered_map<const symbols::SourceFile*, FileId> m_files;
+    std::map<std::tuple<const symbols::Function*, record::NodeId, FrameKind>, FrameId> m_functions;
+    std::map<std::pair<const symbols::SourceFile*, record::ContractId>, FileId> m_files;
     std::map<std::string, FileId> m_files_by_origin;
     /// By `FileId`.
     std::vector<FileOrigin> m_origins;

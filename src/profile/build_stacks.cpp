@@ -4,6 +4,8 @@
 #include <ranges>
 #include <utility>
 
+#include "profile/line_runs.hpp"
+
 namespace costprof::profile {
 namespace {
 
@@ -14,31 +16,6 @@ using record::NodeKind;
 bool lacks_line(const std::vector<FrameAtLine>& visible) {
     return !visible.empty() && visible.back().at.line == 0;
 }
-
-/// Counts how often each line ran: the most times that any contiguous range of its instructions was
-/// entered. So a loop in library code inlined at a line does not count as running the line again.
-class LineRuns {
-public:
-    /// Takes instructions in reverse order. One without its own line only ends the current range.
-    void prepend(StackId line, std::optional<uint64_t> executions) {
-        if (line != m_line || !executions) close_range();
-        m_line = line;
-        // A range does not start at an instruction that never ran, or at a function's entry charge.
-        if (executions.value_or(0) != 0) m_entered = *executions;
-    }
-
-    const std::unordered_map<StackId, uint64_t>& finish() {
-        close_range();
-        return m_runs;
-    }
-
-private:
-    void close_range() { m_runs[m_line] = std::max(m_runs[m_line], std::exchange(m_entered, 0)); }
-
-    std::unordered_map<StackId, uint64_t> m_runs;
-    StackId m_line = root_stack;
-    uint64_t m_entered = 0;
-};
 
 }  // namespace
 
@@ -54,15 +31,26 @@ StackTable::StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frame
       m_stacks(profile.stacks),
       m_runaway(std::move(runaway)),
       m_callers(symbolized.record().nodes().size()),
-      m_natives(m_callers.size()) {
+      m_natives(m_callers.size()),
+      m_called_by_runaway(m_callers.size()) {
     const record::Node& root = symbolized.node(record::root_node);
     m_stacks.push_back({.self = root.charged, .by_cost_type = root.by_cost_type});
     for (NodeId id = 1; id < m_callers.size(); ++id) {
-        m_callers[id] = caller_of(id);
-        if (symbolized.is_wasm(id)) {
-            add_function(id);
+        const record::Node& node = symbolized.node(id);
+        if (node.in_twin) continue;
+        m_called_by_runaway[id] = symbolized.is_wasm(node.parent) && !symbolized.is_entry(id) &&
+                                  is_in_runaway(node.parent, node.call_site);
+        const bool has_twin = frames.has_twin(id);
+        if (has_twin && symbolized.is_wasm(id)) {
+            m_callers[id] = m_callers[node.parent];
+            add_twinned_function(id);
+        } else if (node.kind == NodeKind::site) {
+            m_callers[id] = has_twin ? twin_cursor(node.parent, node.call_site,
+                                                   frames.twin_frames(id, record::no_offset))
+                                     : caller_of(id);
         } else {
-            add_native(id);
+            m_callers[id] = caller_of(id);
+            symbolized.is_wasm(id) ? add_function(id) : add_native(id);
         }
     }
 }
@@ -72,6 +60,7 @@ StackTable::StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frame
 StackTable::Cursor StackTable::caller_of(NodeId id) {
     const record::Node& node = m_symbolized.node(id);
     if (m_symbolized.is_wasm(node.parent)) {
+        if (m_frames.has_twin(node.parent)) return twin_cursor(node.parent, node.call_site);
         const symbols::InlineStack& inline_stack =
             m_symbolized.inline_stack(node.parent, node.call_site);
         return descend(m_callers[node.parent],
@@ -85,11 +74,12 @@ StackTable::Cursor StackTable::descend(Cursor cursor, const std::vector<FrameAtL
     for (const FrameAtLine& frame_at_line : visible) {
         const StackId parent =
             frame_at_line.replaces(cursor.last) ? m_stacks[cursor.stack].parent : cursor.stack;
-        const auto [known, added] =
-            m_ids.try_emplace({parent, frame_at_line.frame, frame_at_line.at}, m_stacks.size());
-        if (added)
+        const Key key{parent, frame_at_line.frame, frame_at_line.at, frame_at_line.uncertain};
+        const auto [known, added] = m_ids.try_emplace(key, m_stacks.size());
+        if (added) {
             m_stacks.push_back(
-                {.parent = parent, .frame = frame_at_line.frame, .at = frame_at_line.at});
+                {.parent = parent, .frame = key.frame, .at = key.at, .uncertain = key.uncertain});
+        }
         cursor = {known->second, frame_at_line};
     }
     return cursor;
@@ -97,31 +87,38 @@ StackTable::Cursor StackTable::descend(Cursor cursor, const std::vector<FrameAtL
 
 std::vector<FrameAtLine> StackTable::frames_at(NodeId node, record::CodeOffset offset,
                                                const symbols::InlineStack& inline_stack) {
-    const bool in_runaway = m_runaway && m_runaway->node == node && offset >= m_runaway->begin &&
-                            offset <= m_runaway->end;
-    return in_runaway ? frames_in_runaway(node, inline_stack)
-                      : m_frames.visible_frames(node, inline_stack);
+    const std::vector<FrameAtLine> own = m_frames.frames_at(node, offset, inline_stack);
+    return m_runaway && m_runaway->holds(node, offset) ? with_runaway_frame(own) : own;
+}
+
+bool StackTable::is_in_runaway(NodeId node, record::CodeOffset offset) const {
+    return m_runaway && (m_called_by_runaway[node] || m_runaway->holds(node, offset));
 }
 
 /// Inserts the runaway's frame under the function that contains it. That function's lines inside
 /// the runaway move to the new frame.
-std::vector<FrameAtLine> StackTable::frames_in_runaway(NodeId node,
-                                                       const symbols::InlineStack& inline_stack) {
-    const symbols::InlineStack& around = m_runaway->around;
+std::vector<FrameAtLine> StackTable::with_runaway_frame(const std::vector<FrameAtLine>& own) {
+    const NodeId node = m_runaway->node;
     const Location head = m_frames.location(node, m_runaway->at.file, m_runaway->at.line);
     FrameAtLine marker{
         m_frames.add({FrameKind::loop, m_frames.contract_name(m_symbolized.node(node).contract),
                       m_runaway->recursion ? "RECURSION" : "LOOP", head}),
         head};
-    std::vector<FrameAtLine> visible = m_frames.visible_frames(node, around);
-    const std::vector<FrameAtLine> own = m_frames.visible_frames(node, inline_stack);
+
+    std::vector<FrameAtLine> visible =
+        m_frames.has_twin(node)
+            ? m_frames.twin_frames(node, m_frames.twin_lines()->match(node, m_runaway->around))
+            : m_frames.visible_frames(node, m_runaway->around);
     const size_t depth = visible.size();
-    const auto same_frame = [](const FrameAtLine& a, const FrameAtLine& b) {
-        return a.frame == b.frame;
+    const auto same_frame = [&](const FrameAtLine& a, const FrameAtLine& b) {
+        return m_frames.is_same_function(a.frame, b.frame);
     };
     const bool nested =
         own.size() >= depth && std::equal(visible.begin(), visible.end(), own.begin(), same_frame);
-    if (nested && depth > 0) marker.at = own[depth - 1].at;
+    if (nested && depth > 0) {
+        marker.at = own[depth - 1].at;
+        marker.uncertain = own[depth - 1].uncertain;
+    }
     visible.push_back(marker);
     if (nested)
         visible.insert(visible.end(), own.begin() + static_cast<ptrdiff_t>(depth), own.end());
@@ -170,16 +167,25 @@ void StackTable::add_function(NodeId id) {
     for (const auto& [stack, count] : runs.finish()) m_stacks[stack].executions += count;
 }
 
-StackId StackTable::add_label(const diagnose::Stack& stack, const Frame& label) {
-    Cursor cursor;
-    if (!stack.empty()) {
-        const diagnose::Activation& last = stack.back();
-        cursor = m_symbolized.is_wasm(last.node)
-                     ? descend(m_callers[last.node],
-                               frames_at(last.node, last.offset, last.inline_stack))
-                     : m_natives[last.node];
+StackId StackTable::add_label(const diagnose::Stack& stack, const record::Failure& failure,
+                              const Frame& label) {
+    return descend(stack.empty() ? Cursor{} : cursor_of(stack.back(), failure),
+                   {FrameAtLine{m_frames.add(label)}})
+        .stack;
+}
+
+StackTable::Cursor StackTable::cursor_of(const diagnose::Activation& last,
+                                         const record::Failure& failure) {
+    if (m_symbolized.node(last.node).in_twin) {
+        // The shipped frame that the twin's stand for.
+        const auto shipped = std::ranges::find_if(
+            failure.stack | std::views::reverse,
+            [&](const record::StackFrame& frame) { return m_symbolized.is_wasm(frame.node); });
+        return twin_cursor(shipped->node, shipped->offset, m_frames.twin_frames(last));
     }
-    return descend(cursor, {FrameAtLine{m_frames.add(label)}}).stack;
+    if (!m_symbolized.is_wasm(last.node)) return m_natives[last.node];
+    if (m_frames.has_twin(last.node)) return twin_cursor(last.node, last.offset);
+    return descend(m_callers[last.node], frames_at(last.node, last.offset, last.inline_stack));
 }
 
 }  // namespace costprof::profile

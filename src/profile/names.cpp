@@ -38,7 +38,8 @@ std::string short_name(const Frame& frame) {
         case FrameKind::caught:
             return frame.function + " (caught)";
         default:
-            return fmt::format("[{}] {}", frame.contract, frame.function);
+            return fmt::format("[{}] {}{}", frame.contract, frame.function,
+                               frame.uncertain ? "?" : "");
     }
 }
 

@@ -25,7 +25,7 @@ std::string_view platform_name(Platform platform);
 /// "src/pool.rs:88"; the path alone without a line; empty without a file.
 std::string location_text(const Profile& profile, Location location);
 
-/// "[pool] swap".
+/// "[pool] swap", with a question mark after an uncertain function.
 std::string short_name(const Frame& frame);
 /// "[pool] swap (src/pool.rs:88)".
 std::string frame_name(const Profile& profile, const Frame& frame);

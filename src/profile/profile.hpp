@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "record/facts.hpp"
+#include "record/failure.hpp"
 
 namespace costprof::profile {
 
@@ -28,10 +29,12 @@ struct SourceFile {
     /// "src/pool.rs", "soroban-sdk-29.0.1/src/vec.rs", "library/core/src/option.rs".
     /// Two contracts can each have a "src/lib.rs"; those are two files.
     std::string path;
-    /// The first contract seen to use it.
+    /// The contract whose lines these are. Contracts share only a library's file.
     std::string contract;
     /// The text, if it was found.
     std::optional<std::string> text;
+    /// Where it was found on this machine. This alone is not saved.
+    std::string found_at;
 };
 
 struct Location {
@@ -59,6 +62,8 @@ struct Frame {
     std::string contract;
     std::string function;
     Location declared;
+    /// The optimiser merged it with another function, which may be the one that ran.
+    bool uncertain = false;
 
     auto operator<=>(const Frame&) const = default;
 };
@@ -80,6 +85,8 @@ struct Stack {
     /// Summed over the siblings of one frame: how often the frame was called. 0 if inlined.
     uint64_t calls = 0;
     std::map<std::string, Cost> by_cost_type;
+    /// The optimiser merged or moved this code, and it may belong to another line than `at`.
+    bool uncertain = false;
 };
 
 struct BacktraceFrame {
@@ -95,6 +102,10 @@ struct BacktraceFrame {
     bool library = false;
     /// How many times in a row this frame occurs on the stack.
     uint32_t repeats = 1;
+    /// As for a stack.
+    bool uncertain = false;
+    /// From a debug twin. A frame that repeats has those of its innermost call.
+    std::vector<record::Variable> variables;
 };
 
 /// The loop or recursion that used up the budget.
@@ -149,6 +160,7 @@ struct StorageAccess {
     std::string key;
     Location at;
     uint64_t times = 0;
+    bool uncertain = false;
 };
 
 struct TraceEvent {
@@ -162,6 +174,7 @@ struct TraceEvent {
     uint32_t offset = 0;
     Location at;
     Cost cost_so_far;
+    bool uncertain = false;
 };
 
 struct Profile {

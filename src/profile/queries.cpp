@@ -110,20 +110,27 @@ std::vector<LineCost> by_line(const Profile& profile) {
     std::map<Location, uint32_t> index;
     RowOfStack row_of(profile.stacks.size());
     std::vector<FrameId> function_of(profile.stacks.size(), profile.stacks[root_stack].frame);
+    std::vector<bool> is_uncertain(profile.stacks.size());
+    // By row and function. A closure on a line runs within one execution of that line.
+    std::map<std::pair<uint32_t, std::string_view>, uint64_t> runs;
     for (StackId id = 1; id < row_of.size(); ++id) {
         const Stack& stack = profile.stacks[id];
         const FrameKind kind = profile.frames[stack.frame].kind;
         function_of[id] = is_code(kind) ? stack.frame : function_of[stack.parent];
         if (!is_code(kind) && kind != FrameKind::loop) {
             if (kind != FrameKind::builtin) row_of[id] = row_of[stack.parent];
+            is_uncertain[id] = is_uncertain[stack.parent];
         } else if (stack.at.file != no_file && stack.at.line != 0) {
             row_of[id] = row_for(index, rows, stack.at, LineCost{stack.at, function_of[id]});
-            // A closure inlined into its own line is the same execution of that line.
-            const bool repeats_parent = kind == FrameKind::inlined &&
-                                        row_of[id] == row_of[stack.parent] &&
-                                        profile.stacks[stack.parent].executions != 0;
-            if (!repeats_parent) rows[*row_of[id]].executions += stack.executions;
+            runs[{*row_of[id], profile.frames[function_of[id]].function}] += stack.executions;
+            is_uncertain[id] = stack.uncertain;
         }
+        if (row_of[id] && is_uncertain[id]) rows[*row_of[id]].uncertain += self_amounts(stack);
+    }
+    for (const auto& [key, count] : runs) {
+        uint64_t& executions = rows[key.first].executions;
+        if (executions == 0 || (count != 0 && !key.second.ends_with("{closure}")))
+            executions = count;
     }
     sum_into_rows(profile, row_of, rows);
     return rows;

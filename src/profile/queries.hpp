@@ -30,6 +30,8 @@ struct LineCost {
     /// Also including the functions and contracts that it called.
     Amounts total;
     uint64_t executions = 0;
+    /// The part of `self` that may belong to another line.
+    Amounts uncertain;
 };
 
 struct ContractCost {

@@ -83,6 +83,7 @@ void keys(auto& key, Is<Frame> auto& frame) {
     key("contract", frame.contract);
     key("function", frame.function);
     key.place(frame.declared);
+    key.sparse("uncertain", frame.uncertain);
 }
 
 void keys(auto& key, Is<Stack> auto& stack) {
@@ -96,6 +97,13 @@ void keys(auto& key, Is<Stack> auto& stack) {
     key.sparse("executions", stack.executions);
     key.sparse("calls", stack.calls);
     key.sparse("by_cost_type", stack.by_cost_type);
+    key.sparse("uncertain", stack.uncertain);
+}
+
+void keys(auto& key, Is<record::Variable> auto& variable) {
+    key("name", variable.name);
+    key("type", variable.type);
+    key("value", variable.value);
 }
 
 void keys(auto& key, Is<BacktraceFrame> auto& frame) {
@@ -107,6 +115,8 @@ void keys(auto& key, Is<BacktraceFrame> auto& frame) {
     key("offset", frame.offset);
     key("library", frame.library);
     key("repeats", frame.repeats);
+    key.sparse("uncertain", frame.uncertain);
+    key.sparse("variables", frame.variables);
 }
 
 void keys(auto& key, Is<Runaway> auto& runaway) {
@@ -145,6 +155,7 @@ void keys(auto& key, Is<StorageAccess> auto& access) {
     key("key", access.key);
     key.place(access.at);
     key("times", access.times);
+    key.sparse("uncertain", access.uncertain);
 }
 
 void keys(auto& key, Is<TraceEvent> auto& event) {
@@ -156,6 +167,7 @@ void keys(auto& key, Is<TraceEvent> auto& event) {
     key("offset", event.offset);
     key.place(event.at);
     key("cost_so_far", event.cost_so_far);
+    key.sparse("uncertain", event.uncertain);
 }
 
 /// The keys before the outcome.

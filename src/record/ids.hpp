@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <limits>
 
@@ -18,5 +19,13 @@ constexpr ContractId no_contract = std::numeric_limits<ContractId>::max();
 constexpr CodeId no_code = std::numeric_limits<CodeId>::max();
 /// The payload starts with the function count, so 0 is never an instruction.
 constexpr CodeOffset no_offset = 0;
+
+/// An instruction in a Wasm function's node.
+struct Position {
+    NodeId node = root_node;
+    CodeOffset offset = no_offset;
+
+    auto operator<=>(const Position&) const = default;
+};
 
 }  // namespace costprof::record

@@ -14,16 +14,6 @@ uint32_t find_or_add(std::vector<Item>& items, Item item, Same same) {
     return index;
 }
 
-bool same_place(const Failure& a, const Failure& b) {
-    if (a.kind != b.kind || a.name != b.name) return false;
-    // Merged panic paths share their last instruction, so the branches tell them apart.
-    return std::equal(a.stack.begin(), a.stack.end(), b.stack.begin(), b.stack.end(),
-                      [](const StackFrame& x, const StackFrame& y) {
-                          return x.node == y.node && x.offset == y.offset &&
-                                 x.last_branch == y.last_branch;
-                      });
-}
-
 }  // namespace
 
 Record::Record() : m_nodes(1), m_counts(1) {}
@@ -55,6 +45,19 @@ NodeId Record::native_child(NodeId parent, NodeKind kind, std::string_view name,
     return id;
 }
 
+NodeId Record::site(Position shipped, Position twin) {
+    const auto id = static_cast<NodeId>(m_nodes.size());
+    const auto [known, is_new] = m_sites.try_emplace({shipped, twin}, id);
+    if (is_new) {
+        m_nodes.push_back({.parent = shipped.node,
+                           .kind = NodeKind::site,
+                           .call_site = shipped.offset,
+                           .twin = twin});
+        m_counts.emplace_back();
+    }
+    return known->second;
+}
+
 NodeId Record::add_function(NodeId parent, ContractId contract, uint32_t function,
                             CodeOffset call_site, std::shared_ptr<const Counts> counts) {
     m_nodes.push_back({.parent = parent,
@@ -84,7 +87,8 @@ void Record::log_call(CallEvent event) {
 
 void Record::add_caught(Failure handled) {
     for (Failure& known : caught) {
-        if (same_place(known, handled)) {
+        if (known.kind == handled.kind && known.name == handled.name &&
+            is_same_place(known, handled)) {
             known.times += handled.times;
             return;
         }

@@ -44,6 +44,7 @@ enum class NodeKind : uint8_t {
     host,      ///< a host function or system call, `memory.grow` too: "[host] put_contract_data"
     builtin,   ///< a function of a contract that has no Wasm: "[USDC] transfer"
     overhead,  ///< work around the code: "[host] instantiate token", "[host] transaction"
+    site,      ///< costs nothing, and says where its children are in a contract's debug twin
 };
 
 struct Node {
@@ -63,6 +64,16 @@ struct Node {
     Cost charged;
     /// `charged` by the host's cost types, where the chain has them.
     std::map<std::string, Cost> by_cost_type;
+
+    /// Whether it is part of a debug twin's run, which costs nothing. Its function and offsets are
+    /// then those of the twin's module.
+    bool in_twin = false;
+    /// For a site around a host call: the twin's call. Around a contract's entry function: the
+    /// twin's, with no offset.
+    Position twin;
+    /// For a twin's entry function: the shipped code was stopped between two host calls, so the
+    /// twin may have run less far than it, or further.
+    bool is_cut = false;
 };
 
 /// One instruction of a function, summed over all of a node's calls.
@@ -133,6 +144,8 @@ public:
     NodeId native_child(NodeId parent, NodeKind kind, std::string_view name,
                         ContractId contract = no_contract, CodeOffset call_site = no_offset);
 
+    /// Finds or adds a site, as a child of `shipped`.
+    NodeId site(Position shipped, Position twin);
     /// Adds a Wasm function's node.
     NodeId add_function(NodeId parent, ContractId contract, uint32_t function, CodeOffset call_site,
                         std::shared_ptr<const Counts> counts);
@@ -175,6 +188,7 @@ private:
     /// By node; null for a native one.
     std::vector<std::shared_ptr<const Counts>> m_counts;
     std::map<NativeKey, NodeId, std::less<>> m_native_nodes;
+    std::map<std::pair<Position, Position>, NodeId> m_sites;
 };
 
 }  // namespace costprof::record

@@ -54,6 +54,7 @@ Section warnings_section(const profile::Profile& profile) {
 std::string render_html(const profile::Profile& profile, Metric metric) {
     Document verdict = verdict_sections(profile, {});
     verdict.push_back(caught_section(profile, page_listed_rows));
+    verdict.push_back(variables_section(profile));
     verdict.push_back(warnings_section(profile));
     const Document cards{limits_section(profile),
                          fee_section(profile),
@@ -61,7 +62,7 @@ std::string render_html(const profile::Profile& profile, Metric metric) {
                          storage_section(profile, page_listed_rows),
                          host_costs_section(profile),
                          unexecuted_section(profile, page_ranked_rows, 0)};
-    const Document wide_cards{lines_section("Dearest lines", profile, metric, page_ranked_rows),
+    const Document wide_cards{lines_section(profile, metric, page_ranked_rows),
                               emitted_section(profile, page_listed_rows), trace_section(profile),
                               notes_section(profile)};
     return fmt::format(

@@ -26,7 +26,8 @@ enum Profile : uint8_t {
     default_sample_type = 14,
 };
 enum ValueType : uint8_t { type = 1, unit = 2 };
-enum Sample : uint8_t { location_ids = 1, values = 2 };
+enum Sample : uint8_t { location_ids = 1, values = 2, label = 3 };
+enum Label : uint8_t { label_key = 1, label_text = 2 };
 enum Mapping : uint8_t { mapping_id = 1, binary = 5, has_functions = 7, has_files, has_lines };
 enum Location : uint8_t { location_id = 1, location_mapping = 2, location_line = 4 };
 enum Line : uint8_t { line_function = 1, line_number = 2 };
@@ -133,6 +134,12 @@ private:
                 sample.add_packed_uint64(pprof_field::location_ids, leaf_first.begin(),
                                          leaf_first.end());
                 sample.add_packed_uint64(pprof_field::values, values.begin(), values.end());
+                if (std::ranges::any_of(
+                        path, [&](uint32_t step) { return m_profile.stacks[step].uncertain; })) {
+                    protozero::pbf_writer label(sample, pprof_field::label);
+                    label.add_uint64(pprof_field::label_key, intern("line"));
+                    label.add_uint64(pprof_field::label_text, intern("uncertain"));
+                }
             });
     }
 

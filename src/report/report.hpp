@@ -25,6 +25,9 @@ struct TextStyle {
 /// The verdict, the backtrace, totals against limits, and the most expensive contracts, functions
 /// and lines.
 std::string summary(const profile::Profile& profile, Metric metric, const TextStyle& style);
+/// The start of the summary of a call that failed: its label, cause, line and backtrace.
+std::string failure_text(const profile::Profile& profile);
+
 /// What `--trace` prints.
 std::string trace_text(const profile::Profile& profile, const TextStyle& style);
 /// What `--find-cost` prints.

@@ -28,20 +28,23 @@ std::string summary(const profile::Profile& profile, Metric metric, const TextSt
         metric = Metric::memory;
     }
     Document document = verdict_sections(profile, style);
-    document.insert(document.end(),
-                    {
-                        caught_section(profile, listed),
-                        emitted_section(profile, listed),
-                        limits_section(profile),
-                        fee_section(profile),
-                        contracts_section(profile, metric, listed),
-                        functions_section(profile, metric, ranked),
-                        lines_section("Most expensive lines", profile, metric, ranked),
-                        unexecuted_section(profile, unexecuted_rows, notable_waste),
-                        notes_section(profile),
-                        failure_recap(profile),
-                    });
+    document.insert(document.end(), {
+                                        caught_section(profile, listed),
+                                        emitted_section(profile, listed),
+                                        limits_section(profile),
+                                        fee_section(profile),
+                                        contracts_section(profile, metric, listed),
+                                        functions_section(profile, metric, ranked),
+                                        lines_section(profile, metric, ranked),
+                                        unexecuted_section(profile, unexecuted_rows, notable_waste),
+                                        notes_section(profile),
+                                        failure_recap(profile),
+                                    });
     return to_terminal(document, style.colour);
+}
+
+std::string failure_text(const profile::Profile& profile) {
+    return to_terminal(verdict_sections(profile, {.suggest_find_cost = false}), false);
 }
 
 std::string trace_text(const profile::Profile& profile, const TextStyle& style) {

@@ -93,8 +93,11 @@ void add_functions(json& data, const profile::Profile& profile) {
 }
 
 json files_json(const profile::Profile& profile) {
-    json files = json_list(profile.files, [](const profile::SourceFile& file) {
-        json entry{{"path", printable(file.path)}, {"text", nullptr}, {"costs", json::array()}};
+    json files = json_list(profile.files, [&](const profile::SourceFile& file) {
+        const bool has_namesake =
+            std::ranges::count(profile.files, file.path, &profile::SourceFile::path) > 1;
+        const std::string path = has_namesake ? "[" + file.contract + "] " + file.path : file.path;
+        json entry{{"path", printable(path)}, {"text", nullptr}, {"costs", json::array()}};
         if (!file.text) return entry;
         entry["text"] = json_list(profile::split_lines(*file.text), [](std::string_view line) {
             return printable(expand_tabs(line));
@@ -106,6 +109,7 @@ json files_json(const profile::Profile& profile) {
                                                 {"self", amounts_json(line.self)},
                                                 {"total", amounts_json(line.total)},
                                                 {"runs", line.executions},
+                                                {"uncertain", amounts_json(line.uncertain)},
                                                 {"unexecuted", line.self.unexecuted}});
     }
     return files;

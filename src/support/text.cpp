@@ -94,6 +94,12 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
     return joined;
 }
 
+std::string with_article(std::string_view type) {
+    // A type that starts with U is read as "you".
+    const bool starts_with_vowel = type.find_first_of("AEIOaeio") == 0;
+    return fmt::format("{} `{}`", starts_with_vowel ? "an" : "a", type);
+}
+
 void append_utf8(std::string& text, char32_t code_point) {
     if (code_point < 0x80) {
         text += static_cast<char>(code_point);

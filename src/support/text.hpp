@@ -14,6 +14,9 @@ std::string with_commas(uint64_t number);
 std::string_view trim(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
 
+/// "a `u32`", "an `i128`".
+std::string with_article(std::string_view type);
+
 void append_utf8(std::string& text, char32_t code_point);
 
 bool is_utf8(std::string_view text);

@@ -78,7 +78,44 @@ std::vector<CodeRange> Dwarf::rows() const {
 Declaration Dwarf::declaration(const DwarfFrame& frame) const {
     const std::scoped_lock lock(m_reader->mutex);
     const auto found = reading_dwarf([&] { return m_reader->bridge->declaration(frame.entry); });
-    return {std::string(found.file), found.line};
+    return {std::string(found.name), std::string(found.file), found.line};
+}
+
+std::vector<DwarfVariable> Dwarf::variables(const DwarfFrame& function, const DwarfFrame& frame,
+                                            const FrameValues& values) const {
+    const std::scoped_lock lock(m_reader->mutex);
+    const formats::DebugState state{values.offset,
+                                    {values.locals.data(), values.locals.size()},
+                                    {values.globals.data(), values.globals.size()},
+                                    rust_slice(values.memory)};
+    const auto found = reading_dwarf(
+        [&] { return m_reader->bridge->variables(function.entry, frame.entry, state); });
+    std::vector<DwarfVariable> variables;
+    variables.reserve(found.size());
+    for (const formats::DebugVariable& variable : found) {
+        variables.push_back({std::string(variable.name), variable.type_entry,
+                             to_bytes({variable.bytes.data(), variable.bytes.size()})});
+    }
+    return variables;
+}
+
+DwarfType Dwarf::type(TypeId id) const {
+    static_assert(static_cast<int>(DwarfType::Kind::enumeration) ==
+                  static_cast<int>(formats::DebugTypeKind::enumeration));
+    const std::scoped_lock lock(m_reader->mutex);
+    const auto found = reading_dwarf([&] { return m_reader->bridge->type_at(id); });
+    DwarfType type{.kind = static_cast<DwarfType::Kind>(found.kind),
+                   .name = std::string(found.name),
+                   .size = found.size,
+                   .target = found.target,
+                   .count = found.count,
+                   .tag_offset = found.tag_offset,
+                   .tag_size = found.tag_size};
+    for (const formats::DebugMember& member : found.members) {
+        type.members.push_back({std::string(member.name), member.type_entry, member.offset,
+                                member.has_tag ? std::optional(member.tag) : std::nullopt});
+    }
+    return type;
 }
 
 }  // namespace costprof::symbols

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,6 +27,8 @@ struct DwarfFrame {
 };
 
 struct Declaration {
+    /// With its generic arguments: "get<Key, u32>".
+    std::string name;
     std::string file;
     uint32_t line = 0;
 };
@@ -33,6 +36,59 @@ struct Declaration {
 struct CodeRange {
     uint32_t begin = 0;
     uint32_t end = 0;
+};
+
+/// A type's offset in `.debug_info`.
+using TypeId = size_t;
+constexpr TypeId no_type = 0;
+
+struct DwarfType {
+    enum class Kind : uint8_t {
+        other,
+        boolean,
+        character,
+        signed_integer,
+        unsigned_integer,
+        floating,
+        pointer,
+        array,
+        structure,
+        enumeration,
+    };
+    /// A field, or a variant of an enum, whose type is then a struct of its fields.
+    struct Member {
+        std::string name;
+        TypeId type = no_type;
+        uint64_t offset = 0;
+        /// A variant's discriminant. The variant without one takes all other values.
+        std::optional<uint64_t> tag;
+    };
+
+    Kind kind = Kind::other;
+    std::string name;
+    /// 0 for an array.
+    uint64_t size = 0;
+    /// What a pointer points to, an array holds, or a generic type takes first.
+    TypeId target = no_type;
+    uint64_t count = 0;
+    std::vector<Member> members;
+    uint64_t tag_offset = 0;
+    uint64_t tag_size = 0;
+};
+
+struct DwarfVariable {
+    std::string name;
+    TypeId type = no_type;
+    /// Empty if it has no value here.
+    Bytes bytes;
+};
+
+/// What a variable's location can refer to, in a frame that is paused at `offset`.
+struct FrameValues {
+    uint32_t offset = 0;
+    std::span<const uint64_t> locals;
+    std::span<const uint64_t> globals;
+    ByteView memory;
 };
 
 /// Thread-safe. Offsets count from the Code section's payload. Every member throws `InputError` if
@@ -52,6 +108,12 @@ public:
     /// The code that each row of the line tables covers, without what the linker dropped.
     [[nodiscard]] std::vector<CodeRange> rows() const;
     [[nodiscard]] Declaration declaration(const DwarfFrame& frame) const;
+    /// Those in scope in `frame`, which is `function` or inlined into it. Parameters come first,
+    /// and a variable after any that it shadows.
+    [[nodiscard]] std::vector<DwarfVariable> variables(const DwarfFrame& function,
+                                                       const DwarfFrame& frame,
+                                                       const FrameValues& values) const;
+    [[nodiscard]] DwarfType type(TypeId id) const;
 
 private:
     struct Reader;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "symbols/paths.hpp"
@@ -12,12 +13,24 @@ namespace costprof::symbols {
 struct Function {
     /// "core::option::Option<T>::unwrap".
     std::string demangled;
-    /// "Option::unwrap". An exported method has just the export's name.
+    /// "Option::unwrap".
     std::string name;
     Role role = Role::contract;
     /// Where it is declared; null without DWARF.
     const SourceFile* file = nullptr;
     uint32_t line = 0;
+    /// As DWARF names it, with its generic arguments: "get<Key, u32>".
+    std::string instance;
+
+    /// "unwrap".
+    [[nodiscard]] std::string_view without_type() const {
+        const size_t type_end = name.rfind("::", name.find("::{") - 1);
+        return std::string_view(name).substr(type_end == std::string::npos ? 0 : type_end + 2);
+    }
+    /// Whether it is the export that Soroban's SDK puts around a method, whose name it takes.
+    [[nodiscard]] bool wraps_method() const {
+        return instance.find("invoke_raw") != std::string::npos;
+    }
 };
 
 /// A function and the position that it is executing. The pointers live as long as their
@@ -34,6 +47,8 @@ struct SourceFrame {
         if (function->role != Role::perhaps_generated) return function->role != Role::contract;
         return line == 0 || line == function->line;
     }
+    /// Whether someone wrote it as part of the contract.
+    [[nodiscard]] bool is_own() const { return !is_library() && !function->wraps_method(); }
     bool operator==(const SourceFrame&) const = default;
 };
 

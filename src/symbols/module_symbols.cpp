@@ -15,6 +15,14 @@ std::string_view method_name(std::string_view exported) {
     return prefixed ? exported.substr(space + 1) : exported;
 }
 
+Function describe_function(const DeclaredFunction& declared) {
+    std::string demangled = demangle(declared.symbol.empty() ? "{unnamed}" : declared.symbol);
+    std::string name = valid_utf8(short_name(method_name(demangled)));
+    const Role role = role_of(demangled, declared.file);
+    return {std::move(demangled), std::move(name), role,
+            declared.file,        declared.line,   declared.instance};
+}
+
 }  // namespace
 
 ModuleSymbols::ModuleSymbols(std::shared_ptr<const wasm::Module> module, SearchResult search)
@@ -78,7 +86,7 @@ const DeclaredFunction& ModuleSymbols::declaration(const DwarfFrame& frame) cons
         const Declaration declared = m_dwarf->declaration(frame);
         const SourceFile* file = file_at(declared.file);
         const uint32_t line = file != nullptr ? declared.line : 0;
-        known = &*m_declarations.insert({frame.symbol, file, line}).first;
+        known = &*m_declarations.insert({frame.symbol, file, line, declared.name}).first;
     }
     return *known;
 }
@@ -95,9 +103,7 @@ const Function& ModuleSymbols::function(const DeclaredFunction& declared) const 
     const std::scoped_lock lock(m_mutex);
     const auto known = m_functions.find(declared);
     if (known != m_functions.end()) return known->second;
-    const std::string_view symbol = declared.symbol.empty() ? "{unnamed}" : declared.symbol;
-    return m_functions.emplace(declared, describe_function(symbol, declared.file, declared.line))
-        .first->second;
+    return m_functions.emplace(declared, describe_function(declared)).first->second;
 }
 
 const Function& ModuleSymbols::function(uint32_t index) const {
@@ -109,19 +115,7 @@ const Function& ModuleSymbols::function(uint32_t index) const {
     const std::string symbol = named != m_names.end() && !named->second.empty() ? named->second
                                : !exported.empty()                              ? exported.front()
                                                    : fmt::format("func[{}]", index);
-    return m_functions_by_index.emplace(index, describe_function(symbol, nullptr, 0)).first->second;
-}
-
-Function ModuleSymbols::describe_function(std::string_view symbol, const SourceFile* file,
-                                          uint32_t line) const {
-    std::string demangled = demangle(symbol);
-    std::string name = valid_utf8(short_name(method_name(demangled)));
-    const Role role = role_of(demangled, file);
-    if (const size_t colons = name.rfind("::");
-        colons != std::string::npos && role == Role::contract) {
-        if (m_module->find_export(name.substr(colons + 2)) != nullptr) name.erase(0, colons + 2);
-    }
-    return {std::move(demangled), std::move(name), role, file, line};
+    return m_functions_by_index.emplace(index, describe_function({symbol})).first->second;
 }
 
 std::vector<std::string> ModuleSymbols::methods(uint32_t function_index) const {

@@ -24,6 +24,7 @@ struct DeclaredFunction {
     std::string_view symbol;
     const SourceFile* file = nullptr;
     uint32_t line = 0;
+    std::string instance;
 
     auto operator<=>(const DeclaredFunction&) const = default;
 };
@@ -53,8 +54,13 @@ public:
     ModuleSymbols& operator=(const ModuleSymbols&) = delete;
 
     [[nodiscard]] const wasm::Module& module() const { return *m_module; }
+    [[nodiscard]] const std::shared_ptr<const wasm::Module>& shared_module() const {
+        return m_module;
+    }
     [[nodiscard]] const SearchResult& search() const { return m_search; }
     [[nodiscard]] bool has_dwarf() const { return m_dwarf != nullptr; }
+    /// Requires `has_dwarf`.
+    [[nodiscard]] const Dwarf& dwarf() const { return *m_dwarf; }
     [[nodiscard]] bool has_names() const { return !m_names.empty(); }
     /// The error met while opening the DWARF.
     [[nodiscard]] const std::optional<std::string>& damage() const { return m_damage; }
@@ -71,8 +77,6 @@ public:
 
 private:
     void find_main_file();
-    Function describe_function(std::string_view symbol, const SourceFile* file,
-                               uint32_t line) const;
     // These three require `m_mutex`.
     DwarfLookup read_frames(uint32_t offset) const;
     const DeclaredFunction& declaration(const DwarfFrame& frame) const;

@@ -86,6 +86,35 @@ std::string demangle(std::string_view symbol) {
     return std::string(formats::demangle({as_bytes(symbol).data(), symbol.size()}));
 }
 
+std::string without_modules(std::string_view type) {
+    std::string text;
+    for (size_t at = 0; at < type.size(); ++at) {
+        if (type.substr(at).starts_with("::")) {
+            text.erase(text.find_last_of("<(&[*, ") + 1);
+            ++at;
+        } else {
+            text += type[at];
+        }
+    }
+    // Nobody writes the default allocator.
+    constexpr std::string_view allocator = ", Global>";
+    for (size_t at = 0; (at = text.find(allocator, at)) != std::string::npos;) {
+        text.replace(at, allocator.size(), ">");
+    }
+    return text;
+}
+
+std::vector<std::string> generic_arguments(std::string_view instance) {
+    std::vector<std::string> arguments;
+    const size_t open = instance.find('<');
+    if (open == std::string_view::npos || !instance.ends_with('>')) return arguments;
+    const std::string_view list = instance.substr(open + 1, instance.size() - open - 2);
+    for (const std::string_view argument : split_outside_brackets(list, ", ")) {
+        arguments.push_back(without_modules(argument));
+    }
+    return arguments;
+}
+
 std::string short_name(std::string_view demangled) {
     if (demangled.size() > max_shortened_name) {
         return std::string(demangled.substr(0, max_shortened_name));

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "wasm/module.hpp"
 
@@ -19,5 +20,11 @@ std::string demangle(std::string_view symbol);
 
 /// A demangled name without modules and generic arguments: "swap", "Option::unwrap".
 std::string short_name(std::string_view demangled);
+
+/// A type as it is written after a `use`: "core::option::Option<pool::Key>" gives "Option<Key>".
+std::string without_modules(std::string_view type);
+
+/// "get<pool::Key, u32>" gives "Key" and "u32".
+std::vector<std::string> generic_arguments(std::string_view instance);
 
 }  // namespace costprof::symbols

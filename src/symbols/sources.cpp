@@ -104,25 +104,25 @@ std::vector<fs::path> Sources::candidates(const SourceFile& file,
     return paths;
 }
 
-const std::optional<std::string>& Sources::read(const fs::path& path) {
+const std::optional<FoundSource>& Sources::read(const fs::path& path) {
     const auto [known, added] = m_texts.try_emplace(path);
     std::error_code error;
     if (!added || !fs::is_regular_file(path, error)) return known->second;
     if (fs::file_size(path, error) > max_source_size) return known->second;
     if (!looks_like_source(fs::canonical(path, error))) return known->second;
     try {
-        known->second = read_text_file(path, "source file");
+        known->second = {path, read_text_file(path, "source file")};
     } catch (const InputError&) {
         known->second.reset();
     }
     return known->second;
 }
 
-const std::string* Sources::find(const SourceFile& file, const fs::path& module_file,
+const FoundSource* Sources::find(const SourceFile& file, const fs::path& module_file,
                                  const Check& accepts) {
     for (const fs::path& path : candidates(file, module_file)) {
-        const std::optional<std::string>& text = read(path);
-        if (text && accepts(*text)) return &*text;
+        const std::optional<FoundSource>& found = read(path);
+        if (found && accepts(found->text)) return &*found;
     }
     return nullptr;
 }

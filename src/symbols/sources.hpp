@@ -13,6 +13,11 @@
 
 namespace costprof::symbols {
 
+struct FoundSource {
+    std::filesystem::path path;
+    std::string text;
+};
+
 class Sources {
 public:
     using Check = std::function<bool(const std::string& text)>;
@@ -21,17 +26,17 @@ public:
     /// a folder.
     explicit Sources(std::vector<std::filesystem::path> roots);
 
-    /// The first text that passes the check, or null. It lasts as long as this object.
-    const std::string* find(const SourceFile& file, const std::filesystem::path& module_file,
+    /// The first file that passes the check, or null. It lasts as long as this object.
+    const FoundSource* find(const SourceFile& file, const std::filesystem::path& module_file,
                             const Check& accepts);
 
 private:
     [[nodiscard]] std::vector<std::filesystem::path> candidates(
         const SourceFile& file, const std::filesystem::path& module_file) const;
-    const std::optional<std::string>& read(const std::filesystem::path& path);
+    const std::optional<FoundSource>& read(const std::filesystem::path& path);
 
     std::vector<std::filesystem::path> m_roots;
-    std::map<std::filesystem::path, std::optional<std::string>> m_texts;
+    std::map<std::filesystem::path, std::optional<FoundSource>> m_texts;
 };
 
 }  // namespace costprof::symbols

@@ -1,6 +1,29 @@
 #include "symbols/store.hpp"
 
+#include "symbols/matching/twin_file.hpp"
+
 namespace costprof::symbols {
+
+namespace {
+
+Twin open_twin(const TwinFile& found, const std::filesystem::path& symbols_file) {
+    Twin twin{.file = found.file, .refusal = found.refusal};
+    if (!found.bytes) return twin;
+    try {
+        // Its sources are where the module's are.
+        const Match match{.named = found.bytes, .debug = found.bytes, .file = symbols_file};
+        auto symbols =
+            std::make_shared<const ModuleSymbols>(wasm::decode(found.bytes), SearchResult{match});
+        if (symbols->damage()) throw InputError("{}", *symbols->damage());
+        if (!Dwarf::present(symbols->module().sections)) throw InputError("it has no DWARF");
+        twin.symbols = std::move(symbols);
+    } catch (const InputError& error) {
+        twin.refusal = fmt::format("it is damaged ({})", error.what());
+    }
+    return twin;
+}
+
+}  // namespace
 
 SymbolStore::SymbolStore(std::vector<std::filesystem::path> debug_builds,
                          std::vector<std::filesystem::path> source_roots)
@@ -18,6 +41,17 @@ std::shared_ptr<const ModuleSymbols> SymbolStore::get(const std::string& hash,
         entry.symbols = std::make_shared<const ModuleSymbols>(std::move(module), std::move(search));
     }
     return entry.symbols;
+}
+
+const Twin& SymbolStore::twin(const std::string& hash, const std::shared_ptr<const Bytes>& bytes,
+                              const std::filesystem::path& file) {
+    const Match& match = get(hash, bytes, file)->search().match;
+    Entry& entry = find_or_add(hash, bytes, file);
+    const std::scoped_lock lock(entry.mutex);
+    if (!entry.twin) {
+        entry.twin = match.debug ? open_twin(find_twin(match, m_debug_builds), match.file) : Twin{};
+    }
+    return *entry.twin;
 }
 
 const OfferedBuilds& SymbolStore::offered_builds() {

@@ -18,6 +18,14 @@
 
 namespace costprof::symbols {
 
+struct Twin {
+    /// Null if the module has no twin that can be used.
+    std::shared_ptr<const ModuleSymbols> symbols;
+    /// These two are as in `TwinFile`.
+    std::filesystem::path file;
+    std::string refusal;
+};
+
 /// Thread-safe, as are its results. It never forgets a module or searches for its debug build a
 /// second time, so make a new store after a rebuild or a change of working directory.
 class SymbolStore {
@@ -37,6 +45,10 @@ public:
                                              const std::shared_ptr<const Bytes>& bytes,
                                              const std::filesystem::path& file);
 
+    /// The debug twin of the module that `get` gives, which is looked for only if that has DWARF.
+    /// It lasts as long as the store.
+    const Twin& twin(const std::string& hash, const std::shared_ptr<const Bytes>& bytes,
+                     const std::filesystem::path& file);
     /// Lists `debug_builds` on first use. Throws `InputError`, on each use, if a path is bad.
     const OfferedBuilds& offered_builds();
     [[nodiscard]] const std::vector<std::filesystem::path>& source_roots() const {
@@ -51,6 +63,7 @@ private:
         /// Held while `symbols` is read in, so that other modules need not wait.
         std::mutex mutex;
         std::shared_ptr<const ModuleSymbols> symbols;
+        std::optional<Twin> twin;
     };
 
     Entry& find_or_add(const std::string& hash, const std::shared_ptr<const Bytes>& bytes,

@@ -65,7 +65,7 @@ const Function& Symbolizer::note_function(const DeclaredFunction& declared) {
     const Function*& known = m_functions_by_declaration[&declared];
     if (known == nullptr) {
         const SourceFile* file = canonical_file(declared.file);
-        known = &m_symbols->function({declared.symbol, file, declared.line});
+        known = &m_symbols->function({declared.symbol, file, declared.line, declared.instance});
         m_functions_by_file[file].push_back(known);
     }
     return *known;
@@ -82,17 +82,23 @@ const SourceFile* Symbolizer::canonical_file(const SourceFile* file) {
 }
 
 const std::string* Symbolizer::source(const SourceFile& file) {
+    const FoundSource* found = find_source(file);
+    return found != nullptr ? &found->text : nullptr;
+}
+
+const FoundSource* Symbolizer::find_source(const SourceFile& file) {
     const std::vector<const Function*>& declared = m_functions_by_file[&file];
     bool found_other = false;
-    const std::string* text = m_sources.find(file, match().file, [&](const std::string& candidate) {
-        found_other = true;
-        // A released crate's path holds its version, so its text cannot have changed.
-        return file.owner == SourceFile::Owner::dependency || declares(candidate, declared);
-    });
-    if (text == nullptr && found_other && file.owner == SourceFile::Owner::project) {
+    const FoundSource* found =
+        m_sources.find(file, match().file, [&](const std::string& candidate) {
+            found_other = true;
+            // A released crate's path holds its version, so its text cannot have changed.
+            return file.owner == SourceFile::Owner::dependency || declares(candidate, declared);
+        });
+    if (found == nullptr && found_other && file.owner == SourceFile::Owner::project) {
         m_changed.insert(file.path);
     }
-    return text;
+    return found;
 }
 
 Detail Symbolizer::detail() const {

@@ -44,6 +44,8 @@ public:
 
     /// The file's text, if it is found and declares the functions seen in it so far; else null.
     const std::string* source(const SourceFile& file);
+    /// The same, with where it was found.
+    const FoundSource* find_source(const SourceFile& file);
 
     [[nodiscard]] const wasm::Module& module() const { return m_symbols->module(); }
     [[nodiscard]] const SearchResult& search() const { return m_symbols->search(); }

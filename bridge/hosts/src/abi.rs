@@ -114,9 +114,11 @@ pub enum FrameKind {
 #[repr(C)]
 pub struct Frame {
     pub kind: FrameKind,
-    /// These two are set for a contract.
+    /// The rest is set for a contract.
     pub contract: [u8; 32],
     pub function: Text,
+    /// For each argument, the host's handle if it is an object, else 0.
+    pub arguments: Slice<u32>,
 }
 
 /// In the order of `record::StorageAccess::Kind`.
@@ -140,7 +142,16 @@ pub struct StorageUse {
     pub key_text: Text,
 }
 
-/// Follows a run. A callback that returns true puts a mark among the diagnostic events.
+/// The host's objects. Reading them is free.
+#[repr(C)]
+pub struct Objects {
+    pub host: *const c_void,
+    /// Takes a `Val`, with the host's own handle. Gives an `ScVal` that is valid until the next
+    /// read, and empty if there is no such value.
+    pub read: unsafe extern "C" fn(host: *const c_void, value: u64) -> Xdr,
+}
+
+/// Follows a run. `push`, `pop` and `caught` return true to put a mark among the diagnostic events.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Observer {
@@ -150,10 +161,14 @@ pub struct Observer {
     pub pop: extern "C" fn(context: *mut c_void, ending: Ending) -> bool,
     /// For each host function, including those that the host itself calls.
     pub enter: extern "C" fn(context: *mut c_void, function: Text),
-    pub leave: extern "C" fn(context: *mut c_void, failed: bool),
+    /// Returns whether `result` is wanted, which is called only for an object.
+    pub leave: extern "C" fn(context: *mut c_void, failed: bool) -> bool,
+    pub result: extern "C" fn(context: *mut c_void, handle: u32),
     pub storage: extern "C" fn(context: *mut c_void, used: &StorageUse),
     /// `try_call` is about to return an error to its caller.
     pub caught: extern "C" fn(context: *mut c_void) -> bool,
+    /// Every frame has ended, and the host still holds every object of the run.
+    pub finishing: extern "C" fn(context: *mut c_void, objects: &Objects),
     /// The last moment at which the meter can be read.
     pub end: extern "C" fn(context: *mut c_void),
 }

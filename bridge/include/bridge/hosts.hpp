@@ -118,9 +118,11 @@ struct Meter {
 
 struct Frame {
     FrameKind kind;
-    /// These two are set for a contract.
+    /// The rest is set for a contract.
     uint8_t contract[32];
     Text function;
+    /// For each argument, the host's handle if it is an object, else 0.
+    Slice<uint32_t> arguments;
 };
 
 struct StorageUse {
@@ -133,7 +135,15 @@ struct StorageUse {
     Text key_text;
 };
 
-/// Follows a run. A callback that returns true puts a mark among the diagnostic events.
+/// The host's objects. Reading them is free.
+struct Objects {
+    const void* host;
+    /// Takes a `Val`, with the host's own handle. Gives an `ScVal` that is valid until the next
+    /// read, and empty if there is no such value.
+    Xdr (*read)(const void* host, uint64_t value);
+};
+
+/// Follows a run. `push`, `pop` and `caught` return true to put a mark among the diagnostic events.
 struct Observer {
     void* context;
     void (*begin)(void* context, const Meter* meter);
@@ -141,10 +151,14 @@ struct Observer {
     bool (*pop)(void* context, Ending ending);
     /// For each host function, including those that the host itself calls.
     void (*enter)(void* context, Text function);
-    void (*leave)(void* context, bool failed);
+    /// Returns whether `result` is wanted, which is called only for an object.
+    bool (*leave)(void* context, bool failed);
+    void (*result)(void* context, uint32_t handle);
     void (*storage)(void* context, const StorageUse* used);
     /// `try_call` is about to return an error to its caller.
     bool (*caught)(void* context);
+    /// Every frame has ended, and the host still holds every object of the run.
+    void (*finishing)(void* context, const Objects* objects);
     /// The last moment at which the meter can be read.
     void (*end)(void* context);
 };

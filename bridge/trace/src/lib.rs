@@ -101,6 +101,24 @@ pub fn parse_value(text: &str) -> Result<Value<'_>, Unrecognised> {
     or_unrecognised(value(text), text)
 }
 
+/// The arguments of a push, which `parse_push` accepts.
+pub fn parse_arguments(push: &str) -> Result<Vec<Value<'_>>, Unrecognised> {
+    let list = push.split_once('(').and_then(|it| it.1.strip_suffix(')'));
+    let mut depth = 0;
+    // An error's text has a comma too.
+    let ends_argument = |letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        letter == ',' && depth == 0
+    };
+    let arguments = or_unrecognised(list, push)?.split_terminator(ends_argument);
+    arguments.map(|text| parse_value(text.trim())).collect()
+}
+
+/// The handle of a host function's result, if that is an object and not a plain number.
+pub fn result_handle(text: &str) -> Option<u32> {
+    value(text)?.handle
+}
+
 /// The host's `StorageType`, in lower case.
 pub fn parse_storage_type(text: &str) -> Result<&'static str, Unrecognised> {
     let name = match text {

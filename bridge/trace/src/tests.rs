@@ -84,3 +84,23 @@ fn a_refusal_quotes_only_the_start_of_a_long_text() {
     let message = parse_push(&"é".repeat(5_000)).unwrap_err().to_string();
     assert_eq!(message.matches('é').count(), 100);
 }
+
+#[test]
+fn the_arguments_of_a_push_are_told_apart() {
+    let texts =
+        |push| parse_arguments(push).map(|all| Vec::from_iter(all.iter().map(|it| it.text)));
+    assert_eq!(texts("push VM:1a2b3c4d:run()"), Ok(vec![]));
+    assert_eq!(
+        texts("push VM:1a2b3c4d:run(Error(Contract, #3), Void, Vec(obj#5))"),
+        Ok(vec!["Error(Contract, #3)", "Void", "obj#5"])
+    );
+    assert!(texts("push VM:1a2b3c4d:run([1, 2])").is_err());
+    assert!(texts("push VM:1a2b3c4d:run").is_err());
+}
+
+#[test]
+fn only_an_object_has_a_handle() {
+    assert_eq!(result_handle("Map(obj#12)"), Some(12));
+    assert_eq!(result_handle("U32(12)"), None);
+    assert_eq!(result_handle("12"), None);
+}

@@ -175,6 +175,7 @@ constexpr ControlHandlers all{
     .memory_copy = handler<bulk<true>>,
     .memory_fill = handler<bulk<false>>,
     .instruction = handler<ask_executor<Exit::instruction>>,
+    .breakpoint = handler<ask_executor<Exit::breakpoint>>,
     .finish = handler<ask_executor<Exit::finished>>,
 };
 

@@ -133,6 +133,7 @@ struct ControlHandlers {
     /// Hands an instruction to the executor. `y` is the opcode, `x` its first operand, and `out`
     /// and `cost` its indices.
     Handler instruction;
+    Handler breakpoint;
     Handler finish;
 };
 

@@ -55,11 +55,13 @@ public:
         m_blocks.push_back({.type = {{}, m_type.results}, .label = m_code.new_label()});
     }
 
-    Body run() && {
+    Body run(const Breakpoints& breakpoints) && {
         while (!m_blocks.empty()) {
             const wasm::Instruction& instruction = m_reader.next();
             if (m_reachable) {
                 bill(instruction);
+                if (breakpoints.contains(instruction.offset))
+                    m_code.emit({control_handlers.breakpoint});
                 translate(instruction);
             } else {
                 skip(instruction);
@@ -427,8 +429,9 @@ private:
 
 }  // namespace
 
-Body translate(const wasm::Module& module, const Schedule& schedule, uint32_t function) {
-    return Translator(module, schedule, function).run();
+Body translate(const wasm::Module& module, const Schedule& schedule, const Breakpoints& breakpoints,
+               uint32_t function) {
+    return Translator(module, schedule, function).run(breakpoints);
 }
 
 }  // namespace costprof::engine

@@ -27,6 +27,7 @@ struct Body {
     }
 };
 
-Body translate(const wasm::Module& module, const Schedule& schedule, uint32_t function);
+Body translate(const wasm::Module& module, const Schedule& schedule, const Breakpoints& breakpoints,
+               uint32_t function);
 
 }  // namespace costprof::engine

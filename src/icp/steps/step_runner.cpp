@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "chain/chain.hpp"
 #include "icp/steps/setup.hpp"
 #include "icp/steps/snapshot.hpp"
 #include "icp/subnet/clock.hpp"
@@ -208,7 +209,8 @@ Response StepRunner::measure(Canister& canister, const std::string& function, bo
                              const Work& work) {
     const std::string call = fmt::format("{}.{}", canister.name, function);
     Meter meter(is_profiled ? m_options
-                            : MeterOptions{.max_instructions = m_plan.options.max_instructions,
+                            : MeterOptions{.profiles = static_cast<bool>(m_session.explain_failure),
+                                           .max_instructions = m_plan.options.max_instructions,
                                            .stop = m_session.stop,
                                            .progress = m_session.on_progress});
     Response response = work(meter);
@@ -220,8 +222,12 @@ Response StepRunner::measure(Canister& canister, const std::string& function, bo
     if (!response.failure) return response;
     if (m_session.stopped())
         throw InputError("interrupted in {}, before any profile", printable(call));
-    throw InputError("{} failed during set-up; profile it to see where.\n{}", printable(call),
-                     printable_lines(as_text(response.data)));
+    std::string text = printable_lines(as_text(response.data));
+    if (m_session.explain_failure) {
+        text +=
+            "\n\n" + m_session.explain_failure({call, meter.finish(canister.name, call, response)});
+    }
+    throw InputError("{} failed during set-up.\n{}", printable(call), text);
 }
 
 std::shared_ptr<const Code> StepRunner::code_of(const scenario::ModuleFile& module) {

@@ -74,7 +74,8 @@ struct BoundCall {
         try {
             // Copied, because the result overwrites the first argument.
             const std::vector<engine::Cell> arguments(cells.data(), cells.data() + parameters);
-            const chain::HostCall observed{call->name, arguments, execution.contract,
+            const chain::HostCall observed{call->name,      import,
+                                           arguments,       execution.contract,
                                            meter.machine(), meter.record_so_far()};
             observer.before_host_call(observed);
             const engine::Trap trap = run(execution, cells);

@@ -23,8 +23,9 @@ bool has_contract_colour(FrameKind kind) {
     return profile::is_code(kind) || kind == FrameKind::builtin;
 }
 
-std::string_view kind_detail(FrameKind kind) {
-    switch (kind) {
+std::string_view frame_detail(const profile::Frame& frame) {
+    if (frame.uncertain) return "Uncertain: the optimiser merged it with another function";
+    switch (frame.kind) {
         case FrameKind::inlined:
             return "Inlined into its caller: no call was made";
         case FrameKind::host:
@@ -65,11 +66,12 @@ void add_frames(Flame& flame, const profile::Profile& profile) {
         const std::string name = printable(profile::short_name(frame));
         flame.frames.push_back(
             {{printable(profile::frame_name(profile, frame)), name,
-              frame.kind == FrameKind::loop || frame.function.empty() ? name
-                                                                      : printable(frame.function)},
+              frame.kind == FrameKind::loop || frame.function.empty() || frame.uncertain
+                  ? name
+                  : printable(frame.function)},
              std::move(style),
              frame.kind == FrameKind::loop ? runaway_figure(profile) : "",
-             std::string(kind_detail(frame.kind))});
+             std::string(frame_detail(frame))});
     }
     if (kinds.contains(FrameKind::inlined)) flame.legend.push_back({"inlined", "inlined c0"});
     if (kinds.contains(FrameKind::host)) flame.legend.push_back({"host function", "host"});

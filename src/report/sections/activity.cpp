@@ -16,7 +16,7 @@ Section storage_section(const profile::Profile& profile, size_t most_rows) {
     };
     std::ranges::stable_sort(accesses, {}, entry_of);
     Table table{
-        {{"Key", Column::code}, {"Access"}, {"Times", Column::number}, {"From", Column::code}}};
+        {{"Key", Column::code}, {"Access"}, {"Times", Column::number}, {"From", Column::code}, {}}};
     const StorageAccess* previous = nullptr;
     for (const StorageAccess& access : accesses) {
         const bool is_same_entry = previous != nullptr && entry_of(*previous) == entry_of(access);
@@ -24,7 +24,8 @@ Section storage_section(const profile::Profile& profile, size_t most_rows) {
         table.rows.push_back({{is_same_entry ? "" : key},
                               {access.kind, access.kind == "read" ? Tone::plain : Tone::strong},
                               number_cell(access.times),
-                              place_cell(profile, access.at, Tone::dim)});
+                              place_cell(profile, access.at, Tone::dim),
+                              {access.uncertain ? "uncertain" : "", Tone::warning}});
         previous = &access;
     }
     Section section{"Storage by key"};

@@ -58,6 +58,7 @@ Line backtrace_row(const profile::Profile& profile, const profile::Failure& fail
     }
     std::vector<std::string> remarks;
     if (frame.kind == profile::FrameKind::inlined) remarks.emplace_back("inlined");
+    if (frame.uncertain) remarks.emplace_back("uncertain");
     if (frame.repeats > 1) remarks.push_back(counted(frame.repeats, "time"));
     return {number_cell(index, Tone::dim),
             {backtrace_name(frame), tone},

@@ -111,19 +111,23 @@ Section functions_section(const profile::Profile& profile, Metric metric, size_t
     return section;
 }
 
-Section lines_section(std::string_view title, const profile::Profile& profile, Metric metric,
-                      size_t most_rows) {
+Section lines_section(const profile::Profile& profile, Metric metric, size_t most_rows) {
     const uint64_t whole = profile::total_amounts(profile)[metric];
     const profile::SourceLines sources(profile);
-    Table table =
-        ranking({{"Runs", Column::number}, {"Line", Column::code}, {"Source", Column::code}});
+    Table table = ranking({{"Uncertain", Column::number},
+                           {"Runs", Column::number},
+                           {"Line", Column::code},
+                           {"Source", Column::code}});
     for (const LineCost& line :
          most_expensive(profile::by_line(profile), most_rows, self_in(metric))) {
-        add_ranked(table, line, metric, whole,
-                   {number_cell(line.executions, Tone::dim), line_cell(profile, line),
-                    source_cell(sources, line.at)});
+        add_ranked(
+            table, line, metric, whole,
+            {line.uncertain[metric] == 0 ? Span{}
+                                         : number_cell(line.uncertain[metric], Tone::warning),
+             number_cell(line.executions, Tone::dim), line_cell(profile, line),
+             source_cell(sources, line.at)});
     }
-    Section section{ranking_title(title, metric) + ", with their host calls"};
+    Section section{ranking_title("Most expensive lines", metric) + ", with their host calls"};
     section.show(std::move(table), most_rows);
     constexpr double notable_share = 0.02;
     const uint64_t unplaced = profile::without_line(profile)[metric];

@@ -25,6 +25,13 @@ std::string blamed_place(const profile::Profile& profile, const profile::Failure
 Listing quote_line(const profile::Profile& profile, const profile::BacktraceFrame& frame);
 Section backtrace_section(const profile::Profile& profile, const profile::Failure& failure);
 
+// variables.cpp
+
+/// The few of a frame's variables that its line, or the lines just above, name.
+Listing nearest_variables(const profile::Profile& profile, const profile::BacktraceFrame& frame);
+/// All variables of every failure's frames.
+Section variables_section(const profile::Profile& profile);
+
 // limits.cpp
 
 Section limits_section(const profile::Profile& profile);
@@ -34,8 +41,7 @@ Section fee_section(const profile::Profile& profile);
 
 Section contracts_section(const profile::Profile& profile, Metric metric, size_t most_rows);
 Section functions_section(const profile::Profile& profile, Metric metric, size_t most_rows);
-Section lines_section(std::string_view title, const profile::Profile& profile, Metric metric,
-                      size_t most_rows);
+Section lines_section(const profile::Profile& profile, Metric metric, size_t most_rows);
 /// Has no tables if the unexecuted cost is less than `least_share` of the CPU total.
 Section unexecuted_section(const profile::Profile& profile, size_t most_rows, double least_share);
 Section host_costs_section(const profile::Profile& profile);

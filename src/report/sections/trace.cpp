@@ -65,6 +65,7 @@ private:
         if (event.at.file == profile::no_file) return;
         const std::string place = profile::location_text(m_profile, event.at);
         line.push_back({" -> " + place.substr(place.rfind('/') + 1), Tone::dim, event.at});
+        if (event.uncertain) line.push_back({" (uncertain)", Tone::warning});
     }
 
     void add_switch(std::string_view verb, const std::string& contract) {

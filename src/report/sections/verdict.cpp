@@ -86,6 +86,8 @@ void explain_failure(Section& section, const Profile& profile, const Failure& fa
     if (failure.culprit) {
         Listing quote = quote_line(profile, failure.backtrace[*failure.culprit]);
         if (!quote.lines.empty()) section.blocks.emplace_back(std::move(quote));
+        Listing variables = nearest_variables(profile, failure.backtrace[*failure.culprit]);
+        if (!variables.lines.empty()) section.blocks.emplace_back(std::move(variables));
     }
     if (!failure.doubt.empty())
         section.say("Inferred, not certain: " + failure.doubt, Tone::warning);

@@ -10,6 +10,7 @@ const SOURCE_COLUMNS = [
   ["Total", "With the functions and contracts that it called, too"],
   ["Runs", "How often the line ran"],
   ["Skipped", "Instructions billed on this line for code that did not run"],
+  ["Uncertain", "The part of Self that the optimiser merged or moved, and may be another line's"],
 ];
 
 /** One file, with each line's cost and count. */
@@ -30,7 +31,7 @@ export class SourceView {
     this.#picker.hidden = report.files.length === 0;
     this.#picker.addEventListener("change", () => {
       const file = Number(this.#picker.value);
-      this.show(file, this.#dearestLine(file));
+      this.show(file, this.#mostExpensiveLine(file));
     });
     this.heading = html("div", { class: "heading" }, html("h2", {}, "Source"), this.#picker);
     this.element = this.#listing;
@@ -71,7 +72,7 @@ export class SourceView {
   }
 
   /** @param {number} file */
-  #dearestLine(file) {
+  #mostExpensiveLine(file) {
     const { series } = this.currentTree();
     const costs = [...this.report.files[file].costs];
     return costs.sort((a, b) => b.self[series] - a.self[series])[0]?.line ?? 1;
@@ -105,6 +106,7 @@ export class SourceView {
       amountCell(cost?.total[series] ?? 0, totals[0]),
       count("dim", cost?.runs),
       count("warning", cost?.unexecuted),
+      count("warning", cost?.uncertain[series]),
       html("th", { class: "number", scope: "row" }, `${line}`),
       html("td", { class: "code" }, text, ...marks),
     );

@@ -42,6 +42,7 @@ export interface LineCost {
   total: number[];
   runs: number;
   unexecuted: number;
+  uncertain: number[];
 }
 
 export interface SourceFile {

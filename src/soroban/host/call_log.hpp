@@ -13,19 +13,19 @@ public:
     explicit CallLog(record::Record& record) : m_record(record) {}
 
     /// Returns whether the event's text must be read from the diagnostics at `mark`.
-    bool add(record::CallEvent event, size_t mark) {
+    bool add(record::CallEvent event, size_t mark, size_t argument_count) {
         const bool wanted = event.kind != record::CallEvent::Kind::failed &&
                             m_record.call_log.size() < record::Record::max_call_events;
-        if (wanted) m_pending.push_back({m_record.call_log.size(), mark});
+        if (wanted) m_pending.push_back({m_record.call_log.size(), mark, argument_count});
         m_record.log_call(std::move(event));
         return wanted;
     }
 
     void add_texts(const Diagnostics& diagnostics) {
-        for (const auto& [position, mark] : m_pending) {
+        for (const auto& [position, mark, argument_count] : m_pending) {
             record::CallEvent& event = m_record.call_log[position];
             event.text = event.kind == record::CallEvent::Kind::call
-                             ? diagnostics.arguments_before(mark)
+                             ? diagnostics.arguments_before(mark, argument_count)
                              : diagnostics.result_after(mark);
         }
     }
@@ -34,6 +34,7 @@ private:
     struct PendingText {
         size_t position;
         size_t mark;
+        size_t argument_count;
     };
 
     record::Record& m_record;

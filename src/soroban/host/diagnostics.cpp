@@ -5,12 +5,15 @@
 #include <algorithm>
 
 #include "soroban/spec/show.hpp"
+#include "soroban/xdr/strkey.hpp"
 #include "support/text.hpp"
 
 namespace costprof::soroban::host {
 namespace {
 
 constexpr size_t max_emitted = 200;
+/// The only line that the host itself logs.
+constexpr std::string_view host_log = "VM call trapped with HostError: ";
 /// More than the host raises for any one failure.
 constexpr size_t max_errors_of_a_failure = 16;
 
@@ -39,8 +42,15 @@ std::string Diagnostics::show_list(const std::vector<Value>& values, size_t firs
 
 /// A message is a string, or a vector of the string and its arguments.
 std::string Diagnostics::show_message(const Value& data) const {
-    if (data.kind == Value::Kind::string) return printable(escaped_text(data.text));
+    if (data.kind == Value::Kind::string) return printable(data.text);
     if (data.kind != Value::Kind::vector || data.items.empty()) return show_value(data, m_names);
+    // The host gives the id as bytes.
+    if (data.items.size() == 2 && data.items[0].text == "contract already exists" &&
+        data.items[1].text.size() == Hash().size()) {
+        Hash id{};
+        std::ranges::copy(data.items[1].text, id.begin());
+        return data.items[0].text + ": " + contract_address(id);
+    }
     return show_message(data.items[0]) + ": " + show_list(data.items, 1);
 }
 
@@ -64,14 +74,21 @@ std::vector<HostMessage> Diagnostics::errors_before(std::optional<size_t> mark) 
     return errors;
 }
 
-std::string Diagnostics::arguments_before(size_t mark) const {
+std::string Diagnostics::arguments_before(size_t mark, size_t count) const {
     if (mark >= m_invoked.marks.size() || m_invoked.marks[mark] == 0) return "…";
     const size_t index = m_invoked.marks[mark] - 1;
     if (m_invoked.diagnostic_kinds[index] != Kind::call) return "…";
     // The host writes one argument as itself, and none as void.
     const Value data = decoded(index).data;
-    if (data.kind == Value::Kind::nothing) return "";
-    return data.kind == Value::Kind::vector ? show_list(data.items) : show_value(data, m_names);
+    const std::vector<Value> arguments = count == 1 ? std::vector{data} : data.items;
+    std::vector<std::string> shown;
+    shown.reserve(arguments.size());
+    for (const Value& argument : arguments) {
+        // No function takes a `()`, which is the same value.
+        shown.push_back(argument.kind == Value::Kind::nothing ? "None"
+                                                              : show_value(argument, m_names));
+    }
+    return join(shown);
 }
 
 std::string Diagnostics::result_after(size_t mark) const {
@@ -100,7 +117,7 @@ void Diagnostics::add_emitted(record::Facts& facts) const {
         if (kind != Kind::event && kind != Kind::log) continue;
         if (facts.emitted.size() == max_emitted) {
             ++facts.emitted_dropped;
-        } else if (record::Emitted line = emitted(end - 1); !only_passes_on(line.text)) {
+        } else if (record::Emitted line = emitted(end - 1); !line.text.starts_with(host_log)) {
             facts.emitted.push_back(std::move(line));
         }
     }

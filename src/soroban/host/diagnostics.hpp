@@ -24,7 +24,7 @@ public:
     /// The errors that the host raised just before a mark, oldest first. With no mark: at the end.
     [[nodiscard]] std::vector<HostMessage> errors_before(std::optional<size_t> mark) const;
     /// Of the call whose frame began at a mark, and of the one that ended there.
-    [[nodiscard]] std::string arguments_before(size_t mark) const;
+    [[nodiscard]] std::string arguments_before(size_t mark, size_t count) const;
     [[nodiscard]] std::string result_after(size_t mark) const;
 
     /// The latest events and logs.

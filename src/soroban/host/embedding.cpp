@@ -99,7 +99,8 @@ public:
                 uint64_t& fuel, uint64_t& result) {
         m_host = &host;
         engine::Machine& machine = m_watcher ? m_watcher->machine() : uncounted_machine();
-        const engine::Placement placement = m_watcher ? m_watcher->calling() : engine::Placement{};
+        const engine::Placement placement =
+            m_watcher ? m_watcher->calling(m_instance, arguments) : engine::Placement{};
         refuel(machine, fuel);
         engine::Outcome outcome = machine.call(m_instance.function(function), arguments, placement);
         fuel = fuel_left(machine);
@@ -127,17 +128,15 @@ private:
     Trap call_host(engine::Machine& machine, uint32_t import, std::span<engine::Cell> cells) {
         // A loop of expensive host functions uses too little fuel to reach the engine's own poll.
         if (m_scope.stop_requested()) return Trap::interrupted;
-        const auto arguments = cells.first(m_imports[import].arity);
-        const std::string_view name = m_imports[import].name;
+        const ImportCall call{m_imports[import].name, import, cells.first(m_imports[import].arity)};
         uint64_t fuel = fuel_left(machine);
         uint64_t result = 0;
-        if (m_watcher) m_watcher->entering_host(name, arguments);
+        if (m_watcher) m_watcher->entering_host(call);
         const bool failed =
             m_host->call(m_host->store, import, cells.data(), &fuel, &result) != Status::ok;
         refuel(machine, fuel);
         if (m_scope.has_thrown()) return Trap::interrupted;
-        if (m_watcher)
-            m_watcher->left_host(name, arguments, failed ? std::nullopt : std::optional(result));
+        if (m_watcher) m_watcher->left_host(call, failed ? std::nullopt : std::optional(result));
         cells.front() = result;
         return failed ? Trap::host : Trap::none;
     }

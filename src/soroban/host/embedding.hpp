@@ -15,6 +15,13 @@ struct Module;
 
 namespace costprof::soroban::host {
 
+struct ImportCall {
+    /// In static storage.
+    std::string_view function;
+    uint32_t import = 0;
+    std::span<const engine::Cell> arguments;
+};
+
 /// Is told of all that passes between the host and the engine.
 class Watcher {
 public:
@@ -30,16 +37,15 @@ public:
     virtual void growing() = 0;
     virtual void grew(uint64_t bytes, bool possible, bool allowed) = 0;
 
-    virtual engine::Placement calling() = 0;
+    virtual engine::Placement calling(const engine::Instance& instance,
+                                      std::span<const engine::Cell> arguments) = 0;
     virtual void returned(engine::Outcome& outcome) = 0;
 
     /// Fuel that Wasm has used, and that the host will charge at once.
     virtual void consumed(uint64_t fuel) = 0;
-    /// `function` is in static storage. There is no result if it failed.
-    virtual void entering_host(std::string_view function,
-                               std::span<const engine::Cell> arguments) = 0;
-    virtual void left_host(std::string_view function, std::span<const engine::Cell> arguments,
-                           std::optional<engine::Cell> result) = 0;
+    virtual void entering_host(const ImportCall& call) = 0;
+    /// There is no result if it failed.
+    virtual void left_host(const ImportCall& call, std::optional<engine::Cell> result) = 0;
 };
 
 }  // namespace costprof::soroban::host

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "soroban/spec/key_text.hpp"
+#include "soroban/spec/show.hpp"
 #include "soroban/spec/spec.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace costprof::soroban::host {
@@ -35,12 +35,7 @@ std::optional<SpecCase> declared_error(const record::Record& record, record::Con
     if (contract == record::no_contract) return std::nullopt;
     const record::CodeId code = record.contracts[contract].code;
     if (code == record::no_code) return asset_error(number);
-    try {
-        return read_spec(*record.codes[code].bytes).find_error(number);
-    } catch (const InputError&) {
-        // With a damaged spec the error just has no name.
-        return std::nullopt;
-    }
+    return readable_spec(*record.codes[code].bytes).find_error(number);
 }
 
 void name_contract_error(Failure& failure, uint32_t number, const Origin& origin,
@@ -52,6 +47,38 @@ void name_contract_error(Failure& failure, uint32_t number, const Origin& origin
         if (!failure.message.empty()) failure.details.push_back(failure.message);
         failure.message = declared->doc;
     }
+}
+
+/// The host's own text for a call that does not fit its callee names no contract.
+void name_misfit_call(Failure& failure, const Origin& origin, const record::Record& record) {
+    const record::Contract& callee = record.contracts[origin.contract];
+    const Spec spec = callee.code == record::no_code
+                          ? asset_spec()
+                          : readable_spec(*record.codes[callee.code].bytes);
+    const SpecFunction* function = spec.find_function(origin.function);
+    if (function != nullptr && function->inputs.size() == origin.argument_count) return;
+    // Without a spec, only the error says that it is the function that is missing.
+    if (function == nullptr && !failure.name.ends_with("MissingValue")) return;
+    const std::string host_text = std::exchange(failure.message, {});
+    if (function == nullptr) {
+        failure.message = fmt::format("`{}` has no function `{}`{}", callee.name, origin.function,
+                                      suggestion(origin.function, callable_names(spec)));
+    } else {
+        failure.message =
+            fmt::format("`{}.{}` takes {} argument{}, and got {}", callee.name, origin.function,
+                        function->inputs.size(), function->inputs.size() == 1 ? "" : "s",
+                        origin.argument_count);
+        failure.details.push_back(signature(*function));
+    }
+    if (!host_text.empty()) failure.details.push_back(host_text);
+}
+
+bool is_misfit_call(const Origin& origin, std::optional<HostError> error) {
+    if (origin.contract == record::no_contract || origin.input_log || !error) return false;
+    return error == HostError::of(ErrorType::wasm_vm, ErrorCode::missing_value) ||
+           error == HostError::of(ErrorType::wasm_vm, ErrorCode::unexpected_size) ||
+           error == HostError::of(ErrorType::context, ErrorCode::missing_value) ||
+           error == HostError::of(ErrorType::context, ErrorCode::unexpected_size);
 }
 
 /// The host has one error code for all of these.
@@ -97,7 +124,9 @@ Failure explained(const Origin& origin, std::optional<Limit> passed, const Diagn
                   const record::Record& record) {
     Failure failure{.error = origin.error ? origin.error->text() : "",
                     .stack = origin.stack,
-                    .times = origin.times};
+                    .times = origin.times,
+                    .inputs = origin.inputs,
+                    .twins = origin.twins};
     if (origin.trap == engine::Trap::interrupted) {
         failure.kind = FailureKind::interrupted;
         return failure;
@@ -121,6 +150,8 @@ Failure explained(const Origin& origin, std::optional<Limit> passed, const Diagn
         name_limit(failure, origin, passed);
     } else if (error && error->type == ErrorType::contract) {
         name_contract_error(failure, error->code, origin, record);
+    } else if (is_misfit_call(origin, error)) {
+        name_misfit_call(failure, origin, record);
     } else if (error == HostError::of(ErrorType::context, ErrorCode::exceeded_limit) &&
                origin.depth >= max_host_frames) {
         failure.kind = FailureKind::call_depth;
@@ -130,11 +161,16 @@ Failure explained(const Origin& origin, std::optional<Limit> passed, const Diagn
     return failure;
 }
 
-bool same_origin(const Origin& a, const Origin& b) {
-    const auto same_frame = [](const record::StackFrame& x, const record::StackFrame& y) {
-        return x.node == y.node && x.offset == y.offset && x.last_branch == y.last_branch;
-    };
-    return a.error == b.error && std::ranges::equal(a.stack, b.stack, same_frame);
+void read_values_of(Origin& origin, const EndedRun& run, chain::Observer* observer) {
+    if (origin.input_log) {
+        origin.inputs = origin.input_log->describe(run, origin.contract, origin.function);
+    }
+    for (size_t index = 0; observer != nullptr && index < origin.twins.size(); ++index) {
+        observer->examine(origin.twins[index], [&](engine::Cell cell) {
+            const std::optional<Value> value = origin.handles[index]->read(run.objects, cell);
+            return value ? show_value(*value, run.names) : "";
+        });
+    }
 }
 
 }  // namespace
@@ -149,14 +185,20 @@ bool Failures::pass(std::optional<HostError> error, std::optional<size_t> mark) 
 
 void Failures::recover() {
     if (!m_unwinding) return;
-    const auto known = std::ranges::find_if(
-        m_caught, [&](const Origin& caught) { return same_origin(caught, *m_unwinding); });
+    const auto known = std::ranges::find_if(m_caught, [&](const Origin& caught) {
+        return caught.error == m_unwinding->error && record::is_same_place(caught, *m_unwinding);
+    });
     if (known != m_caught.end()) {
         ++known->times;
     } else if (m_caught.size() < record::Record::max_caught_failures) {
         m_caught.push_back(std::move(*m_unwinding));
     }
     m_unwinding.reset();
+}
+
+void Failures::read_values(const EndedRun& run, chain::Observer* observer) {
+    if (m_unwinding) read_values_of(*m_unwinding, run, observer);
+    for (Origin& caught : m_caught) read_values_of(caught, run, observer);
 }
 
 void Failures::explain(std::optional<HostError> error, std::optional<Limit> passed,

@@ -3,13 +3,17 @@
 // Follows a failure from where it arose to where it is caught, or to the end of the run. The host
 // turns one error into another on the way up; the first is the true one.
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "chain/observer.hpp"
 #include "engine/trap.hpp"
 #include "soroban/host/attribution.hpp"
 #include "soroban/host/diagnostics.hpp"
+#include "soroban/host/handles.hpp"
+#include "soroban/host/input_log.hpp"
 
 namespace costprof::soroban::host {
 
@@ -30,6 +34,16 @@ struct Origin {
     /// How many of the host's frames were on the stack.
     size_t depth = 0;
 
+    /// The function that the contract was called with, and the number of its arguments.
+    std::string function;
+    size_t argument_count = 0;
+    /// Set if its Wasm began to run.
+    std::optional<InputLog> input_log;
+    record::Inputs inputs;
+    /// `handles` has those of each twin's invocation.
+    std::vector<record::TwinStack> twins;
+    std::vector<std::shared_ptr<const Handles>> handles;
+
     /// Known once its frame ends, unless `try_call` failed before there was one.
     std::optional<HostError> error;
     std::optional<size_t> mark;
@@ -46,6 +60,8 @@ public:
     /// The run went on, so any failure that was unwinding has been caught.
     void recover();
 
+    /// Reads the values that each failure needs, and has the observer examine its twins.
+    void read_values(const EndedRun& run, chain::Observer* observer);
     /// Fills in the record's failure, if there is an `error`, and its caught ones.
     void explain(std::optional<HostError> error, std::optional<Limit> passed,
                  const Diagnostics& diagnostics, record::Record& record) const;

@@ -4,6 +4,7 @@
 
 #include "soroban/host/host_scope.hpp"
 #include "soroban/host/slices.hpp"
+#include "soroban/host/val.hpp"
 #include "soroban/spec/show.hpp"
 
 namespace costprof::soroban::host {
@@ -19,12 +20,6 @@ bool is_contract_frame(FrameKind kind) {
     return kind == FrameKind::wasm || kind == FrameKind::asset;
 }
 
-/// A host value's low byte is its tag.
-bool is_error_value(engine::Cell value) {
-    constexpr uint8_t error_tag = 3;
-    return static_cast<uint8_t>(value) == error_tag;
-}
-
 void add_held_memory(std::vector<HeldMemory>& held_memory, NodeId node, const Reading& reading) {
     for (const auto& [type, cost] : reading.charges)
         held_memory.push_back({node, type, cost.memory});
@@ -34,8 +29,10 @@ void add_held_memory(std::vector<HeldMemory>& held_memory, NodeId node, const Re
 
 Profiler::Profiler(const ParsedCase& parsed, const Names& names, const ProfileOptions& options,
                    const chain::Session& session, record::Record& record)
-    : m_session(session),
+    : m_parsed(parsed),
+      m_session(session),
       m_observer(options.observer),
+      m_alignment(options.alignment),
       m_record(record),
       m_limits(parsed.limits()),
       m_cpu_per_fuel(parsed.run.config.cpu_costs.front().constant),
@@ -156,6 +153,7 @@ void Profiler::grew(uint64_t bytes, bool possible, bool allowed) {
 Profiler::Frame Profiler::open_frame(const hosts::Frame& pushed) {
     Frame frame{.kind = pushed.kind,
                 .function = std::string(view(pushed.function)),
+                .arguments = {pushed.arguments.begin(), pushed.arguments.end()},
                 .own_payer = top().payer,
                 .place = top().place};
     const auto contract = std::to_array(pushed.contract);
@@ -196,6 +194,9 @@ bool Profiler::pop(hosts::Ending ending) {
         marked = note_error(error);
     }
     m_costs.expect_refund(std::move(top().held_memory));
+    if (auto& caller = m_frames[m_frames.size() - 2].invocation) {
+        caller->inputs.called(top().contract, std::move(top().function));
+    }
     m_frames.pop_back();
     return marked;
 }
@@ -203,7 +204,8 @@ bool Profiler::pop(hosts::Ending ending) {
 bool Profiler::log_call(record::CallEvent::Kind kind, const Frame& frame, record::StackFrame at,
                         std::string_view text) {
     if (!m_call_log || !is_contract_frame(frame.kind)) return false;
-    const bool in_wasm = m_record.node(at.node).kind == NodeKind::function;
+    const NodeKind place = m_record.node(at.node).kind;
+    const bool in_wasm = place == NodeKind::function || place == NodeKind::site;
     const bool marked = m_call_log->add({.kind = kind,
                                          .contract = frame.contract,
                                          .function = frame.function,
@@ -211,24 +213,36 @@ bool Profiler::log_call(record::CallEvent::Kind kind, const Frame& frame, record
                                          .node = in_wasm ? at.node : record::root_node,
                                          .offset = at.offset,
                                          .cost_so_far = m_costs.totals()},
-                                        m_marks);
+                                        m_marks, frame.arguments.size());
     m_marks += marked ? 1 : 0;
     return marked;
 }
 
 // Wasm, and the host functions that it calls.
 
-engine::Placement Profiler::calling() {
+engine::Placement Profiler::calling(const engine::Instance& instance,
+                                    std::span<const engine::Cell> arguments) {
     settle();
-    return {top().place.node, top().place.offset, top().contract, m_cpu_per_fuel};
+    Frame& frame = top();
+    InvocationLog& log = frame.invocation.emplace(instance, arguments, frame.arguments);
+    record::Position caller{frame.place.node, frame.place.offset};
+    const uint32_t index = m_invocations++;
+    if (m_alignment != nullptr && m_alignment->invocations.at(index).entry != record::root_node) {
+        caller = {log.align(*m_alignment, index, caller, m_record)};
+    }
+    const engine::Placement placement{caller.node, caller.offset, frame.contract, m_cpu_per_fuel};
+    if (m_observer) m_observer->before_invocation({frame.function, arguments, placement, instance});
+    return placement;
 }
 
 void Profiler::returned(engine::Outcome& outcome) {
     Frame& frame = top();
     frame.place = m_frames[m_frames.size() - 2].place;
+    frame.invocation->returned();
+    if (m_observer) m_observer->after_invocation(outcome);
     if (outcome.trap == engine::Trap::none) {
         frame.exit = outcome.exit;
-        if (frame.changed_instance && !is_error_value(outcome.results.front())) {
+        if (frame.changed_instance && !val::is_error(outcome.results.front())) {
             frame.payer = count_call(NodeKind::overhead, "save instance storage", frame.contract);
         }
         return;
@@ -236,30 +250,29 @@ void Profiler::returned(engine::Outcome& outcome) {
     if (!outcome.stack.empty()) frame.exit = outcome.stack.back();
     if (outcome.trap == engine::Trap::host) return;
     if (frame.culprit) append_native(outcome.stack, *frame.culprit);
-    m_failures.raise({.stack = std::move(outcome.stack),
-                      .contract = frame.contract,
-                      .trap = outcome.trap,
-                      .refused = m_refused});
+    raise({.stack = std::move(outcome.stack), .trap = outcome.trap});
 }
 
-chain::HostCall Profiler::host_call(std::string_view function,
-                                    std::span<const engine::Cell> arguments) {
-    return {function, arguments, top().contract, m_machine, m_record};
+chain::HostCall Profiler::host_call(const ImportCall& call) {
+    return {call.function, call.import, call.arguments, top().contract, m_machine, m_record};
 }
 
-void Profiler::entering_host(std::string_view function, std::span<const engine::Cell> arguments) {
+void Profiler::entering_host(const ImportCall& call) {
     top().place = m_machine.position();
-    top().payer = count_host_call(function);
+    if (const auto twin = top().invocation->entering_host(call.function)) {
+        top().place = {m_record.site({top().place.node, top().place.offset}, *twin)};
+    }
+    top().payer = count_host_call(call.function);
     if (++m_host_calls % host_calls_per_progress == 0) keep_going();
-    if (m_observer) m_observer->before_host_call(host_call(function, arguments));
+    if (m_observer) m_observer->before_host_call(host_call(call));
 }
 
-void Profiler::left_host(std::string_view function, std::span<const engine::Cell> arguments,
-                         std::optional<engine::Cell> result) {
+void Profiler::left_host(const ImportCall& call, std::optional<engine::Cell> result) {
     settle();
+    top().invocation->left_host(call.function, call.arguments, result);
     if (m_observer) {
         const auto values = result ? std::span(&*result, 1) : std::span<engine::Cell>();
-        m_observer->after_host_call(host_call(function, arguments), {values, !result});
+        m_observer->after_host_call(host_call(call), {values, !result});
     }
     if (result) {
         m_failures.recover();
@@ -279,11 +292,18 @@ void Profiler::enter(hosts::Text function) {
     top().culprit.reset();
 }
 
-void Profiler::leave(bool failed) {
-    if (top().kind != FrameKind::asset || --top().host_depth > 0) return;
+bool Profiler::leave(bool failed) {
+    if (top().invocation) return top().invocation->needs_handle();
+    if (top().kind != FrameKind::asset || --top().host_depth > 0) return false;
     settle();
     if (failed && !top().culprit) top().culprit = top().payer;
     top().payer = top().own_payer;
+    return false;
+}
+
+/// The host may call other host functions first, so the last result is the one that Wasm gets.
+void Profiler::result(uint32_t handle) {
+    top().invocation->got_handle(handle);
 }
 
 void Profiler::storage(const hosts::StorageUse* use) {
@@ -292,49 +312,13 @@ void Profiler::storage(const hosts::StorageUse* use) {
     if (view(use->area) == "instance" && (kind == Use::write || kind == Use::remove)) {
         top().changed_instance = true;
     }
-    m_storage.add(*use, top().contract, top().payer);
+    const size_t access = m_storage.add(*use, top().contract, top().payer);
+    if (top().invocation) top().invocation->inputs.uses_key(access);
 }
 
-// Failures that the host raises.
-
-/// Appends `last`, after those of its ancestors that are not Wasm functions.
-void Profiler::append_native(std::vector<record::StackFrame>& stack, NodeId last) const {
-    const record::Node& node = m_record.node(last);
-    if (node.kind == NodeKind::root || node.kind == NodeKind::function) return;
-    append_native(stack, node.parent);
-    stack.push_back({.node = last});
-}
-
-void Profiler::raise_here() {
-    const Frame& frame = top();
-    std::vector<record::StackFrame> stack = m_machine.freeze();
-    const bool returned_it = frame.exit && frame.payer == frame.own_payer;
-    if (returned_it && frame.exit->node != record::root_node) {
-        append_native(stack, frame.place.node);
-        stack.push_back(*frame.exit);
-    } else {
-        append_native(stack, frame.culprit.value_or(frame.payer));
-    }
-    m_failures.raise({.stack = std::move(stack),
-                      .contract = frame.contract,
-                      .refused = m_refused,
-                      .depth = m_frames.size() - 1});
-}
-
-/// Returns whether to mark the diagnostics, which is done once, when the error is first known.
-bool Profiler::note_error(std::optional<HostError> error) {
-    if (!m_failures.unwinding()) raise_here();
-    const bool marked = m_failures.pass(error, m_marks);
-    m_marks += marked ? 1 : 0;
-    return marked;
-}
-
-bool Profiler::caught() {
-    settle();
-    // The caller gets a generic error; the diagnostics have the real one.
-    const bool marked = note_error(std::nullopt);
-    m_failures.recover();
-    return marked;
+void Profiler::finishing(const hosts::Objects* objects) {
+    m_record.storage = m_storage.accesses(m_directory.names());
+    m_failures.read_values({m_parsed, m_record, m_directory.names(), *objects}, m_observer);
 }
 
 void Profiler::finish(const Invoked& invoked) {
@@ -347,7 +331,6 @@ void Profiler::finish(const Invoked& invoked) {
     const Diagnostics diagnostics(invoked, names);
     m_costs.close(m_record);
     m_record.totals = outcome.totals;
-    m_record.storage = m_storage.accesses(names);
     m_failures.explain(outcome.error, m_costs.passed(), diagnostics, m_record);
     if (m_call_log) m_call_log->add_texts(diagnostics);
     diagnostics.add_emitted(m_record.facts);

@@ -11,6 +11,7 @@
 #include "soroban/host/directory.hpp"
 #include "soroban/host/embedding.hpp"
 #include "soroban/host/failures.hpp"
+#include "soroban/host/invocation_log.hpp"
 #include "soroban/host/run.hpp"
 #include "soroban/host/storage_log.hpp"
 
@@ -26,9 +27,11 @@ public:
     bool push(const hosts::Frame* pushed);
     bool pop(hosts::Ending ending);
     void enter(hosts::Text function);
-    void leave(bool failed);
+    bool leave(bool failed);
+    void result(uint32_t handle);
     void storage(const hosts::StorageUse* use);
     bool caught();
+    void finishing(const hosts::Objects* objects);
     void end();
 
     // From the engine.
@@ -37,14 +40,14 @@ public:
     void instantiated(const shim::Module& module, bool succeeded) override;
     void growing() override;
     void grew(uint64_t bytes, bool possible, bool allowed) override;
-    engine::Placement calling() override;
+    engine::Placement calling(const engine::Instance& instance,
+                              std::span<const engine::Cell> arguments) override;
     void returned(engine::Outcome& outcome) override;
     void consumed(uint64_t fuel) override { m_costs.expect_wasm(fuel * m_cpu_per_fuel); }
-    void entering_host(std::string_view function, std::span<const engine::Cell> arguments) override;
-    void left_host(std::string_view function, std::span<const engine::Cell> arguments,
-                   std::optional<engine::Cell> result) override;
+    void entering_host(const ImportCall& call) override;
+    void left_host(const ImportCall& call, std::optional<engine::Cell> result) override;
 
-    /// Completes the record's tree, failures, storage accesses, call log, events and result.
+    /// Completes the record's tree, failures, call log, events and result.
     void finish(const Invoked& invoked);
 
 private:
@@ -53,6 +56,8 @@ private:
         hosts::FrameKind kind = hosts::FrameKind::call;
         record::ContractId contract = record::no_contract;
         std::string function;
+        /// For each argument, the host's handle if it is an object.
+        std::vector<uint32_t> arguments;
         /// The node that is charged while no host function of this frame runs, and the one that is
         /// charged now.
         record::NodeId own_payer = record::root_node;
@@ -67,6 +72,8 @@ private:
         /// In an asset contract: how deep host functions are nested.
         uint32_t host_depth = 0;
         bool changed_instance = false;
+        /// Set once its Wasm begins to run.
+        std::optional<InvocationLog> invocation;
     };
 
     /// Holds instantiation costs until the host pushes the frame that names the contract.
@@ -98,14 +105,17 @@ private:
     Frame open_frame(const hosts::Frame& pushed);
     bool log_call(record::CallEvent::Kind kind, const Frame& frame, record::StackFrame at,
                   std::string_view text = {});
+    void raise(Origin origin);
     void raise_here();
     void append_native(std::vector<record::StackFrame>& stack, record::NodeId last) const;
     bool note_error(std::optional<HostError> error);
     bool keep_going();
-    chain::HostCall host_call(std::string_view function, std::span<const engine::Cell> arguments);
+    chain::HostCall host_call(const ImportCall& call);
 
+    const ParsedCase& m_parsed;
     const chain::Session& m_session;
     chain::Observer* const m_observer;
+    const record::Alignment* const m_alignment;
     record::Record& m_record;
     const record::Cost m_limits;
     const uint64_t m_cpu_per_fuel;
@@ -122,6 +132,7 @@ private:
     std::unordered_map<HostSite, record::NodeId, HostSiteHash> m_host_nodes;
     size_t m_marks = 0;
     uint64_t m_host_calls = 0;
+    uint32_t m_invocations = 0;
 };
 
 }  // namespace costprof::soroban::host

@@ -36,8 +36,10 @@ hosts::Observer observer_of(host::Profiler& profiler) {
             .pop = HostCallback<&Profiler::pop>::call,
             .enter = HostCallback<&Profiler::enter>::call,
             .leave = HostCallback<&Profiler::leave>::call,
+            .result = HostCallback<&Profiler::result>::call,
             .storage = HostCallback<&Profiler::storage>::call,
             .caught = HostCallback<&Profiler::caught>::call,
+            .finishing = HostCallback<&Profiler::finishing>::call,
             .end = HostCallback<&Profiler::end>::call};
 }
 
@@ -60,6 +62,7 @@ host::Invoked invoke_counted(const host::ParsedCase& parsed, const Names& names,
         record.failure = host::archived_failure(parsed.state.archived);
         return host::invoke(parsed, session.stop);
     }
+    if (options.alignment != nullptr) record = options.alignment->twins;
     host::Profiler profiler(parsed, names, options, session, record);
     const hosts::Observer observer = observer_of(profiler);
     host::Invoked invoked = host::invoke(parsed, session.stop, &observer, &profiler);

@@ -4,6 +4,7 @@
 
 #include "chain/observer.hpp"
 #include "chain/session.hpp"
+#include "record/alignment.hpp"
 #include "soroban/host/outcome.hpp"
 #include "soroban/ledger/case.hpp"
 #include "soroban/spec/names.hpp"
@@ -20,6 +21,7 @@ struct ProfileOptions {
     /// Whether to keep the log of calls.
     bool trace = false;
     chain::Observer* observer = nullptr;
+    const record::Alignment* alignment = nullptr;
 };
 
 /// Runs and counts. The record is whole: tree, failure, result, events, resources and fee.

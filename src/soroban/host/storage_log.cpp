@@ -5,8 +5,8 @@
 
 namespace costprof::soroban::host {
 
-void StorageLog::add(const hosts::StorageUse& use, record::ContractId contract,
-                     record::NodeId node) {
+size_t StorageLog::add(const hosts::StorageUse& use, record::ContractId contract,
+                       record::NodeId node) {
     const auto kind = static_cast<record::StorageAccess::Kind>(use.kind);
     const bool is_xdr = use.key.size > 0;
     const std::string_view value = is_xdr ? as_text(view(use.key)) : view(use.key_text);
@@ -17,6 +17,7 @@ void StorageLog::add(const hosts::StorageUse& use, record::ContractId contract,
     const auto [known, is_new] = m_positions.try_emplace(std::move(access), m_accesses.size());
     if (is_new) m_accesses.push_back({.kind = kind, .contract = contract, .node = node});
     ++m_accesses[known->second].times;
+    return known->second;
 }
 
 std::vector<record::StorageAccess> StorageLog::accesses(const Names& names) const {

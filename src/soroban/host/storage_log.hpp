@@ -16,7 +16,8 @@ public:
     /// Past this many, further keys are counted together.
     static constexpr size_t max_accesses = 5'000;
 
-    void add(const hosts::StorageUse& use, record::ContractId contract, record::NodeId node);
+    /// Returns its index in `accesses`.
+    size_t add(const hosts::StorageUse& use, record::ContractId contract, record::NodeId node);
 
     /// In the order of their first use.
     [[nodiscard]] std::vector<record::StorageAccess> accesses(const Names& names) const;

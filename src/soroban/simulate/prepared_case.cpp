@@ -40,13 +40,14 @@ PreparedCase::PreparedCase(SimulatedCase prepared, Origin origin, Names names, b
 }
 
 PreparedCase::Profiled PreparedCase::count(const SimulatedCase& run, const Names& names,
-                                           chain::Observer* observer,
+                                           const chain::RunOptions& options,
                                            chain::Session session) const {
     // After a stop during simulation, lets the run go on for 100 ms, so that there is a partial
     // profile.
     if (session.stopped()) session.stop = StopToken::after(std::chrono::milliseconds(100));
     Profiled profiled;
-    profiled.outcome = profile_case(run.made, names, {m_trace, observer}, session, profiled.record);
+    profiled.outcome = profile_case(run.made, names, {m_trace, options.observer, options.alignment},
+                                    session, profiled.record);
     std::ranges::copy(run.notes, std::back_inserter(profiled.record.facts.notes));
     return profiled;
 }
@@ -54,7 +55,7 @@ PreparedCase::Profiled PreparedCase::count(const SimulatedCase& run, const Names
 PreparedCase::Profiled PreparedCase::profile(const chain::RunOptions& options,
                                              const chain::Session& session) const {
     if (!options.limits && options.code.empty()) {
-        Profiled profiled = count(m_prepared, m_names, options.observer, session);
+        Profiled profiled = count(m_prepared, m_names, options, session);
         annotate(profiled, true);
         return profiled;
     }
@@ -73,7 +74,7 @@ PreparedCase::Profiled PreparedCase::profile(const chain::RunOptions& options,
         override_code(state, parse_hash(hash, "a code hash"), upload_code(state, module->released));
     }
     Profiled profiled =
-        count(make_case(invocation, state, m_origin.signers), names, options.observer, session);
+        count(make_case(invocation, state, m_origin.signers), names, options, session);
     annotate(profiled, false);
     return profiled;
 }

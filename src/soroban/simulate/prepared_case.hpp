@@ -34,11 +34,11 @@ public:
 
 protected:
     /// Adds what only the maker of the call knows. The record already has the notes on signing.
-    virtual void annotate(Profiled& profiled, bool ran_as_prepared) const = 0;
+    virtual void annotate(Profiled& /*profiled*/, bool /*ran_as_prepared*/) const {}
 
 private:
     [[nodiscard]] Profiled count(const SimulatedCase& run, const Names& names,
-                                 chain::Observer* observer, chain::Session session) const;
+                                 const chain::RunOptions& options, chain::Session session) const;
 
     SimulatedCase m_prepared;
     Origin m_origin;

@@ -33,6 +33,11 @@ Bytes with_shaken_spec(Bytes module) {
 
 }  // namespace
 
+Bytes meta_entry(std::string_view key, std::string_view value) {
+    return ask_for_xdr(
+        [&] { return formats::meta_entry(to_rust(as_bytes(key)), to_rust(as_bytes(value))); });
+}
+
 Bytes as_released(ByteView module) {
     Bytes stripped = wasm::without_custom_sections(module, wasm::is_symbol_section);
     // An optimised build was shaken first, and Binaryen may since have cut the markers' zero bytes.

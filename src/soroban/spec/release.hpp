@@ -10,4 +10,7 @@ namespace costprof::soroban {
 /// nothing to lose keeps its bytes and its hash. Throws `InputError` for a malformed module.
 Bytes as_released(ByteView module);
 
+/// An `ScMetaEntry` in XDR.
+Bytes meta_entry(std::string_view key, std::string_view value);
+
 }  // namespace costprof::soroban

@@ -68,6 +68,20 @@ void add_spec_entry(Spec& spec, const formats::SpecEntry& entry) {
     }
 }
 
+/// One case for each name.
+std::vector<SpecCase> errors_numbered(const Spec& spec, uint32_t number) {
+    std::vector<SpecCase> found;
+    for (const auto& [name, type] : spec.types) {
+        for (const SpecCase& one : type.cases) {
+            if (type.kind == UserType::Kind::error_enum && one.number == number &&
+                std::ranges::count(found, one.name, &SpecCase::name) == 0) {
+                found.push_back(one);
+            }
+        }
+    }
+    return found;
+}
+
 }  // namespace
 
 const SpecFunction* Spec::find_function(std::string_view name) const {
@@ -76,21 +90,17 @@ const SpecFunction* Spec::find_function(std::string_view name) const {
 }
 
 std::optional<SpecCase> Spec::find_error(uint32_t number) const {
+    const std::vector<SpecCase> cases = errors_numbered(*this, number);
+    if (cases.empty()) return std::nullopt;
+    return SpecCase{join(error_names(number), " or "), cases.size() == 1 ? cases[0].doc : "",
+                    number};
+}
+
+std::vector<std::string> Spec::error_names(uint32_t number) const {
     std::vector<std::string> names;
-    std::string doc;
-    for (const auto& [name, type] : types) {
-        for (const SpecCase& one : type.cases) {
-            if (type.kind == UserType::Kind::error_enum && one.number == number &&
-                std::ranges::count(names, one.name) == 0) {
-                doc = names.empty() ? one.doc : "";
-                names.push_back(one.name);
-            }
-        }
-    }
-    if (names.empty()) {
-        return std::nullopt;
-    }
-    return SpecCase{join(names, " or "), doc, number};
+    std::ranges::transform(errors_numbered(*this, number), std::back_inserter(names),
+                           &SpecCase::name);
+    return names;
 }
 
 Bytes joined_sections(ByteView module, std::string_view name) {
@@ -115,6 +125,14 @@ Spec read_spec(ByteView module) {
                          error.what());
     }
     return spec;
+}
+
+Spec readable_spec(ByteView module) {
+    try {
+        return read_spec(module);
+    } catch (const InputError&) {
+        return {};
+    }
 }
 
 bool is_callable(const SpecFunction& function) {

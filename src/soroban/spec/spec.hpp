@@ -59,6 +59,8 @@ struct Spec {
     /// The case with that number. Where several error enums have it, their names are joined by
     /// " or " and there is no doc.
     [[nodiscard]] std::optional<SpecCase> find_error(uint32_t number) const;
+    /// Those names, one by one.
+    [[nodiscard]] std::vector<std::string> error_names(uint32_t number) const;
 };
 
 /// The content of all custom sections with that name.
@@ -66,6 +68,8 @@ Bytes joined_sections(ByteView module, std::string_view name);
 
 /// Empty if there is no `contractspecv0` section. Throws `InputError` on damage.
 Spec read_spec(ByteView module);
+/// The same for explaining a failure, which does without a damaged spec.
+Spec readable_spec(ByteView module);
 
 /// The functions of the built-in asset contract.
 const Spec& asset_spec();

@@ -182,10 +182,17 @@ Bytes SorobanChain::set_up(Invocation invocation, const std::string& what) {
     record::Cost& limits = invocation.limits;
     limits.cpu = std::max<uint64_t>(limits.cpu, mainnet.tx_max_instructions);
     limits.memory = std::max<uint64_t>(limits.memory, mainnet.tx_memory_limit);
-    Outcome outcome = run_case(make_case(invocation, state, names).made, state.session.stop);
+    SimulatedCase simulated = make_case(invocation, state, names);
+    Outcome outcome = run_case(simulated.made, state.session.stop);
     if (!outcome.result) {
-        throw InputError("{} failed: {}", printable(what),
-                         failure_text(outcome, state, names.shown()));
+        std::string text = failure_text(outcome, state, names.shown());
+        if (state.session.explain_failure && !state.session.stopped()) {
+            const auto call = std::make_shared<const PreparedCase>(
+                std::move(simulated), origin_of(std::move(invocation)), names.shown(), false);
+            text +=
+                "\n\n" + state.session.explain_failure({what, call->run({}, state.session), call});
+        }
+        throw InputError("{} failed: {}", printable(what), text);
     }
     state.apply(outcome.changes);
     return std::move(*outcome.result);

@@ -9,10 +9,15 @@ static_assert(static_cast<int>(Value::Kind::nonce) == static_cast<int>(formats::
 Value from_rust(const formats::Value& value) {
     Value copy{.kind = static_cast<Value::Kind>(value.kind),
                .text = text_from_rust(value.text),
-               .error = {static_cast<ErrorType>(value.error_type), value.error_code}};
+               .error = {static_cast<ErrorType>(value.error_type), value.error_code},
+               .xdr_type = value.xdr_type};
     copy.items.reserve(value.items.size());
     for (const formats::Value& item : value.items) copy.items.push_back(from_rust(item));
     return copy;
+}
+
+std::string Value::type() const {
+    return std::string(formats::value_type_name(xdr_type));
 }
 
 const Value* Value::field(std::string_view name) const {

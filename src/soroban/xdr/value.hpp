@@ -35,7 +35,11 @@ struct Value {
     HostError error;
     /// A vector's items. A map, and an instance's storage, alternate keys and values.
     std::vector<Value> items;
+    /// Its `ScValType`.
+    uint32_t xdr_type = 0;
 
+    /// As a spec names it: "u32", "symbol", "vec".
+    [[nodiscard]] std::string type() const;
     [[nodiscard]] bool is_symbol(std::string_view name) const {
         return kind == Kind::symbol && text == name;
     }

@@ -2,7 +2,10 @@
 
 mod boundary;
 mod declarations;
+mod entries;
 mod reader;
+mod types;
+mod variables;
 
 /// A Rust symbol's path without its hash. Any other name is kept.
 fn demangle(symbol: &[u8]) -> String {

@@ -31,6 +31,7 @@ pub mod ffi {
 
     struct Value {
         kind: ValueKind,
+        xdr_type: u32,
         text: Vec<u8>,
         error_type: u32,
         error_code: u32,
@@ -186,6 +187,7 @@ pub mod ffi {
         fn ed25519_sign(secret: &[u8; 32], message: &[u8]) -> [u8; 64];
 
         fn read_value(xdr: &[u8]) -> Result<Value>;
+        fn value_type_name(xdr_type: u32) -> String;
         fn read_event(xdr: &[u8]) -> Result<Event>;
         /// These two are empty for a number that the XDR does not define.
         fn error_type_name(error_type: u32) -> &'static str;
@@ -259,6 +261,7 @@ pub mod ffi {
         /// Of the content of `contractenvmetav0`.
         fn required_protocol(section: &[u8]) -> Result<u32>;
         /// The spec section as `stellar contract build` rewrites it; empty if it would not.
+        fn meta_entry(key: &[u8], value: &[u8]) -> Result<Vec<u8>>;
         fn shaken_spec(module: &[u8], spec: &[u8], meta: &[u8]) -> Result<Vec<u8>>;
     }
 }

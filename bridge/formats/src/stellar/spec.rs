@@ -5,7 +5,8 @@ use std::{collections::HashSet, io::Cursor};
 use costprof_xdr_json::limits;
 use soroban_spec::{read::parse_raw, shaking};
 use stellar_xdr::{
-    Limited, ReadXdr, ScEnvMetaEntry, ScMetaEntry, ScSpecEntry, ScSpecTypeDef, ScSpecUdtUnionCaseV0,
+    Limited, ReadXdr, ScEnvMetaEntry, ScMetaEntry, ScMetaV0, ScSpecEntry, ScSpecTypeDef,
+    ScSpecUdtUnionCaseV0,
 };
 
 use super::boundary::ffi::{SpecEntry, SpecEntryKind, SpecMember, SpecType};
@@ -101,6 +102,11 @@ pub fn required_protocol(section: &[u8]) -> Result<u32> {
     let ScEnvMetaEntry::ScEnvMetaKindInterfaceVersion(version) =
         ScEnvMetaEntry::read_xdr(&mut reader(section)).map_err(invalid::<ScEnvMetaEntry>)?;
     Ok(version.protocol)
+}
+
+pub fn meta_entry(key: &[u8], value: &[u8]) -> Result<Vec<u8>> {
+    let (key, val) = (key.try_into()?, value.try_into()?);
+    write(&ScMetaEntry::ScMetaV0(ScMetaV0 { key, val }))
 }
 
 pub fn shaken_spec(module: &[u8], spec: &[u8], meta: &[u8]) -> Result<Vec<u8>> {

@@ -3,16 +3,17 @@
 use ethnum::{I256, U256};
 use stellar_xdr::{
     ContractEventBody, ContractEventType, DiagnosticEvent, Duration, ScError, ScErrorCode,
-    ScErrorType, ScMap, ScVal, StringM, TimePoint,
+    ScErrorType, ScMap, ScVal, ScValType, StringM, TimePoint,
 };
 
 use super::boundary::ffi::{Event, Value, ValueKind};
-use super::xdr::{read, write};
+use super::xdr::{arm_name, read, write};
 use crate::guard::Result;
 
 fn leaf(kind: ValueKind, text: impl Into<Vec<u8>>) -> Value {
     Value {
         kind,
+        xdr_type: 0,
         text: text.into(),
         error_type: 0,
         error_code: 0,
@@ -51,6 +52,18 @@ fn error(error: &ScError) -> Value {
 }
 
 pub fn value_of(value: &ScVal) -> Value {
+    Value {
+        xdr_type: value.discriminant() as u32,
+        ..content_of(value)
+    }
+}
+
+/// As a spec names the type: "u32", "symbol".
+pub fn value_type_name(xdr_type: u32) -> String {
+    ScValType::try_from(xdr_type as i32).map_or(String::new(), |known| arm_name(known.name()))
+}
+
+fn content_of(value: &ScVal) -> Value {
     match value {
         ScVal::Void => leaf(ValueKind::nothing, ""),
         ScVal::Bool(truth) => leaf(ValueKind::boolean, truth.to_string()),

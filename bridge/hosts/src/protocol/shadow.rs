@@ -68,7 +68,11 @@ pub fn current_contract(host: &Host) -> Option<[u8; 32]> {
 
 pub fn object(host: &Host, handle: u32) -> Option<ScVal> {
     // The host goes by the object's own type, whatever the tag.
-    let value = Val::from_payload(u64::from(handle) << 32 | Tag::VecObject as u64);
+    value(host, u64::from(handle) << 32 | Tag::VecObject as u64)
+}
+
+pub fn value(host: &Host, payload: u64) -> Option<ScVal> {
+    let value = Some(Val::from_payload(payload)).filter(|it| it.is_good())?;
     unmetered(host, READING_MEMORY, || {
         ScVal::try_from_val(host, &value).ok()
     })

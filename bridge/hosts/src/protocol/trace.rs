@@ -1,6 +1,12 @@
 //! Passes the host's trace events on to the observer.
 
-use std::{cell::Cell, fmt::Debug, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    ffi::c_void,
+    fmt::Debug,
+    ptr,
+    rc::Rc,
+};
 
 use costprof_trace::{self as text, parse_push, parse_storage_type, parse_value, Unrecognised};
 
@@ -12,7 +18,7 @@ use super::{
     },
     shadow,
 };
-use crate::abi::{Ending, Frame, FrameKind, Observer, StorageUse, Text, UseKind};
+use crate::abi::{Ending, Frame, FrameKind, Objects, Observer, StorageUse, Text, UseKind, Xdr};
 
 pub struct Tracer {
     observer: Observer,
@@ -65,16 +71,46 @@ fn tell(observer: &Observer, host: &Host, event: &TraceEvent) -> Result<bool, Un
             storage(observer, host, function, args)?;
         }
         TraceEvent::EnvRet(function, result) => {
-            (observer.leave)(observer.context, result.is_err());
+            if let (true, Ok(value)) = ((observer.leave)(observer.context, result.is_err()), result)
+            {
+                if let Some(handle) = text::result_handle(&format!("{value:?}")) {
+                    (observer.result)(observer.context, handle);
+                }
+            }
             if let ("try_call", Ok(value)) = (*function, result) {
                 let caught = parse_value(&format!("{value:?}"))?.is_error;
                 return Ok(caught && (observer.caught)(observer.context));
             }
         }
         TraceEvent::Begin => {}
-        TraceEvent::End => shadow::raise_memory_limit(host),
+        TraceEvent::End => {
+            offer_objects(observer, host);
+            shadow::raise_memory_limit(host);
+        }
     }
     Ok(false)
+}
+
+struct ObjectReader<'a> {
+    host: &'a Host,
+    last: RefCell<Vec<u8>>,
+}
+
+unsafe extern "C" fn read_object(reader: *const c_void, value: u64) -> Xdr {
+    let reader = &*reader.cast::<ObjectReader>();
+    let xdr = shadow::value(reader.host, value).and_then(|it| it.to_xdr(Limits::none()).ok());
+    reader.last.replace(xdr.unwrap_or_default());
+    reader.last.borrow()[..].into()
+}
+
+fn offer_objects(observer: &Observer, host: &Host) {
+    let last = RefCell::default();
+    let reader = ObjectReader { host, last };
+    let objects = Objects {
+        host: ptr::from_ref(&reader).cast(),
+        read: read_object,
+    };
+    (observer.finishing)(observer.context, &objects);
 }
 
 fn object(host: &Host, value: &text::Value) -> Option<ScVal> {
@@ -93,8 +129,11 @@ fn push(observer: &Observer, host: &Host, event: &str) -> Result<bool, Unrecogni
     let contract = function
         .as_ref()
         .and_then(|_| shadow::current_contract(host));
+    let arguments = text::parse_arguments(event)?;
+    let handles = Vec::from_iter(arguments.iter().map(|it| it.handle.unwrap_or(0)));
     let frame = Frame {
         kind,
+        arguments: handles[..].into(),
         contract: contract.unwrap_or_default(),
         function: match (&long_name, function) {
             (Some(ScVal::Symbol(name)), _) => Text::of(name.as_slice()),

@@ -1,0 +1,137 @@
+//! The entries of `.debug_info` by their offset, whichever unit holds them.
+
+use std::{
+    cell::{Cell, OnceCell},
+    sync::Arc,
+};
+
+use addr2line::gimli::{self, AttributeValue, DwAt};
+
+use crate::guard::Result;
+
+pub type Slice<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
+
+/// An inlined call refers to a definition, and that to a declaration. Damage can make it a cycle.
+const MAX_REFERENCES: usize = 8;
+const MAX_DEPTH: isize = 1_000;
+
+struct LazyUnit<'a> {
+    header: gimli::UnitHeader<Slice<'a>>,
+    unit: OnceCell<gimli::Result<gimli::Unit<Slice<'a>>>>,
+    nesting_checked: Cell<bool>,
+}
+
+pub struct Entries<'a> {
+    dwarf: Arc<gimli::Dwarf<Slice<'a>>>,
+    units: Vec<LazyUnit<'a>>,
+}
+
+#[derive(Clone)]
+pub struct Entry<'e, 'a> {
+    pub unit: gimli::UnitRef<'e, Slice<'a>>,
+    pub die: gimli::DebuggingInformationEntry<Slice<'a>>,
+}
+
+impl<'a> Entries<'a> {
+    pub fn new(dwarf: Arc<gimli::Dwarf<Slice<'a>>>) -> Result<Self> {
+        let mut units = Vec::new();
+        let mut headers = dwarf.units();
+        while let Some(header) = headers.next()? {
+            units.push(LazyUnit {
+                header,
+                unit: OnceCell::new(),
+                nesting_checked: Cell::new(false),
+            });
+        }
+        Ok(Self { dwarf, units })
+    }
+
+    pub fn at(&self, offset: usize) -> Result<Entry<'_, 'a>> {
+        let lazy = self.unit_holding(offset)?;
+        let unit = lazy.unit.get_or_init(|| self.dwarf.unit(lazy.header));
+        let unit = unit.as_ref().map_err(Clone::clone)?.unit_ref(&self.dwarf);
+        let die = unit.entry(gimli::UnitOffset(offset - unit.header.offset().0))?;
+        Ok(Entry { unit, die })
+    }
+
+    /// The first entry with the attribute, among `entry` and those that it completes.
+    pub fn holder<'e>(&'e self, entry: &Entry<'e, 'a>, name: DwAt) -> Result<Entry<'e, 'a>> {
+        let mut entry = entry.clone();
+        for _ in 0..MAX_REFERENCES {
+            let origin = entry.reference(gimli::DW_AT_abstract_origin);
+            match origin.or_else(|| entry.reference(gimli::DW_AT_specification)) {
+                Some(offset) if !entry.die.has_attr(name) => entry = self.at(offset)?,
+                _ => break,
+            }
+        }
+        Ok(entry)
+    }
+
+    /// `addr2line` recurses into inlined calls, and no guard catches an overflow of the stack.
+    pub fn check_nesting(&self, offset: usize) -> Result<()> {
+        let lazy = self.unit_holding(offset)?;
+        if lazy.nesting_checked.get() {
+            return Ok(());
+        }
+        let abbreviations = self.dwarf.abbreviations(&lazy.header)?;
+        let mut entries = lazy.header.entries_raw(&abbreviations, None)?;
+        while !entries.is_empty() {
+            if entries.next_depth() > MAX_DEPTH {
+                return Err(format!("its entries nest more than {MAX_DEPTH} deep").into());
+            }
+            if let Some(abbreviation) = entries.read_abbreviation()? {
+                entries.skip_attributes(abbreviation.attributes())?;
+            }
+        }
+        lazy.nesting_checked.set(true);
+        Ok(())
+    }
+
+    pub fn unit_offsets(&self) -> Vec<usize> {
+        self.units
+            .iter()
+            .map(|lazy| lazy.header.offset().0)
+            .collect()
+    }
+
+    fn unit_holding(&self, offset: usize) -> Result<&LazyUnit<'a>> {
+        let starts_before = |lazy: &LazyUnit| lazy.header.offset().0 <= offset;
+        let before = &self.units[..self.units.partition_point(starts_before)];
+        Ok(before.last().ok_or("a reference leads to no unit")?)
+    }
+}
+
+impl Entry<'_, '_> {
+    pub fn number(&self, name: DwAt) -> Option<u64> {
+        let value = self.die.attr(name)?;
+        let signed = || value.sdata_value().map(|number| number as u64);
+        value.udata_value().or_else(signed)
+    }
+
+    pub fn name(&self) -> Result<String> {
+        Ok(match self.die.attr_value(gimli::DW_AT_name) {
+            Some(name) => self.unit.attr_string(name)?.to_string_lossy().into(),
+            None => String::new(),
+        })
+    }
+
+    /// The offset of the entry that the attribute refers to.
+    pub fn reference(&self, name: DwAt) -> Option<usize> {
+        match self.die.attr_value(name)? {
+            AttributeValue::UnitRef(target) => self.unit.header.offset().0.checked_add(target.0),
+            AttributeValue::DebugInfoRef(target) => Some(target.0),
+            _ => None,
+        }
+    }
+
+    pub fn children(&self) -> Result<Vec<Self>> {
+        let mut tree = self.unit.entries_tree(Some(self.die.offset()))?;
+        let mut nodes = tree.root()?.children();
+        let mut children = Vec::new();
+        while let Some(node) = nodes.next()? {
+            let (unit, die) = (self.unit, node.entry().clone());
+            children.push(Self { unit, die });
+        }
+        Ok(children)
+    }
+}

@@ -1,0 +1,24 @@
+#pragma once
+
+// What every front end does with a call that has run.
+
+#include <string>
+
+#include "chain/chain.hpp"
+#include "profile/build.hpp"
+
+namespace costprof::api {
+
+/// Runs the call's debug twins, and builds its profile.
+profile::Profile profile_of(const chain::ProfiledCall& call, symbols::SymbolStore& store,
+                            const chain::Session& session,
+                            const profile::BuildOptions& options = {});
+
+/// Has each source file's path as it opens from the working directory, if the file was found.
+profile::Profile with_local_paths(profile::Profile profile);
+
+/// For `Session::explain_failure`.
+std::string explain_failure(const chain::ProfiledCall& call, symbols::SymbolStore& store,
+                            const StopToken& stop, const profile::BuildOptions& options = {});
+
+}  // namespace costprof::api

@@ -1,0 +1,24 @@
+#pragma once
+
+// A contract may import another's module with `contractimport!`, from a path in the target folder.
+// Cargo knows nothing of that dependency.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "build/project.hpp"
+
+namespace costprof::build {
+
+struct Members {
+    std::filesystem::path workspace;
+    /// Those that make a module, by the stem of its file.
+    std::map<std::string, Package> packages;
+};
+
+/// The `wanted` packages, each after those that it imports. A member that is not wanted is added
+/// if a file that is imported from it is missing.
+std::vector<Package> in_import_order(const std::vector<Package>& wanted, const Members& members);
+
+}  // namespace costprof::build
