@@ -1,6 +1,9 @@
 #include "build/build.hpp"
 
+#include <set>
+
 #include "build/compile.hpp"
+#include "build/imports.hpp"
 #include "build/optimise.hpp"
 #include "soroban/spec/release.hpp"
 #include "support/files.hpp"
@@ -93,47 +96,85 @@ Built finish_module(const Package& package, Bytes compiled, const fs::path& file
     return built;
 }
 
+/// Returns why there is none, if it cannot be built: the module is of use without it.
+std::optional<std::string> write_twin(const Request& request, const Project& project,
+                                      const Package& package, const Toolchain& toolchain,
+                                      ByteView module, const fs::path& module_file) {
+    // An older twin could pass for this build's, if only a panic's message has changed.
+    const fs::path file = symbols::twin_path(module_file);
+    std::error_code ignored;
+    fs::remove(file, ignored);
+    if (!request.twin) return std::nullopt;
+    try {
+        const auto twin =
+            wasm::read_module_file(compile_twin(request, project, package, toolchain));
+        write_file(file, as_text(symbols::encode_twin(*twin, module)));
+        return std::nullopt;
+    } catch (const InputError& error) {
+        return fmt::format("{} has no debug twin: {}. Pass {}=false not to try",
+                           module_file.string(), error.what(), Setting::twin);
+    }
+}
+
+// NOLINTBEGIN(misc-no-recursion): each imported file is asked for once
+class Builder {
+public:
+    explicit Builder(const std::function<void(const Built&)>& done) : m_done(done) {}
+
+    void build(const Request& request, const Project& project) {
+        const Bytes meta = meta_entries(request.meta);
+        // Check for missing tools first, because compiling takes minutes.
+        std::map<Product, Toolchain> toolchains;
+        for (const Package& package : project.packages) {
+            if (toolchains.contains(package.product)) continue;
+            toolchains[package.product] = find_toolchain(project, package.product);
+        }
+        if (request.optimize && toolchains.contains(Product::contract) && !m_binaryen)
+            m_binaryen.emplace();
+        const fs::path out_dir = make_out_dir(request, project);
+
+        for (const Package& package : project.packages) {
+            for (const fs::path& file : package.foreign_imports)
+                build_if_missing(file, request, out_dir);
+            const Toolchain& toolchain = toolchains[package.product];
+            const fs::path compiled = compile(request, project, package, toolchain);
+            const auto module = wasm::read_module_file(compiled);
+            const bool optimised = m_binaryen && package.product == Product::contract;
+            Built built = finish_module(package, *module, out_dir / compiled.filename(), meta,
+                                        optimised ? &*m_binaryen : nullptr);
+            if (auto problem =
+                    write_twin(request, project, package, toolchain, *module, built.file)) {
+                built.warnings.push_back(std::move(*problem));
+            }
+            m_done(built);
+        }
+    }
+
+private:
+    /// For a file that is imported from another project's target folder.
+    void build_if_missing(const fs::path& file, const Request& importer, const fs::path& out_dir) {
+        const fs::path folder = project_that_builds(file);
+        if (std::error_code error;
+            folder.empty() || fs::exists(file, error) || !m_asked.insert(file).second)
+            return;
+        const Request request{.directory = folder,
+                              .out_dir = out_dir,
+                              .optimize = importer.optimize,
+                              .twin = importer.twin,
+                              .locked = importer.locked};
+        build(request, read_project_for(request, file));
+    }
+
+    const std::function<void(const Built&)>& m_done;
+    std::optional<Binaryen> m_binaryen;
+    std::set<fs::path> m_asked;
+};
+// NOLINTEND(misc-no-recursion)
+
 }  // namespace
 
 void build_project(const Request& request, const std::function<void(const Built&)>& done) {
-    const Bytes meta = meta_entries(request.meta);
-    const Project project = read_project(request);
-
-    // Check for missing tools first, because compiling takes minutes.
-    std::map<Product, Toolchain> toolchains;
-    for (const Package& package : project.packages) {
-        if (toolchains.contains(package.product)) continue;
-        toolchains[package.product] = find_toolchain(project, package.product);
-    }
-    std::optional<Binaryen> binaryen;
-    if (request.optimize && toolchains.contains(Product::contract)) binaryen.emplace();
-    const fs::path out_dir = make_out_dir(request, project);
-
-    for (const Package& package : project.packages) {
-        const Toolchain& toolchain = toolchains[package.product];
-        const fs::path compiled = compile(request, project, package, toolchain);
-        const auto module = wasm::read_module_file(compiled);
-        const bool optimised = binaryen && package.product == Product::contract;
-        Built built = finish_module(package, *module, out_dir / compiled.filename(), meta,
-                                    optimised ? &*binaryen : nullptr);
-
-        // An older twin could pass for this build's, if only a panic's message has changed.
-        const fs::path twin_file = symbols::twin_path(built.file);
-        std::error_code ignored;
-        fs::remove(twin_file, ignored);
-        try {
-            if (request.twin) {
-                const auto twin =
-                    wasm::read_module_file(compile_twin(request, project, package, toolchain));
-                write_file(twin_file, as_text(symbols::encode_twin(*twin, *module)));
-            }
-        } catch (const InputError& error) {
-            built.warnings.push_back(
-                fmt::format("{} has no debug twin: {}. Pass {}=false not to try",
-                            built.file.string(), error.what(), Setting::twin));
-        }
-        done(built);
-    }
+    Builder(done).build(request, read_project(request));
 }
 
 }  // namespace costprof::build

@@ -60,15 +60,6 @@ std::set<fs::path> imports_of(const Package& package) {
     return files;
 }
 
-/// "pool", for "target/wasm32v1-none/release/pool.optimized.wasm". Empty for a file outside a
-/// target folder, which is the project's own and never ours to write.
-std::string module_stem(const fs::path& file, const fs::path& target_directory) {
-    const fs::path inside = file.lexically_relative(target_directory);
-    const bool is_output = !inside.empty() && *inside.begin() != "..";
-    const std::string name = file.filename().string();
-    return is_output ? name.substr(0, name.find('.')) : "";
-}
-
 class ImportOrder {
 public:
     ImportOrder(const std::vector<Package>& wanted, const Members& members)
@@ -78,9 +69,10 @@ public:
     void visit(Package package) {
         if (!m_visited.insert(package.name).second) return;
         for (const fs::path& file : imports_of(package)) {
-            const auto member =
-                m_members.packages.find(module_stem(file, m_members.workspace / "target"));
-            if (member == m_members.packages.end()) {
+            const auto member = m_members.packages.find(module_stem(file));
+            // A file outside the target folder is the project's own, and never ours to write.
+            if (member == m_members.packages.end() ||
+                project_that_builds(file) != m_members.workspace) {
                 package.foreign_imports.push_back(file);
                 continue;
             }
@@ -103,6 +95,22 @@ private:
 };
 
 }  // namespace
+
+fs::path project_that_builds(const fs::path& file) {
+    for (fs::path folder = file; folder.has_relative_path(); folder = folder.parent_path()) {
+        std::error_code error;
+        if (folder.filename() == "target" &&
+            fs::exists(folder.parent_path() / "Cargo.toml", error)) {
+            return folder.parent_path();
+        }
+    }
+    return {};
+}
+
+std::string module_stem(const fs::path& file) {
+    const std::string name = file.filename().string();
+    return name.substr(0, name.find('.'));
+}
 
 std::vector<Package> in_import_order(const std::vector<Package>& wanted, const Members& members) {
     ImportOrder order(wanted, members);

@@ -21,4 +21,10 @@ struct Members {
 /// if a file that is imported from it is missing.
 std::vector<Package> in_import_order(const std::vector<Package>& wanted, const Members& members);
 
+/// The Cargo project whose target folder holds the file; empty if there is none.
+std::filesystem::path project_that_builds(const std::filesystem::path& file);
+
+/// "pool", for "target/wasm32v1-none/release/pool.optimized.wasm".
+std::string module_stem(const std::filesystem::path& file);
+
 }  // namespace costprof::build

@@ -147,6 +147,18 @@ Finished run_rust_tool(const Command& command) {
     return finished;
 }
 
+Project read_project_for(const Request& request, const fs::path& file) {
+    const json metadata = cargo_metadata(request);
+    const Members members = importable_members(metadata);
+    Project project{request.directory, metadata.at("target_directory").get<std::string>()};
+    if (const auto member = members.packages.find(module_stem(file));
+        member != members.packages.end()) {
+        project.packages = in_import_order({member->second}, members);
+        project.packages.back().imported_as.push_back(file);
+    }
+    return project;
+}
+
 Project read_project(const Request& request) {
     if (std::error_code error; !fs::is_directory(request.directory, error)) {
         throw InputError("{} is not a folder; name the one that holds Cargo.toml",

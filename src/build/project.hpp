@@ -21,7 +21,7 @@ struct Package {
     std::vector<std::string> features;
     /// The files that other packages import this one's module from.
     std::vector<std::filesystem::path> imported_as;
-    /// The files that it imports, and that nothing in the project builds.
+    /// The files that it imports, and that no member of its workspace builds.
     std::vector<std::filesystem::path> foreign_imports;
 };
 
@@ -29,11 +29,13 @@ struct Project {
     /// Where Cargo runs, which decides its configuration and toolchain.
     std::filesystem::path directory;
     std::filesystem::path target_directory;
-    /// The packages to build, each after those that it imports; never empty.
+    /// The packages to build, each after those that it imports.
     std::vector<Package> packages;
 };
 
 Project read_project(const Request& request);
+/// Has only the package whose module `file` is, with those that it imports.
+Project read_project_for(const Request& request, const std::filesystem::path& file);
 
 /// Runs `cargo` or `rustc`. If it is missing, throws an `InputError` that says how to install Rust.
 Finished run_rust_tool(const Command& command);

@@ -17,6 +17,9 @@ using record::NodeId;
 /// loop, the second for one that was still running.
 constexpr double dominant_share = 0.5;
 constexpr double notable_share = 0.1;
+/// A loop with that smaller share must also have gone round this often. In fewer rounds it is only
+/// where the budget happened to end.
+constexpr double notable_iterations = 10;
 
 struct RunawayCandidate {
     Runaway runaway;
@@ -64,7 +67,8 @@ public:
         }
         if (chosen != nullptr) return chosen->runaway;
         for (const RunawayCandidate& candidate : all) {
-            if (candidate.runaway.active) return candidate.runaway;
+            if (candidate.runaway.active && candidate.iterations_per_entry() >= notable_iterations)
+                return candidate.runaway;
         }
         return std::nullopt;
     }

@@ -1,1 +1,1 @@
-costprof_library(profile USES costprof_diagnose costprof_record costprof_symbols nlohmann_json::nlohmann_json)
+costprof_library(profile USES costprof_diagnose costprof_record costprof_symbols costprof_wasm nlohmann_json::nlohmann_json)

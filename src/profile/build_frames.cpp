@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "wasm/instructions.hpp"
+
 namespace costprof::profile {
 namespace {
 
@@ -15,6 +17,32 @@ bool is_named(const Function& function, const std::vector<std::string>& names) {
     return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
         return function.without_type() == name || function.without_type() == name + "::{closure}";
     });
+}
+
+/// Unoptimised, a wrapper calls the method itself or through one generated function. Reading their
+/// code finds the method even if an argument was refused before it ran.
+const Function* find_twin_method(symbols::Symbolizer& twin, uint32_t exported,
+                                 const std::vector<std::string>& names) {
+    constexpr size_t most_wrappers = 4;
+    std::vector<uint32_t> wrappers{exported};
+    for (size_t next = 0; next < std::min(wrappers.size(), most_wrappers); ++next) {
+        if (!twin.function(wrappers[next]).wraps_method()) continue;
+        for (wasm::InstructionReader body(twin.module(), wrappers[next]); !body.done();) {
+            const wasm::Instruction& call = body.next();
+            if (call.opcode != wasm::Opcode::call || call.index < twin.module().imported_functions)
+                continue;
+            for (const SourceFrame& inlined : twin.inline_stack(wrappers[next], call.offset)) {
+                if (inlined.is_own() && is_named(*inlined.function, names)) return inlined.function;
+            }
+            const Function& callee = twin.function(call.index);
+            if (callee.wraps_method()) {
+                wrappers.push_back(call.index);
+            } else if (callee.role == symbols::Role::contract && is_named(callee, names)) {
+                return &callee;
+            }
+        }
+    }
+    return nullptr;
 }
 
 std::string_view type_of(const Function& function) {
@@ -145,11 +173,7 @@ const Function* FrameTable::method_of(NodeId node) {
     const uint32_t index = m_symbolized.node(node).function;
     const auto names = module.methods(index);
     if (m_symbolized.node(node).in_twin) {
-        for (const diagnose::SourceCall* call : m_twin_lines->tree().root_of(node).children) {
-            if (call->function != &module.function(index) && is_named(*call->function, names)) {
-                known->second = call->function;
-            }
-        }
+        known->second = find_twin_method(module, index, names);
     } else if (!names.empty()) {
         known->second = find_method(node, module.function(index), names);
     }

@@ -64,9 +64,10 @@ void StackTable::add_twin_counts(const Cursor& caller, const diagnose::SourceCal
         return descend(caller, m_frames.twin_frames(place.activation()));
     };
     const Cursor declared = stack_at({&call, call.function->file, call.function->line});
-    // A wrapper's frame is its method's, which counts the call.
-    if (!declared.last.is_placeholder && (!call.is_root() || call.function->wraps_method()) &&
-        !m_frames.is_inlined(declared.last.frame)) {
+    // A root shares its frame with the method, which may not have been reached.
+    const bool is_method = !call.is_root() && call.called_at.call->is_root() &&
+                           m_stacks[declared.stack].parent == caller.stack;
+    if (!is_method && !m_frames.is_inlined(declared.last.frame)) {
         m_stacks[declared.stack].calls += call.calls;
     }
     for (const auto& [key, line] : call.lines) {

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "build/tools.hpp"
+#include "profile/names.hpp"
 #include "profile/saved.hpp"
 #include "soroban/spec/release.hpp"
 #include "support/files.hpp"
@@ -124,14 +125,43 @@ TEST_F(BuiltExamples, KeepALineForNearlyAllWasmCostWhenOptimised) {
     }
 }
 
-TEST_F(BuiltExamples, KeepMostFailureSitesAndMarkTheRestWhenOptimised) {
+TEST_F(BuiltExamples, GiveEveryFailureItsLineAndLabelWithNoDoubt) {
+    for (const char* built : {"built", "built-optimised"}) {
+        for (const MarkedSite& site : marked_sites("fails")) {
+            SCOPED_TRACE(built + (" " + join(site.words, " ")));
+            ExampleCall call{"failures", {"--"}};
+            call.words.insert(call.words.end(), site.words.begin(), site.words.end());
+            const profile::Profile profile = profile_of(way(built), call);
+            const profile::Failure& failure = profile.failure.value();
+            EXPECT_EQ(failure.label, site.label);
+            EXPECT_EQ(location_text(profile, failure.backtrace.at(failure.culprit.value()).at),
+                      fmt::format("{}:{}", site.file, site.line));
+            EXPECT_EQ(failure.doubt + m_last.err, "");
+        }
+    }
+}
+
+TEST_F(BuiltExamples, GiveEveryRunawayItsLineWhenOptimised) {
+    for (const MarkedSite& site : marked_sites("loops")) {
+        SCOPED_TRACE(join(site.words, " "));
+        ExampleCall call{"failures", {"--max-instructions", "10000000", "--"}};
+        call.words.insert(call.words.end(), site.words.begin(), site.words.end());
+        const profile::Profile profile = profile_of(way("built-optimised"), call);
+        EXPECT_EQ(location_text(profile, profile.failure.value().runaway.value().at),
+                  fmt::format("{}:{}", site.file, site.line));
+        EXPECT_EQ(m_last.err, "");
+    }
+}
+
+TEST_F(BuiltExamples, WithoutTwinsKeepMostFailureSitesAndMarkTheRest) {
+    fs::copy(way("built-optimised/failures.wasm"), m_scratch.path());
     const std::vector<MarkedSite> sites = marked_sites("fails");
     size_t exact = 0;
     for (const MarkedSite& site : sites) {
         SCOPED_TRACE(join(site.words, " "));
         ExampleCall call{"failures", {"--source-root", source_path("examples/soroban"), "--"}};
         call.words.insert(call.words.end(), site.words.begin(), site.words.end());
-        const profile::Profile profile = profile_of(way("built-optimised"), call);
+        const profile::Profile profile = profile_of(m_scratch.path(), call);
         ASSERT_TRUE(profile.failure && profile.failure->culprit);
         const profile::Failure& failure = *profile.failure;
         const auto is_site = [&](const profile::BacktraceFrame& frame) {
@@ -184,9 +214,9 @@ TEST_F(BuiltExamples, AreRefusedAsTheSymbolsOfSlightlyDifferentSource) {
     ASSERT_THAT(text, HasSubstr(shift));
     write_file(source, text.replace(text.find(shift), shift.size(), "<< 14"));
 
-    Command build = profiler_command(
-        {"build", "--optimize=false", "--locked", "--out-dir", m_scratch / "edited"},
-        project / "compute");
+    Command build = profiler_command({"build", "--optimize=false", "--twin=false", "--locked",
+                                      "--out-dir", m_scratch / "edited"},
+                                     project / "compute");
     build.environment["CARGO_TARGET_DIR"] = way("target");
     const Finished built = run_command(build);
     ASSERT_EQ(built.status, 0) << built.err;

@@ -69,9 +69,9 @@ TEST(Sources, ARemappedRegistryPathIsFoundUnderCargoHome) {
     setenv("CARGO_HOME", cargo.path().c_str(), 1);
     Sources sources({});
     const SourceFile file = describe_file("index-fedcba9876543210/maths-1.0.0/src/lib.rs", "");
-    const std::string* text = sources.find(file, {}, any_text);
-    ASSERT_NE(text, nullptr);
-    EXPECT_EQ(*text, "fn half() {}");
+    const FoundSource* found = sources.find(file, {}, any_text);
+    ASSERT_NE(found, nullptr);
+    EXPECT_EQ(found->text, "fn half() {}");
 }
 
 TEST(Sources, OnlySourceFilesAreRead) {

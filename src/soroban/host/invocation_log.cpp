@@ -46,7 +46,10 @@ void InvocationLog::left_host(std::string_view function, std::span<const engine:
     if (is_unpacking(function)) m_handles->add_unpacked(function, arguments, memory());
 }
 
-void InvocationLog::returned() {
+void InvocationLog::returned(engine::Trap trap) {
+    if (m_aligned != nullptr && trap == engine::Trap::unreachable) m_twin_trap = m_aligned->exit;
+    if (m_aligned != nullptr && trap == engine::Trap::host)
+        m_twin_trap = m_aligned->host_calls.back();
     inputs.read_wanted_fields(memory());
     m_instance = nullptr;
 }

@@ -30,7 +30,9 @@ public:
     void left_host(std::string_view function, std::span<const engine::Cell> arguments,
                    std::optional<engine::Cell> result);
     /// The instance is about to go.
-    void returned();
+    void returned(engine::Trap trap);
+    /// Where the twin trapped, or made the host call that failed.
+    [[nodiscard]] std::optional<record::Position> twin_trap() const { return m_twin_trap; }
 
     /// The inputs as they are at a failure.
     [[nodiscard]] InputLog failing_inputs() const;
@@ -55,6 +57,7 @@ private:
     uint32_t m_invocation = 0;
     record::NodeId m_site = record::root_node;
     std::shared_ptr<Handles> m_handles;
+    std::optional<record::Position> m_twin_trap;
 };
 
 }  // namespace costprof::soroban::host

@@ -184,7 +184,11 @@ bool Profiler::push(const hosts::Frame* pushed) {
 bool Profiler::pop(hosts::Ending ending) {
     const std::optional<HostError> error = error_of(ending);
     settle();
-    const record::StackFrame at = top().exit.value_or(record::StackFrame{});
+    record::StackFrame at = top().exit.value_or(record::StackFrame{});
+    if (const auto twin =
+            m_call_log && top().invocation ? top().invocation->twin_trap() : std::nullopt) {
+        at = {m_record.site({at.node, at.offset}, *twin)};
+    }
     bool marked = false;
     if (!error) {
         m_failures.recover();
@@ -238,7 +242,7 @@ engine::Placement Profiler::calling(const engine::Instance& instance,
 void Profiler::returned(engine::Outcome& outcome) {
     Frame& frame = top();
     frame.place = m_frames[m_frames.size() - 2].place;
-    frame.invocation->returned();
+    frame.invocation->returned(outcome.trap);
     if (m_observer) m_observer->after_invocation(outcome);
     if (outcome.trap == engine::Trap::none) {
         frame.exit = outcome.exit;
