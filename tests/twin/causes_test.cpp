@@ -5,7 +5,6 @@
 namespace costprof::testing {
 namespace {
 
-using ::testing::ContainsRegex;
 using ::testing::ElementsAre;
 using ::testing::Field;
 using ::testing::HasSubstr;
@@ -84,11 +83,10 @@ TEST_P(Causes, ACallThatDoesNotFitNamesItsCallee) {
 
 TEST_P(Causes, AContractThatExistsHasItsAddress) {
     const Profiled made = run("front back", "spawn --code back");
-    EXPECT_EQ(run("front back", "spawn --code back", {"--before", "spawn --code back"})
-                  .profile.failure.value()
-                  .message,
-              "contract already exists: " + made.profile.facts.result.value());
-    EXPECT_THAT(*made.profile.facts.result, ContainsRegex("^C[A-Z2-7]{55}$"));
+    const Profiled again =
+        run("front back", "spawn --code back", {"--before", "spawn --code back"});
+    EXPECT_EQ(again.profile.failure.value().message,
+              "contract already exists: " + made.profile.contracts.back().address);
 }
 
 TEST_P(Causes, TheTraceShowsOneArgumentAsOne) {

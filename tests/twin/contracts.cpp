@@ -27,7 +27,8 @@ std::string TwinTest::add(const std::string& contract, bool with_twin, const std
 }
 
 Profiled TwinTest::profile(Words arguments) {
-    arguments.insert(arguments.begin(), {"--output", "profile.json"});
+    arguments.insert(arguments.begin() + (arguments[0] == "replay" ? 1 : 0),
+                     {"--output", "profile.json"});
     Finished finished = run_profiler(std::move(arguments), folder.path());
     if (finished.status > 1) throw std::runtime_error(finished.err);
     return {std::move(finished), profile::load(folder / "profile.json")};

@@ -94,7 +94,8 @@ TEST_F(TwinFiles, AnotherVersionOfTheFormatIsRefused) {
 
 TEST(TwinFormat, Version1IsPinned) {
     const Bytes module = wat(R"((module (memory 1) (func) (data (i32.const 0) "a")))");
-    EXPECT_EQ(to_hex(symbols::encode_twin(wat("(module)"), module)), "PINNED");
+    EXPECT_EQ(to_hex(symbols::encode_twin(wat("(module)"), module)),
+              "0061736d0100000000190d636f737470726f662e7477696e01f7e8ebd5a38cbaf9e801");
 }
 
 }  // namespace

@@ -51,34 +51,29 @@ void name_contract_error(Failure& failure, uint32_t number, const Origin& origin
 
 /// The host's own text for a call that does not fit its callee names no contract.
 void name_misfit_call(Failure& failure, const Origin& origin, const record::Record& record) {
+    // An asset contract looks its function up as any other symbol.
+    const bool is_missing =
+        failure.message.starts_with("trying to invoke non-existent contract function") ||
+        failure.message == "symbol not found in slice of strs: " + origin.function;
+    if (!is_missing && !failure.name.ends_with("UnexpectedSize")) return;
     const record::Contract& callee = record.contracts[origin.contract];
     const Spec spec = callee.code == record::no_code
                           ? asset_spec()
                           : readable_spec(*record.codes[callee.code].bytes);
     const SpecFunction* function = spec.find_function(origin.function);
-    if (function != nullptr && function->inputs.size() == origin.argument_count) return;
-    // Without a spec, only the error says that it is the function that is missing.
-    if (function == nullptr && !failure.name.ends_with("MissingValue")) return;
-    const std::string host_text = std::exchange(failure.message, {});
-    if (function == nullptr) {
-        failure.message = fmt::format("`{}` has no function `{}`{}", callee.name, origin.function,
-                                      suggestion(origin.function, callable_names(spec)));
-    } else {
-        failure.message =
-            fmt::format("`{}.{}` takes {} argument{}, and got {}", callee.name, origin.function,
-                        function->inputs.size(), function->inputs.size() == 1 ? "" : "s",
-                        origin.argument_count);
+    std::string text;
+    if (is_missing) {
+        text = fmt::format("`{}` has no function `{}`{}", callee.name, origin.function,
+                           suggestion(origin.function, callable_names(spec)));
+    } else if (function != nullptr && function->inputs.size() != origin.argument_count) {
+        const size_t wanted = function->inputs.size();
+        text = fmt::format("`{}.{}` takes {} argument{}, and got {}", callee.name, origin.function,
+                           wanted, wanted == 1 ? "" : "s", origin.argument_count);
         failure.details.push_back(signature(*function));
+    } else {
+        return;
     }
-    if (!host_text.empty()) failure.details.push_back(host_text);
-}
-
-bool is_misfit_call(const Origin& origin, std::optional<HostError> error) {
-    if (origin.contract == record::no_contract || origin.input_log || !error) return false;
-    return error == HostError::of(ErrorType::wasm_vm, ErrorCode::missing_value) ||
-           error == HostError::of(ErrorType::wasm_vm, ErrorCode::unexpected_size) ||
-           error == HostError::of(ErrorType::context, ErrorCode::missing_value) ||
-           error == HostError::of(ErrorType::context, ErrorCode::unexpected_size);
+    failure.details.push_back(std::exchange(failure.message, std::move(text)));
 }
 
 /// The host has one error code for all of these.
@@ -150,13 +145,13 @@ Failure explained(const Origin& origin, std::optional<Limit> passed, const Diagn
         name_limit(failure, origin, passed);
     } else if (error && error->type == ErrorType::contract) {
         name_contract_error(failure, error->code, origin, record);
-    } else if (is_misfit_call(origin, error)) {
-        name_misfit_call(failure, origin, record);
     } else if (error == HostError::of(ErrorType::context, ErrorCode::exceeded_limit) &&
                origin.depth >= max_host_frames) {
         failure.kind = FailureKind::call_depth;
         failure.name.clear();
         failure.message = fmt::format("the host nests at most {} frames", max_host_frames);
+    } else if (origin.contract != record::no_contract && !origin.input_log) {
+        name_misfit_call(failure, origin, record);
     }
     return failure;
 }

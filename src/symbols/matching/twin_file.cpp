@@ -90,8 +90,8 @@ TwinFile find_twin(const Match& match, std::span<const std::filesystem::path> of
         TwinFile found{.file = file, .refusal = twin_refusal(file, wanted)};
         try {
             if (found.refusal.empty()) found.bytes = wasm::read_module_file(file);
-        } catch (const InputError& error) {
-            found.refusal = error.what();
+        } catch (const InputError&) {
+            found.refusal = "it is damaged or cut short";
         }
         return found;
     };
