@@ -66,6 +66,7 @@ bench: test-inputs all
 	@scripts/setup bench
 	scripts/cargo-build reference build/optimised release/reference --release
 	scripts/cargo-build bench/peers build release/wasmi-peer --release
+	tests/build/build-examples $(CURDIR)/build/soroban-cost-profiler $(CURDIR)/build/bench/examples
 	$(TOOLS) cmake --build build --target benchmarks engine-peer
 	$(TOOLS) build/bench/benchmarks $(BENCH)
 

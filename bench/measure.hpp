@@ -39,6 +39,7 @@ void compare_times(std::string_view title, const Timed& first, const Timed& seco
 void memory_rows();
 void scaling_rows();
 void reference_rows();
+void twin_rows();
 void wasmi_rows();
 void wasmtime_rows();
 

@@ -30,8 +30,9 @@ static mut TEXT: Text = Text {
 };
 
 #[no_mangle]
+#[allow(unused_unsafe)] // Rust needs it up to 1.81.
 pub extern "C" fn __costprof_panic_text() -> *mut Text {
-    ptr::addr_of_mut!(TEXT)
+    unsafe { ptr::addr_of_mut!(TEXT) }
 }
 
 /// Returns whether all of it was written.

@@ -108,7 +108,7 @@ std::optional<std::string> write_twin(const Request& request, const Project& pro
     try {
         const auto twin =
             wasm::read_module_file(compile_twin(request, project, package, toolchain));
-        write_file(file, as_text(symbols::encode_twin(*twin, module)));
+        write_file(file, as_text(symbols::encode_twin(symbols::with_pruned_dwarf(*twin), module)));
         return std::nullopt;
     } catch (const InputError& error) {
         return fmt::format("{} has no debug twin: {}. Pass {}=false not to try",

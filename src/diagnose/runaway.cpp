@@ -106,7 +106,8 @@ private:
             if (!m_symbolized.is_wasm(id) || share(m_inclusive[id]) < notable_share) continue;
             if (m_symbolized.node(id).folded_calls > 0) found.push_back(recursion(id));
             for (const record::LoopCount& count : m_symbolized.record().loops(id)) {
-                if (count.iterations <= count.entries) continue;
+                // A loop of one round reaches its head twice.
+                if (count.iterations <= 2 * count.entries) continue;
                 RunawayCandidate candidate = loop(id, count);
                 if (share(candidate.runaway.cost) >= notable_share)
                     found.push_back(std::move(candidate));

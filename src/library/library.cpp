@@ -70,7 +70,8 @@ std::optional<std::string> Profile::failure() const {
 std::string Profile::render(Format format, Metric metric) const {
     const auto measure = static_cast<profile::Metric>(metric);
     return format == Format::text
-               ? report::summary(m_data->profile, measure, {.suggest_find_cost = false})
+               ? report::summary(api::with_local_paths(m_data->profile), measure,
+                                 {.suggest_find_cost = false})
                : report::render(m_data->profile, static_cast<report::Format>(format), measure);
 }
 

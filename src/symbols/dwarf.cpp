@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "bridge/formats.hpp"
+#include "wasm/rewrite.hpp"
 
 namespace costprof::symbols {
 namespace {
@@ -21,6 +22,15 @@ rust::Slice<const uint8_t> rust_slice(ByteView bytes) {
     return {bytes.data(), bytes.size()};
 }
 
+std::vector<formats::DebugSection> debug_sections(std::span<const wasm::Section> sections) {
+    std::vector<formats::DebugSection> debug;
+    for (const wasm::Section& section : sections) {
+        if (!section.name.starts_with(".debug_")) continue;
+        debug.push_back({rust_slice(as_bytes(section.name)), rust_slice(section.data)});
+    }
+    return debug;
+}
+
 }  // namespace
 
 struct Dwarf::Reader {
@@ -32,11 +42,7 @@ struct Dwarf::Reader {
 };
 
 Dwarf::Dwarf(std::span<const wasm::Section> sections) {
-    std::vector<formats::DebugSection> debug;
-    for (const wasm::Section& section : sections) {
-        if (!section.name.starts_with(".debug_")) continue;
-        debug.push_back({rust_slice(as_bytes(section.name)), rust_slice(section.data)});
-    }
+    const std::vector<formats::DebugSection> debug = debug_sections(sections);
     m_reader = std::make_unique<Reader>(
         reading_dwarf([&] { return formats::read_dwarf({debug.data(), debug.size()}); }));
 }
@@ -116,6 +122,19 @@ DwarfType Dwarf::type(TypeId id) const {
                                 member.has_tag ? std::optional(member.tag) : std::nullopt});
     }
     return type;
+}
+
+Bytes with_pruned_dwarf(ByteView module) {
+    const std::vector<wasm::Section> sections = wasm::read_sections(module);
+    const std::vector<formats::DebugSection> debug = debug_sections(sections);
+    const auto kept =
+        reading_dwarf([&] { return formats::prune_dwarf({debug.data(), debug.size()}); });
+    Bytes pruned = wasm::without_custom_sections(module, wasm::is_debug_section);
+    for (const formats::PrunedSection& section : kept) {
+        wasm::append_custom_section(pruned, std::string(section.name),
+                                    {section.data.data(), section.data.size()});
+    }
+    return pruned;
 }
 
 }  // namespace costprof::symbols

@@ -120,4 +120,8 @@ private:
     std::unique_ptr<Reader> m_reader;
 };
 
+/// The module without the DWARF of functions that the linker dropped, and of types that only they
+/// use. Throws `InputError` if the DWARF is damaged.
+Bytes with_pruned_dwarf(ByteView module);
+
 }  // namespace costprof::symbols

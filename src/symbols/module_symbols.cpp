@@ -118,6 +118,11 @@ const Function& ModuleSymbols::function(uint32_t index) const {
     return m_functions_by_index.emplace(index, describe_function({symbol})).first->second;
 }
 
+bool ModuleSymbols::has_library_name(uint32_t index) const {
+    const auto named = m_names.find(index);
+    return named != m_names.end() && is_library_name(demangle(named->second));
+}
+
 std::vector<std::string> ModuleSymbols::methods(uint32_t function_index) const {
     std::vector<std::string> names;
     for (const wasm::Export& exported : m_module->exports) {

@@ -71,6 +71,8 @@ public:
     const Function& function(const DeclaredFunction& declared) const;
     /// A function without DWARF, named from the name section, else its export, else its index.
     const Function& function(uint32_t index) const;
+    /// Whether the name section shows it to be a library's. No DWARF is read.
+    [[nodiscard]] bool has_library_name(uint32_t index) const;
     /// The names under which the function is exported: "transfer". Identical methods may share
     /// one function.
     [[nodiscard]] std::vector<std::string> methods(uint32_t function) const;

@@ -94,6 +94,10 @@ bool mentions_any(std::string_view path, std::initializer_list<std::string_view>
 
 }  // namespace
 
+bool is_library_name(std::string_view demangled) {
+    return !demangled.starts_with('<') && is_library(demangled, nullptr);
+}
+
 Role role_of(std::string_view demangled, const SourceFile* declared) {
     if (is_library(demangled, declared)) return Role::library;
     if (mentions_any(demangled, {"invoke_raw", "__canister_method_", "::_::"})) {

@@ -21,6 +21,9 @@ enum class Role : uint8_t {
     perhaps_generated,
 };
 
+/// Whether the name is enough to tell that a function is a library's.
+bool is_library_name(std::string_view demangled);
+
 /// `declared` is null without DWARF.
 Role role_of(std::string_view demangled, const SourceFile* declared);
 

@@ -61,6 +61,13 @@ const Function& Symbolizer::function(uint32_t index) {
     return *known;
 }
 
+bool Symbolizer::is_library(uint32_t index) {
+    const auto [known, is_new] = m_is_library.try_emplace(index);
+    if (is_new)
+        known->second = m_symbols->has_library_name(index) || function(index).role == Role::library;
+    return known->second;
+}
+
 const Function& Symbolizer::note_function(const DeclaredFunction& declared) {
     const Function*& known = m_functions_by_declaration[&declared];
     if (known == nullptr) {

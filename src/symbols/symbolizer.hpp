@@ -38,6 +38,8 @@ public:
     std::vector<InlineStack> other_inline_stacks(uint32_t offset);
 
     const Function& function(uint32_t index);
+    /// Quicker than asking `function`, since most of a twin's functions are known by name.
+    bool is_library(uint32_t index);
     [[nodiscard]] std::vector<std::string> methods(uint32_t function) const {
         return m_symbols->methods(function);
     }
@@ -68,6 +70,7 @@ private:
 
     std::unordered_map<uint32_t, InlineStack> m_inline_stacks;
     std::unordered_map<uint32_t, const Function*> m_functions_by_index;
+    std::unordered_map<uint32_t, bool> m_is_library;
     std::unordered_map<const DeclaredFunction*, const Function*> m_functions_by_declaration;
     /// The functions seen so far, by the file that declares them.
     std::unordered_map<const SourceFile*, std::vector<const Function*>> m_functions_by_file;

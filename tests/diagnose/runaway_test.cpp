@@ -87,6 +87,18 @@ TEST(Runaways, ABudgetThatEndsOutsideAnyLoopBlamesNone) {
     EXPECT_FALSE(run.profile.failure.value().runaway);
 }
 
+TEST(Runaways, ALoopOfOneRoundIsNoneWhereverTheBudgetEnds) {
+    TempDir folder;
+    for (uint64_t limit = 1'500'000; limit <= 2'500'000; limit += 100'000) {
+        const Finished run =
+            run_profiler({"--scenario", source_path("examples/swap.toml"), "--max-instructions",
+                          std::to_string(limit), "-o", "swap.json"},
+                         folder.path());
+        ASSERT_EQ(run.status, 1) << run.err;
+        EXPECT_FALSE(profile::load(folder / "swap.json").failure.value().runaway) << limit;
+    }
+}
+
 TEST(Runaways, WithoutSymbolsTheLoopHasAFrameAndNoLine) {
     TempDir folder;
     const Bytes module = wasm::without_custom_sections(read_file(example("failures"), "example"),

@@ -141,7 +141,7 @@ TEST(CaughtFailures, HaveTheTrueErrorThoughTheCallerGetsAnother) {
     EXPECT_FALSE(run.record.failure);
     ASSERT_EQ(run.record.caught.size(), 1U);
     EXPECT_EQ(run.record.caught[0].name, "WasmVm MissingValue");
-    EXPECT_THAT(run.record.caught[0].message, HasSubstr("non-existent contract function"));
+    EXPECT_THAT(run.record.caught[0].message, HasSubstr("`other` has no function `f`"));
 }
 
 TEST(CaughtFailures, IncludeACallThatNeverBegan) {

@@ -13,6 +13,11 @@ namespace costprof::testing {
 namespace {
 using ::testing::HasSubstr;
 
+/// The summary names a file as it opens from the folder where the command ran.
+std::string canister_source() {
+    return source_path("examples/canisters/canister/src/lib.rs");
+}
+
 Finished profile_canister(const TempDir& folder, std::string_view name,
                           std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"--wasm", example_canister(name), "-o", "out.folded"});
@@ -26,7 +31,7 @@ TEST(CanisterCommand, PrintsBothBacktracesAndSavesTheReplicas) {
     EXPECT_EQ(run.status, 1) << run.err;
     EXPECT_THAT(run.out, HasSubstr("[TRAP: StableMemoryOutOfBounds]"));
     EXPECT_THAT(run.out, HasSubstr("Canister Backtrace:"));
-    EXPECT_THAT(run.out, HasSubstr("inner_2 at src/lib.rs:23"));
+    EXPECT_THAT(run.out, HasSubstr("inner_2 at " + canister_source() + ":23"));
     EXPECT_THAT(read_text_file(folder / "out.json", "profile"),
                 HasSubstr("canister::inner_2\\ncanister::inner\\ncanister::outer"));
 }
@@ -37,7 +42,8 @@ TEST(CanisterCommand, LabelsAPanicAndARunawayLoop) {
                 HasSubstr("[PANIC: OutOfBounds]"));
     const Finished run = profile_canister(folder, "canister",
                                           {"--max-instructions", "1000000", "--", "collatz", "0"});
-    EXPECT_THAT(run.out, HasSubstr("[TRAP: BudgetExhausted] in [canister] collatz at src/lib.rs:"));
+    EXPECT_THAT(run.out, HasSubstr("[TRAP: BudgetExhausted] in [canister] collatz at " +
+                                   canister_source + ":"));
     EXPECT_THAT(read_text_file(folder / "out.folded", "profile"), HasSubstr(";[LOOP] ("));
 }
 

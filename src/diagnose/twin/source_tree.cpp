@@ -42,9 +42,7 @@ SourceTree::SourceTree(SymbolizedRecord& symbolized)
 
 /// Without optimisation, none of the contract's code is inlined into a library's.
 bool SourceTree::may_be_own(NodeId node) {
-    const symbols::Role role =
-        m_symbolized.symbols(node).function(m_symbolized.node(node).function).role;
-    return role != symbols::Role::library;
+    return !m_symbolized.symbols(node).is_library(m_symbolized.node(node).function);
 }
 
 SourceCall& SourceTree::call_of(const SourcePlace& caller, NodeId node,

@@ -1,6 +1,7 @@
 //! All that C++ can call of the DWARF reader and the demangler.
 
 use super::demangle;
+use super::prune::prune_dwarf;
 use super::reader::{read_dwarf, DwarfReader};
 
 #[cxx::bridge(namespace = "costprof::formats")]
@@ -8,6 +9,11 @@ pub mod ffi {
     struct DebugSection<'a> {
         name: &'a [u8],
         data: &'a [u8],
+    }
+
+    struct PrunedSection {
+        name: String,
+        data: Vec<u8>,
     }
 
     struct DebugFrame<'a> {
@@ -103,6 +109,7 @@ pub mod ffi {
         fn type_at(self: &DwarfReader, entry: usize) -> Result<DebugType>;
         fn rows(self: &DwarfReader) -> Result<Vec<DebugRange>>;
 
+        fn prune_dwarf(sections: &[DebugSection]) -> Result<Vec<PrunedSection>>;
         fn demangle(symbol: &[u8]) -> String;
     }
 }

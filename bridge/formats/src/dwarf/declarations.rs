@@ -1,7 +1,5 @@
 //! Where a function is declared, which `addr2line` does not say.
 
-use addr2line::gimli;
-
 use super::boundary::ffi::DebugDeclaration;
 use super::entries::{Entries, Slice};
 use crate::guard::Result;

@@ -1,11 +1,8 @@
 //! The entries of `.debug_info` by their offset, whichever unit holds them.
 
-use std::{
-    cell::{Cell, OnceCell},
-    sync::Arc,
-};
+use std::{cell::OnceCell, sync::Arc};
 
-use addr2line::gimli::{self, AttributeValue, DwAt};
+use gimli::{AttributeValue, DwAt};
 
 use crate::guard::Result;
 
@@ -13,12 +10,10 @@ pub type Slice<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
 
 /// An inlined call refers to a definition, and that to a declaration. Damage can make it a cycle.
 const MAX_REFERENCES: usize = 8;
-const MAX_DEPTH: isize = 1_000;
 
 struct LazyUnit<'a> {
     header: gimli::UnitHeader<Slice<'a>>,
     unit: OnceCell<gimli::Result<gimli::Unit<Slice<'a>>>>,
-    nesting_checked: Cell<bool>,
 }
 
 pub struct Entries<'a> {
@@ -40,7 +35,6 @@ impl<'a> Entries<'a> {
             units.push(LazyUnit {
                 header,
                 unit: OnceCell::new(),
-                nesting_checked: Cell::new(false),
             });
         }
         Ok(Self { dwarf, units })
@@ -65,33 +59,6 @@ impl<'a> Entries<'a> {
             }
         }
         Ok(entry)
-    }
-
-    /// `addr2line` recurses into inlined calls, and no guard catches an overflow of the stack.
-    pub fn check_nesting(&self, offset: usize) -> Result<()> {
-        let lazy = self.unit_holding(offset)?;
-        if lazy.nesting_checked.get() {
-            return Ok(());
-        }
-        let abbreviations = self.dwarf.abbreviations(&lazy.header)?;
-        let mut entries = lazy.header.entries_raw(&abbreviations, None)?;
-        while !entries.is_empty() {
-            if entries.next_depth() > MAX_DEPTH {
-                return Err(format!("its entries nest more than {MAX_DEPTH} deep").into());
-            }
-            if let Some(abbreviation) = entries.read_abbreviation()? {
-                entries.skip_attributes(abbreviation.attributes())?;
-            }
-        }
-        lazy.nesting_checked.set(true);
-        Ok(())
-    }
-
-    pub fn unit_offsets(&self) -> Vec<usize> {
-        self.units
-            .iter()
-            .map(|lazy| lazy.header.offset().0)
-            .collect()
     }
 
     fn unit_holding(&self, offset: usize) -> Result<&LazyUnit<'a>> {

@@ -1,6 +1,6 @@
 //! `addr2line` over a module's custom sections.
 
-use addr2line::{gimli, Context};
+use addr2line::Context;
 
 use super::boundary::ffi::{
     DebugDeclaration, DebugFrame, DebugRange, DebugSection, DebugState, DebugType, DebugVariable,
@@ -10,27 +10,51 @@ use super::{declarations, types, variables};
 use crate::guard::{guarded, Result};
 
 /// Linkers give the code that they drop one of the two highest addresses.
-const FIRST_TOMBSTONE: u64 = 0xffff_fffe;
+pub const FIRST_TOMBSTONE: u64 = 0xffff_fffe;
+const MAX_DEPTH: isize = 1_000;
 
 pub struct DwarfReader<'a> {
     context: Context<Slice<'a>>,
     entries: Entries<'a>,
 }
 
+pub fn load<'a>(sections: &[DebugSection<'a>]) -> Result<gimli::Dwarf<Slice<'a>>> {
+    gimli::Dwarf::load(|id| {
+        let section = sections.iter().find(|it| it.name == id.name().as_bytes());
+        let data = section.map_or(&[][..], |section| section.data);
+        Ok(Slice::new(data, gimli::LittleEndian))
+    })
+}
+
 pub fn read_dwarf<'a>(sections: &[DebugSection<'a>]) -> Result<Box<DwarfReader<'a>>> {
     guarded(|| {
-        let mut dwarf = gimli::Dwarf::load(|id| -> Result<Slice<'a>> {
-            let section = sections.iter().find(|it| it.name == id.name().as_bytes());
-            let data = section.map_or(&[][..], |section| section.data);
-            Ok(Slice::new(data, gimli::LittleEndian))
-        })?;
+        let mut dwarf = load(sections)?;
         dwarf.populate_abbreviations_cache(gimli::AbbreviationsCacheStrategy::All);
+        check_nesting(&dwarf)?;
         let dwarf = std::sync::Arc::new(dwarf);
         Ok(Box::new(DwarfReader {
             entries: Entries::new(dwarf.clone())?,
             context: Context::from_arc_dwarf(dwarf)?,
         }))
     })
+}
+
+/// `addr2line` recurses into inlined calls, and no guard catches an overflow of the stack.
+fn check_nesting(dwarf: &gimli::Dwarf<Slice>) -> Result<()> {
+    let mut headers = dwarf.units();
+    while let Some(header) = headers.next()? {
+        let abbreviations = dwarf.abbreviations(&header)?;
+        let mut entries = header.entries_raw(&abbreviations, None)?;
+        while !entries.is_empty() {
+            if entries.next_depth() > MAX_DEPTH {
+                return Err(format!("its entries nest more than {MAX_DEPTH} deep").into());
+            }
+            if let Some(abbreviation) = entries.read_abbreviation()? {
+                entries.skip_attributes(abbreviation.attributes())?;
+            }
+        }
+    }
+    Ok(())
 }
 
 impl DwarfReader<'_> {
@@ -41,7 +65,6 @@ impl DwarfReader<'_> {
             let Some(unit) = unit.skip_all_loads() else {
                 return Ok(frames);
             };
-            self.entries.check_nesting(unit.header.offset().0)?;
             let mut found = self.context.find_frames(offset.into()).skip_all_loads()?;
             while let Some(frame) = found.next()? {
                 let Some(entry) = frame.dw_die_offset else {
@@ -79,8 +102,6 @@ impl DwarfReader<'_> {
 
     pub fn rows(&self) -> Result<Vec<DebugRange>> {
         guarded(|| {
-            let mut units = self.entries.unit_offsets().into_iter();
-            units.try_for_each(|unit| self.entries.check_nesting(unit))?;
             self.context.parse_lines()?;
             let rows = self.context.find_location_range(0, FIRST_TOMBSTONE)?;
             let range = |(begin, size, _): (u64, u64, _)| {

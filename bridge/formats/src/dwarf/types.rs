@@ -1,7 +1,5 @@
 //! The layout of a type, as rustc describes it.
 
-use addr2line::gimli;
-
 use super::boundary::ffi::{DebugMember, DebugType, DebugTypeKind as Kind};
 use super::entries::{Entries, Entry};
 use crate::guard::Result;
