@@ -37,7 +37,7 @@ const Function* find_twin_method(symbols::Symbolizer& twin, uint32_t exported,
             const Function& callee = twin.function(call.index);
             if (callee.wraps_method()) {
                 wrappers.push_back(call.index);
-            } else if (callee.role == symbols::Role::contract && is_named(callee, names)) {
+            } else if (callee.role != symbols::Role::library && is_named(callee, names)) {
                 return &callee;
             }
         }

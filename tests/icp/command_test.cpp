@@ -43,7 +43,7 @@ TEST(CanisterCommand, LabelsAPanicAndARunawayLoop) {
     const Finished run = profile_canister(folder, "canister",
                                           {"--max-instructions", "1000000", "--", "collatz", "0"});
     EXPECT_THAT(run.out, HasSubstr("[TRAP: BudgetExhausted] in [canister] collatz at " +
-                                   canister_source + ":"));
+                                   canister_source() + ":"));
     EXPECT_THAT(read_text_file(folder / "out.folded", "profile"), HasSubstr(";[LOOP] ("));
 }
 

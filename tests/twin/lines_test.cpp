@@ -109,6 +109,12 @@ TEST_F(Lines, AMethodKeepsItsTypeThoughAnExportHasItsName) {
     }
 }
 
+TEST_F(Lines, AResultIsConvertedAtTheSignatureOfAnSdkTraitsMethod) {
+    const auto lines = lines_of(call("stale", "balance --id alice"));
+    EXPECT_EQ(lines.at("fn balance(_e: Env, _id: Address) -> i128 {").total.host_calls, 1);
+    EXPECT_FALSE(lines.contains("#[contractimpl]"));
+}
+
 TEST_F(Lines, TwoInstancesOfAModuleKeepTheirOwnLines) {
     const Profiled run = call("front back", "both --first back --second other",
                               {"--extra-wasm", add("back", false, "other")});

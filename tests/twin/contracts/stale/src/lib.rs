@@ -1,6 +1,9 @@
 #![no_std]
+use soroban_sdk::token::TokenInterface;
 use soroban_sdk::unwrap::UnwrapOptimized;
-use soroban_sdk::{contract, contractclient, contractimpl, contracttype, Address, Env};
+use soroban_sdk::{
+    contract, contractclient, contractimpl, contracttype, Address, Env, MuxedAddress, String,
+};
 
 #[contracttype]
 pub struct Quote {
@@ -32,5 +35,29 @@ impl Stale {
             .last(&Asset::Token(feed.clone()))
             .unwrap_optimized();
         quote.price + quote.time as i128
+    }
+}
+
+#[contractimpl]
+impl TokenInterface for Stale {
+    fn balance(_e: Env, _id: Address) -> i128 {
+        i128::MAX
+    }
+    fn allowance(_e: Env, _from: Address, _spender: Address) -> i128 {
+        0
+    }
+    fn approve(_e: Env, _from: Address, _spender: Address, _amount: i128, _until: u32) {}
+    fn transfer(_e: Env, _from: Address, _to: MuxedAddress, _amount: i128) {}
+    fn transfer_from(_e: Env, _spender: Address, _from: Address, _to: Address, _amount: i128) {}
+    fn burn(_e: Env, _from: Address, _amount: i128) {}
+    fn burn_from(_e: Env, _spender: Address, _from: Address, _amount: i128) {}
+    fn decimals(_e: Env) -> u32 {
+        7
+    }
+    fn name(e: Env) -> String {
+        String::from_str(&e, "Stale")
+    }
+    fn symbol(e: Env) -> String {
+        Self::name(e)
     }
 }
