@@ -1,11 +1,33 @@
 #include "api/profiles.hpp"
 
 #include "report/report.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 #include "symbols/matching/builds.hpp"
 #include "twin/twins.hpp"
 
 namespace costprof::api {
+namespace {
+
+/// Without what people leave out or add: spaces, quotes, and the marks that group digits.
+std::string bare_text(std::string text) {
+    std::erase_if(text, [](char letter) {
+        return std::string_view(" \t\r\n\"_").find(letter) != std::string_view::npos;
+    });
+    return text;
+}
+
+/// The whole label, or some of its words in a row: "Overflow", "Contract #3".
+bool is_part_of_label(std::string expected, std::string label) {
+    for (std::string* text : {&expected, &label}) {
+        std::erase_if(*text,
+                      [](char letter) { return letter == '[' || letter == ']' || letter == ':'; });
+        *text = fmt::format(" {} ", trim(*text));
+    }
+    return label.find(expected) != std::string::npos;
+}
+
+}  // namespace
 
 profile::Profile profile_of(const chain::ProfiledCall& call, symbols::SymbolStore& store,
                             const chain::Session& session, const profile::BuildOptions& options) {
@@ -17,6 +39,25 @@ profile::Profile with_local_paths(profile::Profile profile) {
         if (!file.found_at.empty()) file.path = symbols::as_typed(file.found_at).string();
     }
     return profile;
+}
+
+bool meets_expectation(const chain::ProfiledCall& call, profile::Profile& profile) {
+    if (!call.expected) return !profile.failure;
+    const std::string result = profile.facts.result.value_or("");
+    if (profile.failure ? is_part_of_label(*call.expected, profile.failure->label)
+                        : bare_text(*call.expected) == bare_text(result)) {
+        return true;
+    }
+    const std::string miss = printable(fmt::format(
+        "{}: it expects {}, but {} {}", call.origin, *call.expected, profile.facts.call,
+        profile.failure ? "failed with " + profile.failure->label : "returned " + result));
+    if (call.name.empty()) {
+        throw InputError(
+            "{}{}", miss,
+            profile.failure ? "\n\n" + report::failure_text(with_local_paths(profile)) : "");
+    }
+    profile.facts.warnings.push_back(miss);
+    return false;
 }
 
 std::string explain_failure(const chain::ProfiledCall& call, symbols::SymbolStore& store,

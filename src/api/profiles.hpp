@@ -17,6 +17,10 @@ profile::Profile profile_of(const chain::ProfiledCall& call, symbols::SymbolStor
 /// Has each source file's path as it opens from the working directory, if the file was found.
 profile::Profile with_local_paths(profile::Profile profile);
 
+/// Whether the call ended as its scenario expects, or else succeeded. A miss is added to the
+/// profile's warnings; for a set-up call it is an `InputError`.
+bool meets_expectation(const chain::ProfiledCall& call, profile::Profile& profile);
+
 /// For `Session::explain_failure`.
 std::string explain_failure(const chain::ProfiledCall& call, symbols::SymbolStore& store,
                             const StopToken& stop, const profile::BuildOptions& options = {});

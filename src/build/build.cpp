@@ -60,13 +60,22 @@ Bytes meta_entries(const std::vector<std::string>& pairs) {
 /// Puts the module where other packages import it from, unless the same is there already.
 void export_module(const Package& package, ByteView shipped) {
     for (const fs::path& file : package.imported_as) {
-        std::error_code error;
-        if (fs::exists(file, error) &&
-            std::ranges::equal(read_file(file, "imported module"), shipped))
-            continue;
-        fs::create_directories(file.parent_path(), error);
-        write_file(file, as_text(shipped));
+        std::error_code ignored;
+        fs::create_directories(file.parent_path(), ignored);
+        update_file(file, as_text(shipped));
     }
+}
+
+/// An optimised module holds the one that it was made from, so an earlier run's can be recognised.
+std::shared_ptr<const Bytes> optimised(const std::shared_ptr<const Bytes>& compiled,
+                                       const fs::path& file, const Binaryen& binaryen) {
+    try {
+        auto earlier = wasm::read_module_file(file);
+        const symbols::Carried carried = symbols::carried_symbols(earlier);
+        if (carried.origins && carried.debug && *carried.debug == *compiled) return earlier;
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): there is none, or it is damaged
+    }
+    return std::make_shared<const Bytes>(optimise_with_symbols(compiled, binaryen));
 }
 
 /// `binaryen` is null for a module that is not to be optimised.
@@ -83,8 +92,8 @@ Built finish_module(const Package& package, Bytes compiled, const fs::path& file
                                       "`--strip-*` from the project's link arguments."
                                     : carried.refusal));
     }
-    if (binaryen) module = std::make_shared<const Bytes>(optimise_with_symbols(module, *binaryen));
-    write_file(built.file, as_text(*module));
+    if (binaryen) module = optimised(module, file, *binaryen);
+    update_file(built.file, as_text(*module));
 
     if (!contract) copy_candid_file(package, built.file);
     const Bytes bare = contract ? soroban::as_released(*module)
@@ -139,15 +148,17 @@ public:
             const Toolchain& toolchain = toolchains[package.product];
             const fs::path compiled = compile(request, project, package, toolchain);
             const auto module = wasm::read_module_file(compiled);
-            const bool optimised = m_binaryen && package.product == Product::contract;
+            const bool optimises = m_binaryen && package.product == Product::contract;
             Built built = finish_module(package, *module, out_dir / compiled.filename(), meta,
-                                        optimised ? &*m_binaryen : nullptr);
+                                        optimises ? &*m_binaryen : nullptr);
             if (auto problem =
                     write_twin(request, project, package, toolchain, *module, built.file)) {
                 built.warnings.push_back(std::move(*problem));
             }
             m_done(built);
         }
+        for (const fs::path& file : project.foreign_imports)
+            build_if_missing(file, request, out_dir);
     }
 
 private:
@@ -173,8 +184,10 @@ private:
 
 }  // namespace
 
-void build_project(const Request& request, const std::function<void(const Built&)>& done) {
-    Builder(done).build(request, read_project(request));
+Project build_project(const Request& request, const std::function<void(const Built&)>& done) {
+    Project project = read_project(request);
+    Builder(done).build(request, project);
+    return project;
 }
 
 }  // namespace costprof::build

@@ -21,6 +21,10 @@ struct Members {
 /// if a file that is imported from it is missing.
 std::vector<Package> in_import_order(const std::vector<Package>& wanted, const Members& members);
 
+/// Has the project build every module that the tests in these packages' folders import.
+void add_test_imports(const std::vector<std::filesystem::path>& folders, const Members& members,
+                      Project& project);
+
 /// The Cargo project whose target folder holds the file; empty if there is none.
 std::filesystem::path project_that_builds(const std::filesystem::path& file);
 

@@ -93,7 +93,7 @@ std::vector<json> default_packages(const json& metadata) {
         metadata.value("workspace_default_members", metadata.at("workspace_members"));
     std::vector<json> packages;
     for (const json& package : metadata.at("packages")) {
-        if (lists(members, package.at("id")) && builds_cdylib(package)) packages.push_back(package);
+        if (lists(members, package.at("id"))) packages.push_back(package);
     }
     return packages;
 }
@@ -169,10 +169,15 @@ Project read_project(const Request& request) {
                     .target_directory = metadata.at("target_directory").get<std::string>()};
     std::vector<json> described;
     const bool named = !request.packages.empty();
+    std::vector<fs::path> folders;
     for (json& package :
          named ? named_packages(metadata, request.packages) : default_packages(metadata)) {
         const std::string name = package.at("name");
-        if (const auto product = product_of(package, request)) {
+        folders.push_back(fs::path(package.at("manifest_path").get<std::string>()).parent_path());
+        if (!builds_cdylib(package) && (!named || request.for_tests)) continue;
+        const auto product = product_of(package, request);
+        if (request.for_tests && product != Product::contract) continue;
+        if (product) {
             project.packages.push_back(
                 {name, package.at("manifest_path").get<std::string>(), *product});
             described.push_back(std::move(package));
@@ -180,14 +185,17 @@ Project read_project(const Request& request) {
             throw InputError("{} depends on neither soroban-sdk nor ic-cdk", name);
         }
     }
-    if (project.packages.empty()) {
+    if (project.packages.empty() && !request.for_tests) {
         throw InputError(
             "{} has no contract or canister: no package has `crate-type = [\"cdylib\"]` "
             "and depends on soroban-sdk or ic-cdk",
             request.directory.string());
     }
     hand_out_features(request, described, project.packages);
-    project.packages = in_import_order(project.packages, importable_members(metadata));
+    const Members members = importable_members(metadata);
+    for (const auto& [crate, package] : members.packages) project.members[crate] = package.name;
+    if (request.for_tests) add_test_imports(folders, members, project);
+    project.packages = in_import_order(project.packages, members);
     return project;
 }
 

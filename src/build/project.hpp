@@ -3,10 +3,11 @@
 // What Cargo says about a project.
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
-#include "build/build.hpp"
+#include "build/request.hpp"
 #include "support/process.hpp"
 
 namespace costprof::build {
@@ -31,6 +32,10 @@ struct Project {
     std::filesystem::path target_directory;
     /// The packages to build, each after those that it imports.
     std::vector<Package> packages;
+    /// Files that tests import, and that no member builds.
+    std::vector<std::filesystem::path> foreign_imports;
+    /// The name of each member that makes a module, by its crate's name.
+    std::map<std::string, std::string> members;
 };
 
 Project read_project(const Request& request);

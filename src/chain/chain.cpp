@@ -5,6 +5,10 @@
 
 namespace costprof::chain {
 
+std::string Chain::snapshot() const {
+    throw InputError("{} is for Soroban contracts; leave it out", Setting::save_snapshot);
+}
+
 void run_steps(Chain& chain, const Session& session, const CallHandler& handle) {
     chain.deploy_modules();
     bool has_profiled = false;
@@ -17,9 +21,11 @@ void run_steps(Chain& chain, const Session& session, const CallHandler& handle) 
         }
         handle(with_context(step.origin, [&] {
             std::shared_ptr<const PreparedCall> call = chain.prepare(step);
-            return ProfiledCall{*name, chain.commit(), std::move(call)};
+            const auto* written = std::get_if<scenario::Call>(&step.action);
+            return ProfiledCall{*name, chain.commit(), std::move(call),
+                                written ? written->expect : std::nullopt, step.origin};
         }));
-        has_profiled = true;
+        has_profiled = has_profiled || !name->empty();
     }
 }
 

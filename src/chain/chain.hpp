@@ -37,14 +37,21 @@ public:
     /// Runs the call that was prepared last, and keeps its changes and its result. The record
     /// equals that of the call's own `run` with no options.
     virtual record::Record commit() = 0;
+
+    /// The state as it now is, as the file that the `snapshot` option reads.
+    [[nodiscard]] virtual std::string snapshot() const;
 };
 
 struct ProfiledCall {
-    /// The scenario's name for it, else the function's.
+    /// The scenario's name for it, else the function's. Empty for a set-up call that has an
+    /// expectation, and is not to be reported.
     std::string name;
     record::Record record;
     /// Null only for a canister's set-up call, which cannot be run again.
     std::shared_ptr<const PreparedCall> call;
+    /// The result or the label that the scenario expects, if any, and the step that says so.
+    std::optional<std::string> expected;
+    std::string origin;
 };
 
 using CallHandler = std::function<void(ProfiledCall)>;

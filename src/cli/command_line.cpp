@@ -140,8 +140,10 @@ Request parse_command_line(const std::vector<std::string>& arguments) {
                 .text = fmt::format("{} {}\n", program_name, COSTPROF_VERSION)};
     }
     if (dashes != arguments.end()) {
-        if (!is_main) throw InputError("{} takes nothing after --; leave that out", command.name);
-        request.flags.arguments.assign(dashes + 1, arguments.end());
+        if (!is_main && command.task != Task::test)
+            throw InputError("{} takes nothing after --; leave that out", command.name);
+        (is_main ? request.flags.arguments : request.tests.arguments)
+            .assign(dashes + 1, arguments.end());
     }
 
     request.task = command.task;

@@ -161,6 +161,27 @@ void add_output_flags(FlagList& list, Request& request) {
              "Where the sources are, for a build made elsewhere");
 }
 
+void add_gate_flag(FlagList& list, Request& request) {
+    list.add({"--fail-above"}, "[METRIC=]AMOUNT", request.gates,
+             "Exit with 1 if a figure grew by more than this, as 2% or 5000. METRIC is cpu (the "
+             "default), memory, fee, writes, write-bytes or code-size");
+}
+
+void add_baseline_flags(FlagList& list, Request& request) {
+    list.group("Baseline");
+    list.add({"--save-baseline"}, "FILE", request.save_baseline,
+             "Write each call's costs and result, a line each");
+    list.add({"--baseline"}, "FILE", request.baseline,
+             "Print what changed since that was written; --output FILE.md writes it too");
+    add_gate_flag(list, request);
+}
+
+void add_network_config_flag(FlagList& list, scenario::SorobanOptions& options) {
+    list.add({"--network-config"}, "FILE", options.network_config,
+             "Cost parameters, limits and fees, as stellar network settings prints them; default: "
+             "mainnet's, built in");
+}
+
 void add_soroban_flags(FlagList& list, scenario::SorobanOptions& options) {
     list.group(soroban_group);
     list.add({"--ledger-sequence"}, "N", options.ledger_sequence,
@@ -169,9 +190,7 @@ void add_soroban_flags(FlagList& list, scenario::SorobanOptions& options) {
              fmt::format("The network's name; default: {}", soroban::default_network_passphrase));
     list.add({"--prng-seed"}, "HEX", options.prng_seed,
              "The seed of the contract's random numbers; default: 32 zero bytes");
-    list.add({"--network-config"}, "FILE", options.network_config,
-             "Cost parameters, limits and fees, as stellar network settings prints them; default: "
-             "mainnet's, built in");
+    add_network_config_flag(list, options);
     list.add(
         {"--protocol"}, "N", options.protocol,
         fmt::format("The host to run on, {} to {}; default: the case's own, else {} or the "
@@ -221,7 +240,10 @@ std::vector<Flag> profile_flags(Request& request) {
     add_call_flags(list, request.flags);
     add_run_flags(list, options);
     add_output_flags(list, request);
+    add_baseline_flags(list, request);
     add_soroban_flags(list, options.soroban);
+    list.add({"--save-snapshot"}, "FILE", request.save_snapshot,
+             "Save the state after the last step, for --snapshot");
     list.add({"-s", "--source-account", "--source"}, "NAME", options.soroban.source,
              "The account that sends the transaction, and so authorises without a signature of "
              "its own; default: one that appears nowhere else");
@@ -254,8 +276,7 @@ std::vector<Flag> inspect_flags(Request& request) {
     return list.flags;
 }
 
-std::vector<Flag> build_flags(build::Request& build) {
-    FlagList list;
+void add_project_flags(FlagList& list, build::Request& build) {
     list.add({}, "[DIR]", build.directory, "A Cargo package or workspace; default: this folder");
     list.add({"--out-dir"}, "DIR", build.out_dir,
              "Where each NAME.wasm goes; default: profiler, in the project's target folder");
@@ -274,7 +295,49 @@ std::vector<Flag> build_flags(build::Request& build) {
     list.add({"--all-features"}, "", build.all_features, "Switch every feature on");
     list.add({"--no-default-features"}, "", build.no_default_features, "Switch the defaults off");
     list.add({"--locked"}, "", build.locked, "Fail rather than change Cargo.lock");
-    list.add({"--profile"}, "NAME", build.profile, "The Cargo profile; default: release");
+    list.add({"--profile"}, "NAME", build.profile,
+             "The Cargo profile of the modules; default: release");
+}
+
+std::vector<Flag> build_flags(build::Request& build) {
+    FlagList list;
+    add_project_flags(list, build);
+    return list.flags;
+}
+
+std::vector<Flag> test_flags(Request& request) {
+    FlagList list;
+    scenario::Options& options = request.flags.options;
+    add_project_flags(list, request.build);
+    list.group("Output");
+    list.add({"-o", "--output"}, "FILE", request.output.paths,
+             "Where to write; default: suite.html, beside the modules. The ending picks the "
+             "format: .html, "
+             ".json, .md, .info (lcov)");
+    list.add({"--format"}, "html|json|markdown|lcov|text", request.output.format,
+             "The format, whatever the ending");
+    list.add({"--metric"}, "cpu|memory|hostcalls", request.output.metric,
+             "What a flamegraph's width shows; default: cpu");
+    list.add({"--save-case"}, "DIR", options.soroban.save_case,
+             "Save a case for each call, for replay");
+    add_baseline_flags(list, request);
+    list.add({"--strict"}, "", request.strict,
+             "Exit with 1 if a call differs from its test, or is over a limit of the network");
+    list.group("Limits and settings");
+    list.add(
+        {"--most-calls"}, "N", request.tests.most_calls,
+        fmt::format("How many calls of one test to keep; default: {}", request.tests.most_calls));
+    list.add({"--test-timeout"}, "SECONDS", request.tests.timeout,
+             fmt::format("End the tests if they print nothing for this long; default: {}",
+                         request.tests.timeout));
+    list.add({"--max-instructions"}, "N", options.max_instructions,
+             "The CPU limit of a call; default: the network's");
+    list.add({"--max-memory"}, "N", options.max_memory,
+             "Its memory limit in bytes; default: the network's");
+    add_network_config_flag(list, options.soroban);
+    list.add({"--protocol"}, "N", options.soroban.protocol,
+             fmt::format("The host to run on; default: the test's own if that is linked, else {}",
+                         soroban::default_protocol));
     return list.flags;
 }
 
@@ -288,15 +351,15 @@ std::vector<Flag> report_flags(Request& request) {
 
 std::vector<Flag> compare_flags(Request& request) {
     FlagList list;
-    list.add({}, "BASE", request.input, "A saved profile, or a folder of them");
+    list.add({}, "BASE", request.input,
+             "A saved profile or a folder of them; a saved suite or a baseline");
     list.add({}, "NEW", request.newer_input, "The same, after the change");
-    list.add({"--fail-above"}, "[METRIC=]AMOUNT", request.gates,
-             "Exit with 1 if a figure grew by more than this, as 2% or 5000. METRIC is cpu (the "
-             "default), memory, fee, writes, write-bytes or code-size");
+    add_gate_flag(list, request);
     list.group("Output");
     list.add({"-o", "--output"}, "FILE", request.output.paths,
-             "Also write the comparison here. The ending picks the format: .txt, .md, .svg");
-    list.add({"--format"}, "text|markdown|svg", request.output.format,
+             "Also write the comparison here. The ending picks the format: .txt, .md, .svg, .json, "
+             ".html");
+    list.add({"--format"}, "text|markdown|svg|json|html", request.output.format,
              "The format, whatever the ending; without --output, that of standard output");
     list.add({"--metric"}, "cpu|memory|hostcalls", request.output.metric,
              "What functions and lines are compared by; default: cpu");
@@ -316,6 +379,9 @@ std::vector<CommandFlags> all_commands(Request& request) {
         {Task::profile, "",
          "Runs a Soroban contract or an Internet Computer canister, and shows where its cost went.",
          profile_flags(request)},
+        {Task::test, "test",
+         "Runs cargo test, and profiles every contract call that the tests make.",
+         test_flags(request)},
         {Task::replay, "replay", "Profiles a saved case, or a Stellar transaction.",
          replay_flags(request)},
         {Task::inspect, "inspect",

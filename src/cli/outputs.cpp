@@ -15,6 +15,7 @@ namespace costprof::cli {
 namespace {
 using report::ComparisonFormat;
 using report::Format;
+using report::SuiteFormat;
 
 constexpr std::string_view name_mark = "{name}";
 
@@ -35,10 +36,20 @@ constexpr std::array<NamedFormat<Format>, 6> profile_formats{{
     {Format::pprof, "pprof", ".pb.gz"},
 }};
 
-constexpr std::array<NamedFormat<ComparisonFormat>, 3> comparison_formats{{
+constexpr std::array<NamedFormat<ComparisonFormat>, 5> comparison_formats{{
     {ComparisonFormat::text, "text", ".txt"},
     {ComparisonFormat::markdown, "markdown", ".md"},
     {ComparisonFormat::svg, "svg", ".svg"},
+    {ComparisonFormat::json, "json", ".json"},
+    {ComparisonFormat::html, "html", ".html"},
+}};
+
+constexpr std::array<NamedFormat<SuiteFormat>, 5> suite_formats{{
+    {SuiteFormat::html, "html", ".html"},
+    {SuiteFormat::json, "json", ".json"},
+    {SuiteFormat::markdown, "markdown", ".md"},
+    {SuiteFormat::lcov, "lcov", ".info"},
+    {SuiteFormat::text, "text", ".txt"},
 }};
 
 bool is_device(const std::string& path) {
@@ -128,7 +139,42 @@ void Outputs::finish() const {
     write_standard_output(m_standard_output);
 }
 
-void write_comparison(const profile::Comparison& comparison, const OutputFlags& flags) {
+SuiteOutputs::SuiteOutputs(const OutputFlags& flags)
+    : m_flags(flags), m_text_stream(stream_beside(flags.paths)) {
+    for (const std::string& path : flags.paths) {
+        format_for(suite_formats, flags.format, path);
+        if (path != "-") check_writable(path);
+    }
+}
+
+bool SuiteOutputs::has_html() const {
+    const auto is_html = [&](const std::string& path) {
+        return format_for(suite_formats, m_flags.format, path).format == SuiteFormat::html;
+    };
+    return m_flags.paths.empty() ? is_html("-") : std::ranges::any_of(m_flags.paths, is_html);
+}
+
+std::vector<std::string> SuiteOutputs::write(const profile::Suite& suite,
+                                             const profile::BaselineComparison* changes,
+                                             const std::filesystem::path& folder) const {
+    std::vector<std::string> paths = m_flags.paths;
+    if (paths.empty()) {
+        std::filesystem::create_directories(folder);
+        paths.push_back(
+            folder / fmt::format("suite{}", format_for(suite_formats, m_flags.format, "-").ending));
+    }
+    for (const std::string& path : paths) {
+        const SuiteFormat format = format_for(suite_formats, m_flags.format, path).format;
+        const std::string content =
+            report::render_suite(suite, changes, format, m_flags.metric, {});
+        path == "-" ? write_standard_output(content) : write_file(path, content);
+    }
+    std::erase(paths, "-");
+    return paths;
+}
+
+template <typename Comparison>
+void write_comparison(const Comparison& comparison, const OutputFlags& flags) {
     const auto render = [&](ComparisonFormat format, bool colour) {
         return report::render_comparison(comparison, format, flags.metric, {.colour = colour});
     };
@@ -141,5 +187,8 @@ void write_comparison(const profile::Comparison& comparison, const OutputFlags& 
     const std::string shown = flags.paths.empty() ? flags.format : "";
     say(stream, render(format_for(comparison_formats, shown, "-").format, shows_colour(stream)));
 }
+
+template void write_comparison(const profile::Comparison&, const OutputFlags&);
+template void write_comparison(const profile::BaselineComparison&, const OutputFlags&);
 
 }  // namespace costprof::cli

@@ -39,7 +39,25 @@ private:
     std::optional<std::string> m_first_failed;
 };
 
-/// Prints the comparison, and writes it wherever the flags say.
-void write_comparison(const profile::Comparison& comparison, const OutputFlags& flags);
+class SuiteOutputs {
+public:
+    /// Checks every path.
+    explicit SuiteOutputs(const OutputFlags& flags);
+
+    [[nodiscard]] bool has_html() const;
+    /// Returns the files written. Without a path, one goes into `folder`.
+    std::vector<std::string> write(const profile::Suite& suite,
+                                   const profile::BaselineComparison* changes,
+                                   const std::filesystem::path& folder) const;
+    [[nodiscard]] FILE* text_stream() const { return m_text_stream; }
+
+private:
+    OutputFlags m_flags;
+    FILE* m_text_stream;
+};
+
+/// Prints a comparison of profiles or of baselines, and writes it wherever the flags say.
+template <typename Comparison>
+void write_comparison(const Comparison& comparison, const OutputFlags& flags);
 
 }  // namespace costprof::cli

@@ -5,23 +5,42 @@
 
 #include "api/plans.hpp"
 #include "api/profiles.hpp"
+#include "cli/baselines.hpp"
 #include "cli/outputs.hpp"
 #include "cli/stellar_variables.hpp"
 #include "cli/terminal.hpp"
 #include "profile/saved.hpp"
 #include "soroban/replay/replay.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace costprof::cli {
 namespace {
 using record::Platform;
 
+/// With `--baseline`, an output that ends in ".md" is for the changes.
+bool is_for_changes(const Request& request, const std::string& path) {
+    return !request.baseline.empty() && path.ends_with(".md");
+}
+
+OutputFlags outputs_for_profiles(const Request& request) {
+    OutputFlags flags = request.output;
+    for (std::string& path : flags.paths) {
+        if (!is_for_changes(request, path)) continue;
+        check_writable(path);
+        path = "/dev/null";
+    }
+    return flags;
+}
+
 /// Takes each profiled call from a chain, writes its files and prints its summary.
 class Presenter {
 public:
     Presenter(const Request& request, const std::vector<std::string>& call_names)
-        : m_request(request), m_outputs(request.output, call_names) {
+        : m_request(request),
+          m_outputs(outputs_for_profiles(request), call_names),
+          m_baselines(request) {
         m_style.colour = shows_colour(m_outputs.text_stream());
     }
 
@@ -39,7 +58,9 @@ public:
 
     void take(const chain::ProfiledCall& call, const chain::Session& session) {
         profile::Profile profile = api::profile_of(call, m_store, session, build_options());
-        if (profile.failure) m_status = ExitStatus::call_or_gate_failed;
+        if (!api::meets_expectation(call, profile)) m_status = ExitStatus::call_or_gate_failed;
+        if (call.name.empty()) return;
+        m_calls.push_back(profile::suite_call(profile, call.name));
         // The files are written first, since finding the cost may take long.
         present(profile);
         if (m_request.find_cost && chain::ran_out(call.record) && !session.stopped()) {
@@ -52,11 +73,31 @@ public:
 
     void present(const profile::Profile& profile) {
         for (const std::string& warning : profile.facts.warnings) warn_once(warning);
-        const std::vector<std::string> files = m_outputs.write(profile);
+        std::vector<std::string> files = m_outputs.write(profile);
+        std::erase(files, "/dev/null");
         m_style.suggest_find_cost = !m_request.find_cost;
         if (std::exchange(m_has_printed, true)) print("\n");
         if (m_request.flags.options.trace) print(report::trace_text(profile, m_style) + "\n");
         print(report::summary(api::with_local_paths(profile), m_request.output.metric, m_style));
+        if (!files.empty()) print(fmt::format("\nWrote {}\n", printable(join(files))));
+    }
+
+    void use_baselines(bool is_whole) {
+        std::vector<std::string> files;
+        if (const auto changes = m_baselines.compare(m_calls, !is_whole)) {
+            const auto render = [&](report::ComparisonFormat format) {
+                return report::render_comparison(*changes, format, m_request.output.metric,
+                                                 m_style);
+            };
+            print("\n" + render(report::ComparisonFormat::text));
+            for (const std::string& path : m_request.output.paths) {
+                if (is_for_changes(m_request, path))
+                    write_file(files.emplace_back(path),
+                               render(report::ComparisonFormat::markdown));
+            }
+            if (!changes->passed()) m_status = ExitStatus::call_or_gate_failed;
+        }
+        m_baselines.save(m_calls, is_whole, files);
         if (!files.empty()) print(fmt::format("\nWrote {}\n", printable(join(files))));
     }
 
@@ -82,6 +123,8 @@ private:
 
     const Request& m_request;
     Outputs m_outputs;
+    Baselines m_baselines;
+    std::vector<profile::SuiteCall> m_calls;
     symbols::SymbolStore m_store{m_request.symbols.debug_builds, m_request.symbols.source_roots};
     report::TextStyle m_style;
     Progress m_progress;
@@ -130,10 +173,16 @@ ExitStatus profile_call(const Request& request) {
         say(stdout, printable_lines(describe(plan, platform, flags)));
         return ExitStatus::done;
     }
-    Presenter presenter(request, api::call_names(plan, flags));
+    const bool saves_state = !request.save_snapshot.empty();
+    if (saves_state) check_writable(request.save_snapshot);
+    Presenter presenter(request,
+                        saves_state ? scenario::profile_names(plan) : api::call_names(plan, flags));
     const chain::Session session = presenter.open_session();
-    chain::run_steps(*api::open_chain(platform, plan, session), session,
+    const auto opened = api::open_chain(platform, plan, session);
+    chain::run_steps(*opened, session,
                      [&](const chain::ProfiledCall& call) { presenter.take(call, session); });
+    presenter.use_baselines(!session.stopped());
+    if (saves_state && !session.stopped()) write_file(request.save_snapshot, opened->snapshot());
     return presenter.finish();
 }
 

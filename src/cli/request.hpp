@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "build/build.hpp"
+#include "build/cargo_test.hpp"
+#include "build/request.hpp"
 #include "profile/metric.hpp"
 #include "scenario/flags.hpp"
 
@@ -16,7 +17,7 @@ constexpr const char* program_name = "soroban-cost-profiler";
 
 enum class ExitStatus : uint8_t { done = 0, call_or_gate_failed = 1, could_not_run = 2 };
 
-enum class Task : uint8_t { print, profile, replay, inspect, build, report, compare };
+enum class Task : uint8_t { print, profile, replay, inspect, build, report, compare, test };
 
 struct OutputFlags {
     std::vector<std::string> paths;
@@ -49,7 +50,12 @@ struct Request {
     SymbolFlags symbols;
     OutputFlags output;
     std::vector<std::string> gates;
+    std::filesystem::path baseline;
+    std::filesystem::path save_baseline;
+    std::filesystem::path save_snapshot;
     build::Request build;
+    build::TestRequest tests;
+    bool strict = false;
 };
 
 }  // namespace costprof::cli

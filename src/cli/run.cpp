@@ -2,29 +2,42 @@
 
 #include <new>
 
+#include "build/probe.hpp"
+#include "cli/baselines.hpp"
 #include "cli/command_line.hpp"
 #include "cli/inspect.hpp"
 #include "cli/outputs.hpp"
 #include "cli/profiling.hpp"
 #include "cli/terminal.hpp"
+#include "cli/testing.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace costprof::cli {
 namespace {
 
-ExitStatus compare_profiles(const Request& request) {
-    std::vector<profile::Gate> gates;
-    gates.reserve(request.gates.size());
-    for (const std::string& gate : request.gates) gates.push_back(profile::parse_gate(gate));
-    const auto comparison = profile::compare(request.input, request.newer_input, gates);
+ExitStatus finish_comparison(const auto& comparison, const Request& request) {
     write_comparison(comparison, request.output);
     return comparison.passed() ? ExitStatus::done : ExitStatus::call_or_gate_failed;
 }
 
-void announce_built(const build::Built& built) {
-    for (const std::string& warning : built.warnings) warn(warning);
-    say(stdout, printable(spell_settings(built.summary, Spelling::flag)) + '\n');
+bool is_baseline_or_suite(const std::filesystem::path& file) {
+    std::error_code ignored;
+    return is_regular_file(file, ignored) &&
+           profile::parse_baseline(read_text_file(file, "profile"), file.string());
+}
+
+ExitStatus compare_profiles(const Request& request) {
+    const std::vector<profile::Gate> gates = gates_of(request);
+    if (!is_baseline_or_suite(request.input) && !is_baseline_or_suite(request.newer_input)) {
+        return finish_comparison(profile::compare(request.input, request.newer_input, gates),
+                                 request);
+    }
+    return finish_comparison(
+        profile::compare_baselines(profile::load_baseline(request.input),
+                                   profile::load_baseline(request.newer_input), gates),
+        request);
 }
 
 ExitStatus perform(const Request& request) {
@@ -37,11 +50,14 @@ ExitStatus perform(const Request& request) {
             return report_saved(request);
         case Task::compare:
             return compare_profiles(request);
+        case Task::test:
+            return profile_tests(request);
         case Task::inspect:
             say(stdout, inspect(request.input, request.symbols.debug_builds));
             break;
         case Task::build:
-            build::build_project(request.build, announce_built);
+            build::build_project(request.build,
+                                 [](const build::Built& built) { announce_built(built, stdout); });
             break;
         case Task::print:
             say(stdout, request.text);
@@ -55,6 +71,7 @@ ExitStatus perform(const Request& request) {
 ExitStatus run(const std::vector<std::string>& arguments) {
     survive_failed_writes();
     try {
+        if (build::is_compiler_wrapper(arguments)) become_compiler(arguments);
         return perform(parse_command_line(arguments));
     } catch (const InputError& error) {
         say_error(error.what());

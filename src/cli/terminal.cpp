@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <deque>
 #include <system_error>
 
 #include "support/error.hpp"
@@ -32,6 +34,12 @@ void say_tagged(std::string_view tag, int colour, std::string_view message) {
         shows_colour(stderr) ? fmt::format("\x1b[1;{}m{}\x1b[0m", colour, tag) : std::string(tag);
     put(stderr,
         fmt::format("{} {}\n", shown, printable_lines(spell_settings(message, Spelling::flag))));
+}
+
+std::atomic<const StopToken*> interrupted = nullptr;
+
+void stop_interrupted(int /*signal*/) {
+    if (const StopToken* token = interrupted) token->request_stop();
 }
 
 /// A handler, unlike ignoring the signal, is not inherited by the programs that we start.
@@ -72,18 +80,28 @@ void survive_failed_writes() {
 
 StopToken catch_interrupt() {
     // Never freed: a signal may come while the process exits.
-    static const StopToken* const token = new StopToken;
-    handle(SIGINT, [](int) { token->request_stop(); }, static_cast<int>(SA_RESTART | SA_RESETHAND));
-    return *token;
+    static auto* const tokens = new std::deque<StopToken>;
+    interrupted = &tokens->emplace_back();
+    handle(SIGINT, stop_interrupted, static_cast<int>(SA_RESTART | SA_RESETHAND));
+    return tokens->back();
+}
+
+void catch_termination(bool is_caught) {
+    for (const int signal : {SIGTERM, SIGHUP})
+        handle(signal, is_caught ? stop_interrupted : SIG_DFL, SA_RESTART);
 }
 
 void Progress::show(uint64_t instructions) {
+    show(fmt::format("{} instructions so far; Ctrl-C stops and writes the profile",
+                     with_commas(instructions)));
+}
+
+void Progress::show(std::string_view text) {
     const auto now = std::chrono::steady_clock::now();
     if (now - m_last < std::chrono::milliseconds(500) || !is_terminal(stderr)) return;
     m_last = now;
     m_shown = true;
-    put(stderr, fmt::format("\r\x1b[K{} instructions so far; Ctrl-C stops and writes the profile",
-                            with_commas(instructions)));
+    put(stderr, fmt::format("\r\x1b[K{}", text));
 }
 
 void Progress::clear() {

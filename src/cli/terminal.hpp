@@ -25,8 +25,10 @@ void say_error(std::string_view message);
 
 /// Makes a closed pipe or a size limit an error that we can report, rather than a fatal signal.
 void survive_failed_writes();
-/// Returns a token that the first Ctrl-C stops. A second one ends the process.
+/// Returns a new token, which the next Ctrl-C stops. A second one ends the process.
 StopToken catch_interrupt();
+/// Lets the signals that would end the process stop that token instead, or end it again.
+void catch_termination(bool is_caught);
 
 /// One line on a terminal, rewritten as a long run goes on.
 class Progress {
@@ -34,6 +36,7 @@ public:
     ~Progress() { clear(); }
 
     void show(uint64_t instructions);
+    void show(std::string_view text);
     void clear();
 
 private:

@@ -17,6 +17,7 @@ constexpr std::string_view exit_statuses =
     "run.";
 
 constexpr std::array example_arguments{
+    "test --baseline costs.txt --fail-above 2%",
     "--wasm token.wasm -- --help",
     "--wasm token.wasm --before 'mint --to alice --amount 500' -- transfer --from alice --to bob "
     "--amount 100",
@@ -34,7 +35,7 @@ std::string synopsis_of(const CommandUsage& command) {
     for (const FlagUsage& flag : command.flags) {
         if (flag.names.empty()) synopsis += " " + flag.value;
     }
-    return synopsis + " [FLAGS]";
+    return synopsis + (command.name == "test" ? " [FLAGS] [-- CARGO_TEST_ARGS]" : " [FLAGS]");
 }
 
 /// A heading, and its description wrapped in a second column.

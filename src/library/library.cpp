@@ -103,6 +103,8 @@ std::vector<Profile> Profiler::run(const Request& request, const std::stop_token
         profiles.reserve(api::call_names(plan, flags).size());
         const auto take = [&](const chain::ProfiledCall& call) {
             Profile::Data data{api::profile_of(call, *m_symbols, session)};
+            api::meets_expectation(call, data.profile);
+            if (call.name.empty()) return;
             for (const std::string& warning : data.profile.facts.warnings) session.warn(warning);
             profiles.push_back(Profile(std::make_shared<const Profile::Data>(std::move(data))));
         };

@@ -111,7 +111,9 @@ void add_contracts(diagnose::SymbolizedRecord& symbolized, Profile& profile) {
             info.code_hash = record.codes[contract.code].hash;
             info.symbols = details[static_cast<size_t>(module.detail())];
             info.symbols_from = module.match().file.lexically_normal().string();
-            if (module.detail() != symbols::Detail::dwarf) without_lines.insert(contract.name);
+            if (module.detail() != symbols::Detail::dwarf &&
+                !record.codes[contract.code].is_generated)
+                without_lines.insert(contract.name);
         }
         profile.contracts.push_back(std::move(info));
     }

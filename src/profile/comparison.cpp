@@ -43,9 +43,7 @@ void apply_gate(const Gate& gate, ComparedCall& call) {
         call.caveats.push_back(
             fmt::format("The gate on {} was not applied: a profile has no such figure.", name));
     } else if (gate.is_exceeded(*base, *next)) {
-        call.violations.push_back(fmt::format("{} rose by {}, from {} to {}; the gate allows {}.",
-                                              name, with_commas(*next - *base), with_commas(*base),
-                                              with_commas(*next), gate.text));
+        call.violations.push_back(gate.excess_text(*base, *next));
     }
 }
 

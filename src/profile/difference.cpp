@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
+#include <set>
+#include <sstream>
 
 #include "profile/names.hpp"
 #include "profile/queries.hpp"
@@ -82,6 +85,23 @@ constexpr std::array<Likeness, 4> likenesses{
     [](const ComparedLine& line) { return std::to_string(line.position); },
 };
 
+/// Whether one may be an edit of the other: at least half of their words are in both. Lines whose
+/// text is not known may be.
+bool are_related(const ComparedLine& first, const ComparedLine& second) {
+    const auto words_in = [](std::string text) {
+        std::ranges::replace_if(
+            text, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; },
+            ' ');
+        std::istringstream words(text);
+        return std::set<std::string>(std::istream_iterator<std::string>(words), {});
+    };
+    if (first.source.empty() || second.source.empty() || first.source == second.source) return true;
+    std::set<std::string> all = words_in(first.source);
+    std::set<std::string> shared = words_in(second.source);
+    all.merge(shared);
+    return !shared.empty() && 2 * shared.size() >= all.size();
+}
+
 void pair_lines(std::vector<ComparedLine>& base, std::vector<ComparedLine>& next, Likeness likeness,
                 std::vector<Change>& changes) {
     std::multimap<std::pair<std::string, std::string>, ComparedLine*> unpaired;
@@ -90,9 +110,11 @@ void pair_lines(std::vector<ComparedLine>& base, std::vector<ComparedLine>& next
         unpaired.emplace(std::pair(line.function, likeness(line)), &line);
     }
     for (ComparedLine& line : next) {
-        const std::pair key(line.function, likeness(line));
-        const auto match = unpaired.lower_bound(key);
-        if (line.is_paired || match == unpaired.end() || match->first != key) continue;
+        if (line.is_paired) continue;
+        const auto [begin, end] = unpaired.equal_range({line.function, likeness(line)});
+        const auto match = std::find_if(
+            begin, end, [&](const auto& other) { return are_related(*other.second, line); });
+        if (match == end) continue;
         changes.push_back({line.place, line.source, match->second->cost, line.cost});
         line.is_paired = match->second->is_paired = true;
         unpaired.erase(match);

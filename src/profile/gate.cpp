@@ -70,6 +70,11 @@ bool Gate::is_exceeded(uint64_t base, uint64_t next) const {
     return __uint128_t{next - base} * millionths_in_whole > __uint128_t{base} * allowance;
 }
 
+std::string Gate::excess_text(uint64_t base, uint64_t next) const {
+    return fmt::format("{} rose by {}, from {} to {}; the gate allows {}.", figure_name(figure),
+                       with_commas(next - base), with_commas(base), with_commas(next), text);
+}
+
 Gate parse_gate(std::string_view text) {
     Gate gate;
     std::string_view allowance = text;

@@ -27,6 +27,8 @@ struct Gate {
     std::string text;
 
     [[nodiscard]] bool is_exceeded(uint64_t base, uint64_t next) const;
+    /// A sentence, for figures that exceed it.
+    [[nodiscard]] std::string excess_text(uint64_t base, uint64_t next) const;
 };
 
 /// Reads "2%", "memory=0.5%" or "fee=1000". Throws `InputError`.

@@ -1,12 +1,11 @@
 #include <nlohmann/json.hpp>
 
+#include "profile/json_text.hpp"
 #include "profile/saved.hpp"
 #include "profile/saved_keys.hpp"
 
 namespace costprof::profile {
 namespace {
-
-using OrderedJson = nlohmann::ordered_json;
 
 /// Builds one JSON object from the keys that it is given.
 class KeyWriter {
@@ -85,29 +84,6 @@ OrderedJson outcome_json(const Profile& profile) {
     }
     key("result", profile.facts.result);
     return std::move(key.object());
-}
-
-/// Plain ASCII, so that printing the file cannot send control codes to a terminal.
-std::string ascii_json(const OrderedJson& value) {
-    return value.dump(-1, ' ', true, OrderedJson::error_handler_t::replace);
-}
-
-/// One line for each key and each list item: compact, but easy to read and to diff.
-std::string lay_out_json(const OrderedJson& document) {
-    std::string text = "{";
-    for (const auto& entry : document.items()) {
-        text += (text.size() == 1 ? "\n  \"" : ",\n  \"") + entry.key() + "\": ";
-        const OrderedJson& value = entry.value();
-        if (!value.is_array() || value.empty()) {
-            text += ascii_json(value);
-            continue;
-        }
-        for (const OrderedJson& item : value) {
-            text += (&item == &value.front() ? "[\n    " : ",\n    ") + ascii_json(item);
-        }
-        text += "\n  ]";
-    }
-    return text + "\n}\n";
 }
 
 }  // namespace

@@ -26,6 +26,8 @@ struct Code {
     std::shared_ptr<const Bytes> bytes;
     /// Empty for code from a ledger.
     std::filesystem::path file;
+    /// Made by the profiler to stand in for something, so it has no source.
+    bool is_generated = false;
 };
 
 /// One address running one module. An upgraded contract has an entry for each.

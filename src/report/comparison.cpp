@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "profile/difference.hpp"
-#include "report/document/document.hpp"
+#include "report/changes.hpp"
 #include "report/flame/flame.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
@@ -19,53 +19,17 @@ using profile::Figure;
 
 constexpr size_t changes_listed = 10;
 
-/// A table with the standard change columns, followed by `own`.
-Table change_table(std::initializer_list<Column> own) {
-    Table table{{{"Base", Column::number},
-                 {"New", Column::number},
-                 {"Change", Column::number},
-                 {"%", Column::number}}};
-    table.columns.insert(table.columns.end(), own);
-    return table;
-}
-
-void add_change(Table& table, std::optional<uint64_t> base, std::optional<uint64_t> next,
-                const Line& own) {
-    const uint64_t before = base.value_or(0);
-    const uint64_t after = next.value_or(0);
-    Tone tone = after > before ? Tone::bad : Tone::good;
-    if (after == before) tone = Tone::dim;
-    std::string relative = relative_change(before, after);
-    if (!base || !next) relative = base ? "gone" : "new";
-    Line& row = table.rows.emplace_back(Line{base ? number_cell(before, Tone::dim) : Span{},
-                                             next ? number_cell(after) : Span{},
-                                             {signed_change(before, after), tone},
-                                             {relative, tone}});
-    row.insert(row.end(), own.begin(), own.end());
-}
-
 std::optional<uint64_t> figure_if_any(const std::optional<profile::Profile>& side, Figure figure) {
     return side ? profile::figure_of(*side, figure) : std::nullopt;
 }
 
 Section gate_section(const profile::Comparison& comparison) {
-    if (comparison.gates.empty()) return {};
-    std::vector<std::string> gates;
-    gates.reserve(comparison.gates.size());
-    for (const profile::Gate& gate : comparison.gates) {
-        gates.push_back(
-            fmt::format("{} may rise by {}", profile::figure_name(gate.figure), gate.text));
-    }
-    const Span verdict =
-        comparison.passed() ? Span{"Gate passed:", Tone::good} : Span{"Gate failed:", Tone::bad};
-    Section section{"", {Paragraph{{verdict, {" " + join(gates) + "."}}}}};
+    std::vector<Violation> violations;
     for (const ComparedCall& call : comparison.calls) {
-        for (const std::string& violation : call.violations) {
-            section.blocks.emplace_back(
-                Paragraph{{{"- "}, {call.name + ":", Tone::strong}, {" " + violation}}});
-        }
+        for (const std::string& violation : call.violations)
+            violations.push_back({call.name, violation});
     }
-    return section;
+    return gate_section(comparison.gates, violations, violations.size());
 }
 
 Section overview_section(const profile::Comparison& comparison, Metric metric) {
@@ -129,14 +93,48 @@ Document comparison_document(const profile::Comparison& comparison, Metric metri
     return document;
 }
 
+profile::OrderedJson changes_json(const std::vector<Change>& changes) {
+    auto list = profile::OrderedJson::array();
+    for (const Change& change : changes) {
+        list.push_back({{"name", change.name},
+                        {"base", amount_json(change.base)},
+                        {"new", amount_json(change.next)}});
+        if (!change.source.empty()) list.back()["source"] = change.source;
+    }
+    return list;
+}
+
+std::string comparison_json(const profile::Comparison& comparison, Metric metric) {
+    const auto side =
+        [](const std::optional<profile::Profile>& profile) -> std::optional<profile::BaselineCall> {
+        if (!profile) return std::nullopt;
+        const profile::SuiteCall call = profile::suite_call(*profile, "");
+        return profile::BaselineCall{call.figures, call.outcome};
+    };
+    auto calls = profile::OrderedJson::array();
+    for (const ComparedCall& call : comparison.calls) {
+        profile::OrderedJson json =
+            change_json({call.name, side(call.base), side(call.next), call.violations});
+        json["caveats"] = call.caveats;
+        if (call.base && call.next) {
+            json["functions"] =
+                changes_json(profile::function_changes(*call.base, *call.next, metric));
+            json["lines"] = changes_json(profile::line_changes(*call.base, *call.next, metric));
+        }
+        calls.push_back(std::move(json));
+    }
+    return changes_file(comparison.passed(), std::move(calls));
+}
+
 }  // namespace
 
 std::string render_comparison(const profile::Comparison& comparison, ComparisonFormat format,
                               Metric metric, const TextStyle& style) {
-    if (format == ComparisonFormat::svg) return flame_svg(difference_flame(comparison, metric));
-    const Document document = comparison_document(comparison, metric);
-    return format == ComparisonFormat::markdown ? to_markdown(document)
-                                                : to_terminal(document, style.colour);
+    if (format == ComparisonFormat::json) return comparison_json(comparison, metric);
+    const auto flame = [&] { return flame_svg(difference_flame(comparison, metric)); };
+    if (format == ComparisonFormat::svg) return flame();
+    return changes_text(comparison_document(comparison, metric), format, style,
+                        format == ComparisonFormat::html ? flame() : "");
 }
 
 }  // namespace costprof::report

@@ -6,6 +6,7 @@
 
 #include "profile/queries.hpp"
 #include "report/formats.hpp"
+#include "report/page.hpp"
 #include "report/sections/sections.hpp"
 #include "report/viewer.hpp"
 #include "report/wording.hpp"
@@ -51,8 +52,9 @@ Section warnings_section(const profile::Profile& profile) {
 
 }  // namespace
 
-std::string render_html(const profile::Profile& profile, Metric metric) {
+std::string profile_body(const profile::Profile& profile, Metric metric, const Section& findings) {
     Document verdict = verdict_sections(profile, {});
+    verdict.push_back(findings);
     verdict.push_back(caught_section(profile, page_listed_rows));
     verdict.push_back(variables_section(profile));
     verdict.push_back(warnings_section(profile));
@@ -62,50 +64,20 @@ std::string render_html(const profile::Profile& profile, Metric metric) {
                          storage_section(profile, page_listed_rows),
                          host_costs_section(profile),
                          unexecuted_section(profile, page_ranked_rows, 0)};
-    const Document wide_cards{lines_section(profile, metric, page_ranked_rows),
-                              emitted_section(profile, page_listed_rows), trace_section(profile),
-                              notes_section(profile)};
+    const Document wide{lines_section(profile, metric, page_ranked_rows),
+                        emitted_section(profile, page_listed_rows), trace_section(profile),
+                        notes_section(profile)};
     return fmt::format(
-        R"html(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
-<link rel="icon" href="data:,">
-<title>{title} · cost profile</title>
-<style>
-{styles}</style>
-</head>
-<body>
-<header><h1>Cost profile</h1><span class="dim">{chain}</span><button id="theme" type="button">Dark theme</button></header>
-<main>
-<div id="verdict" class="{status}">
-{verdict}</div>
-<dl id="totals">
-{tiles}</dl>
-<section id="flame" aria-label="Flamegraph"><noscript>The flamegraph and the source need JavaScript.</noscript></section>
-<div id="explorer">
-<section id="functions" aria-label="Functions"></section>
-<section id="source" aria-label="Source"></section>
-</div>
-<div class="cards">
-{cards}</div>
-<div class="cards wide">
-{wide_cards}</div>
-</main>
-<script id="data" type="application/json">{data}</script>
-<script>
-{script}</script>
-</body>
-</html>
-)html",
-        fmt::arg("title", markup_text(title_of(profile))), fmt::arg("styles", page_styles()),
-        fmt::arg("chain", markup_text(chain_of(profile))),
-        fmt::arg("status", profile.failure ? "failed" : "ok"),
-        fmt::arg("verdict", to_html(verdict)), fmt::arg("tiles", html_tiles(profile)),
-        fmt::arg("cards", to_html(cards)), fmt::arg("wide_cards", to_html(wide_cards)),
-        fmt::arg("data", page_data(profile, metric)), fmt::arg("script", page_script()));
+        "{}<main>\n{}<dl id=\"totals\">\n{}</dl>\n{}<div class=\"cards\">\n{}</div>\n{}</main>\n",
+        page_header("Cost profile", chain_of(profile)),
+        verdict_card(verdict, profile.failure.has_value()), html_tiles(profile), explorer_cards(),
+        to_html(cards), wide_cards(wide));
+}
+
+std::string render_html(const profile::Profile& profile, Metric metric) {
+    return html_page(title_of(profile) + " · cost profile",
+                     fmt::format("{}{}<script>\n{}</script>\n", profile_body(profile, metric),
+                                 data_element("data", page_data(profile, metric)), page_script()));
 }
 
 }  // namespace costprof::report

@@ -1,13 +1,12 @@
 // pprof's gzipped protocol buffer. Field numbers are those of its profile.proto.
 
-#include <zlib.h>
-
 #include <map>
 #include <protozero/pbf_writer.hpp>
 
 #include "profile/metric.hpp"
 #include "profile/names.hpp"
 #include "report/formats.hpp"
+#include "report/gzip.hpp"
 #include "report/samples.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
@@ -151,26 +150,6 @@ private:
     std::map<std::pair<profile::FrameId, profile::FileId>, uint64_t> m_functions;
     std::map<std::pair<profile::FrameId, profile::Location>, uint64_t> m_locations;
 };
-
-/// zlib's own gzip header has no time stamp, so the bytes are the same on every run.
-std::string gzipped(std::string plain) {
-    constexpr int window_with_gzip_header = MAX_WBITS + 16;
-    z_stream stream{};
-    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, window_with_gzip_header,
-                     MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
-        throw std::bad_alloc();
-    }
-    std::string packed(deflateBound(&stream, plain.size()), '\0');
-    stream.next_in = reinterpret_cast<Bytef*>(plain.data());
-    stream.avail_in = static_cast<uInt>(plain.size());
-    stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-    stream.avail_out = static_cast<uInt>(packed.size());
-    const int status = deflate(&stream, Z_FINISH);
-    packed.resize(stream.total_out);
-    deflateEnd(&stream);
-    if (status != Z_STREAM_END) throw std::runtime_error("zlib could not compress the profile");
-    return packed;
-}
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "profile/baseline.hpp"
 #include "profile/comparison.hpp"
 #include "profile/metric.hpp"
 #include "profile/profile.hpp"
@@ -33,10 +34,22 @@ std::string trace_text(const profile::Profile& profile, const TextStyle& style);
 /// What `--find-cost` prints.
 std::string found_cost_text(const profile::Profile& profile, const TextStyle& style);
 
-enum class ComparisonFormat : uint8_t { text, markdown, svg };
+enum class ComparisonFormat : uint8_t { text, markdown, svg, json, html };
 
 /// The changes in `metric`, and whether the gates passed. `style` applies only to the text format.
 std::string render_comparison(const profile::Comparison& comparison, ComparisonFormat format,
                               Metric metric, const TextStyle& style);
+/// Throws `InputError` for SVG, since a baseline has no stacks.
+std::string render_comparison(const profile::BaselineComparison& comparison,
+                              ComparisonFormat format, Metric metric, const TextStyle& style);
+
+enum class SuiteFormat : uint8_t { html, json, markdown, lcov, text };
+
+/// `changes` are those from a baseline, and may be null. HTML needs the suite's `pages`.
+std::string render_suite(const profile::Suite& suite, const profile::BaselineComparison* changes,
+                         SuiteFormat format, Metric metric, const TextStyle& style);
+/// One call's report, for a suite's `pages`.
+std::string packed_page(const profile::Profile& profile, const profile::SuiteCall& call,
+                        Metric metric);
 
 }  // namespace costprof::report

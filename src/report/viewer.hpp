@@ -15,6 +15,12 @@ std::string picture_data(const Flame& flame);
 
 std::string page_styles();
 std::string page_script();
-std::string page_data(const profile::Profile& profile, Metric metric);
+/// Without `has_text`, a source file has only an id, by which a suite's page finds its text.
+std::string page_data(const profile::Profile& profile, Metric metric, bool has_text = true);
+
+std::string suite_script();
+/// For the page of all calls merged, with the lines that none ran.
+std::string merged_data(const profile::Suite& suite, Metric metric);
+std::string calls_data(const profile::Suite& suite);
 
 }  // namespace costprof::report

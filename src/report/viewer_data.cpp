@@ -9,9 +9,11 @@
 #include "profile/names.hpp"
 #include "profile/queries.hpp"
 #include "report/sections/sections.hpp"
+#include "report/sections/suite.hpp"
 #include "report/viewer.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
+#include "symbols/matching/symbol_map.hpp"
 
 namespace costprof::report {
 namespace {
@@ -92,13 +94,15 @@ void add_functions(json& data, const profile::Profile& profile) {
     });
 }
 
-json files_json(const profile::Profile& profile) {
+json files_json(const profile::Profile& profile, bool has_text) {
     json files = json_list(profile.files, [&](const profile::SourceFile& file) {
         const bool has_namesake =
             std::ranges::count(profile.files, file.path, &profile::SourceFile::path) > 1;
         const std::string path = has_namesake ? "[" + file.contract + "] " + file.path : file.path;
         json entry{{"path", printable(path)}, {"text", nullptr}, {"costs", json::array()}};
         if (!file.text) return entry;
+        entry["id"] = fmt::format("{:x}", symbols::fingerprint(as_bytes(*file.text)));
+        if (!has_text) return entry;
         entry["text"] = json_list(profile::split_lines(*file.text), [](std::string_view line) {
             return printable(expand_tabs(line));
         });
@@ -140,13 +144,7 @@ json marks_json(const profile::Profile& profile) {
     return marks;
 }
 
-}  // namespace
-
-std::string picture_data(const Flame& flame) {
-    return embeddable(flame_json(flame));
-}
-
-std::string page_data(const profile::Profile& profile, Metric metric) {
+json page_json(const profile::Profile& profile, Metric metric, bool has_text) {
     const profile::CallTree tree = profile::call_tree(profile);
     json data;
     data["flame"] = flame_json(profile_flame(profile, tree, metric));
@@ -158,9 +156,43 @@ std::string page_data(const profile::Profile& profile, Metric metric) {
         return place_of(profile, node).line;
     });
     add_functions(data, profile);
-    data["files"] = files_json(profile);
+    data["files"] = files_json(profile, has_text);
     data["marks"] = marks_json(profile);
+    return data;
+}
+
+}  // namespace
+
+std::string picture_data(const Flame& flame) {
+    return embeddable(flame_json(flame));
+}
+
+std::string page_data(const profile::Profile& profile, Metric metric, bool has_text) {
+    return embeddable(page_json(profile, metric, has_text));
+}
+
+std::string merged_data(const profile::Suite& suite, Metric metric) {
+    json data = page_json(suite.merged, metric, true);
+    for (const profile::CoveredFile& file : suite.coverage) {
+        json& missed = data["files"][file_of(suite, file)]["missed"] = json::array();
+        for (const auto& [line, runs] : file.runs) {
+            if (runs == 0) missed.push_back(line);
+        }
+    }
     return embeddable(data);
+}
+
+std::string calls_data(const profile::Suite& suite) {
+    using enum profile::Figure;
+    return embeddable(json_list(suite.calls, [](const profile::SuiteCall& call) {
+        constexpr size_t widest_outcome = 60;
+        return json{{"test", printable(call.package + " " + call.test)},
+                    {"call", printable(call.call)},
+                    {"outcome", clipped(printable(call.outcome), widest_outcome)},
+                    {"remark", remark_on(call)},
+                    {"figures", {call[cpu], call[memory], call[fee]}},
+                    {"page", call.page}};
+    }));
 }
 
 }  // namespace costprof::report

@@ -12,6 +12,7 @@
 #include "embedded/picture_js.hpp"
 #include "embedded/search_js.hpp"
 #include "embedded/source_js.hpp"
+#include "embedded/suite_js.hpp"
 #include "embedded/toolbar_js.hpp"
 #include "embedded/tooltip_js.hpp"
 #include "embedded/tree_js.hpp"
@@ -66,6 +67,11 @@ std::string page_styles() {
 std::string page_script() {
     using namespace embedded;
     return script_with_flamegraph({functions_js, neighbours_js, source_js, page_js});
+}
+
+std::string suite_script() {
+    return "(() => {\n\"use strict\";\n" + bundle({embedded::dom_js, embedded::suite_js}) +
+           "})();\n";
 }
 
 }  // namespace costprof::report

@@ -27,7 +27,8 @@ public:
     /// The location of `key`, or of the step if it has no such key, for error messages.
     [[nodiscard]] std::string origin(std::string_view key = {}) const {
         const uint32_t line = has(key) ? m_table.fields.find(key)->second.line : m_table.line;
-        return fmt::format("{}:{}: step {}", printable(m_file.string()), line, m_number);
+        const std::string place = fmt::format("{}:{}", printable(m_file.string()), line);
+        return m_number == 0 ? place : fmt::format("{}: step {}", place, m_number);
     }
 
     [[noreturn]] void fail(std::string_view key, std::string_view message) const {
@@ -134,6 +135,11 @@ Action read_call(const StepReader& step) {
     call.source = step.text_if_any("source");
     call.result = step.text_if_any("result");
     call.profile = read_profile_name(step);
+    if (step.has("expect")) {
+        const nlohmann::json& expected = step.value("expect");
+        call.expect = expected.is_string() ? step.text("expect") : expected.dump();
+        call.profile = call.profile.value_or("");
+    }
     return call;
 }
 
@@ -168,12 +174,13 @@ Action read_answer(const StepReader& step) {
 struct StepKind {
     std::string key;
     std::vector<std::string> other_keys;
+    /// Null for `include`, which stands for other steps.
     Action (*read)(const StepReader&);
 };
 
-const std::array<StepKind, 7>& step_kinds() {
+const std::array<StepKind, 8>& step_kinds() {
     using Reader = const StepReader&;
-    static const std::array<StepKind, 7> kinds{{
+    static const std::array<StepKind, 8> kinds{{
         {"asset", {"repeat"}, [](Reader step) -> Action { return Asset{step.text("asset")}; }},
         {"upload",
          {"wasm", "repeat"},
@@ -186,9 +193,10 @@ const std::array<StepKind, 7>& step_kinds() {
          [](Reader step) -> Action {
              return Upgrade{read_module(step, "upgrade"), read_profile_name(step)};
          }},
-        {"call", {"args", "source", "result", "profile", "repeat"}, read_call},
+        {"call", {"args", "source", "result", "profile", "expect", "repeat"}, read_call},
         {"advance", {"repeat"}, read_advance},
         {"answer", {"reply", "reject", "repeat"}, read_answer},
+        {"include", {}, nullptr},
     }};
     return kinds;
 }
@@ -217,7 +225,8 @@ void refuse_unknown_keys(const TomlStep& table, const StepReader& step, const St
     for (const auto& [key, field] : table.fields) {
         if (key == kind.key || std::ranges::count(kind.other_keys, key) != 0) continue;
         step.fail(key, fmt::format("unknown key '{}'; '{}' goes with {}{}", key, kind.key,
-                                   join(kind.other_keys), suggestion(key, kind.other_keys)));
+                                   kind.other_keys.empty() ? "no other" : join(kind.other_keys),
+                                   suggestion(key, kind.other_keys)));
     }
 }
 
@@ -226,6 +235,74 @@ size_t text_size(const TomlStep& table) {
     for (const auto& [key, field] : table.fields) size += field.value.dump().size();
     return size;
 }
+
+// NOLINTBEGIN(misc-no-recursion): a file that is being read cannot be included
+class ScenarioReader {
+public:
+    void read(std::string_view text, const std::filesystem::path& file) {
+        std::error_code ignored;
+        m_open.push_back(std::filesystem::weakly_canonical(file, ignored));
+        size_t number = 0;
+        for (const TomlStep& table : parse_step_tables(text, printable(file.string()))) {
+            StepReader step(table, table.is_step ? ++number : 0, file);
+            const StepKind& kind = kind_of(table, step);
+            refuse_unknown_keys(table, step, kind);
+            kind.read != nullptr ? unroll(table, step, kind) : include(step);
+        }
+        m_open.pop_back();
+    }
+
+    std::vector<Step> steps;
+
+private:
+    void include(const StepReader& step) {
+        const std::filesystem::path file = step.path("include");
+        std::error_code ignored;
+        if (!is_regular_file(file, ignored)) {
+            step.fail("include",
+                      fmt::format("there is no file {}; give a path from this scenario's folder",
+                                  file.string()));
+        }
+        if (std::ranges::count(m_open, weakly_canonical(file, ignored)) != 0) {
+            step.fail("include",
+                      fmt::format("{} would include itself; take this line out", file.string()));
+        }
+        const std::string text = read_text_file(file, "scenario");
+        count_size(step, 0, text.size());
+        read(text, file);
+    }
+
+    void count_size(const StepReader& step, size_t more_steps, size_t more_bytes) {
+        m_bytes += more_bytes;
+        if (steps.size() + more_steps > max_steps || m_bytes > max_unrolled_bytes) {
+            step.fail("repeat", fmt::format("the scenario is over {} steps or {} MiB; repeat less",
+                                            with_commas(max_steps), max_unrolled_bytes >> 20));
+        }
+    }
+
+    void unroll(const TomlStep& table, StepReader& step, const StepKind& kind) {
+        const uint64_t repeats =
+            step.has("repeat") ? step.count("repeat", "repeat", step.value("repeat"), 1, max_steps)
+                               : 1;
+        count_size(step, repeats, repeats * text_size(table));
+        for (uint64_t index = 0; index < repeats; ++index) {
+            step.start_repeat(index);
+            steps.push_back({kind.read(step), step.origin(kind.key)});
+            if (repeats > 1) steps.back().origin += fmt::format(" (i = {})", index);
+            const std::string name = profile_name(steps.back()).value_or("");
+            if (!name.empty() && !m_profiled.insert(name).second) {
+                step.fail("profile", fmt::format("two calls are profiled as '{}'; rename one, or "
+                                                 "put {{i}} in a repeated one's name",
+                                                 name));
+            }
+        }
+    }
+
+    std::vector<std::filesystem::path> m_open;
+    std::set<std::string> m_profiled;
+    size_t m_bytes = 0;
+};
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
@@ -236,35 +313,9 @@ std::optional<std::string> profile_name(const Step& step) {
 }
 
 std::vector<Step> parse_scenario(std::string_view text, const std::filesystem::path& file) {
-    std::vector<Step> steps;
-    std::set<std::string> profiled;
-    size_t number = 0;
-    size_t unrolled_bytes = 0;
-    for (const TomlStep& table : parse_step_tables(text, printable(file.string()))) {
-        StepReader step(table, ++number, file);
-        const StepKind& kind = kind_of(table, step);
-        refuse_unknown_keys(table, step, kind);
-        const uint64_t repeats =
-            step.has("repeat") ? step.count("repeat", "repeat", step.value("repeat"), 1, max_steps)
-                               : 1;
-        unrolled_bytes += repeats * text_size(table);
-        if (steps.size() + repeats > max_steps || unrolled_bytes > max_unrolled_bytes) {
-            step.fail("repeat", fmt::format("the scenario is over {} steps or {} MiB; repeat less",
-                                            with_commas(max_steps), max_unrolled_bytes >> 20));
-        }
-        for (uint64_t index = 0; index < repeats; ++index) {
-            step.start_repeat(index);
-            steps.push_back({kind.read(step), step.origin(kind.key)});
-            if (repeats > 1) steps.back().origin += fmt::format(" (i = {})", index);
-            const auto name = profile_name(steps.back());
-            if (name && !profiled.insert(*name).second) {
-                step.fail("profile", fmt::format("two calls are profiled as '{}'; rename one, or "
-                                                 "put {{i}} in a repeated one's name",
-                                                 *name));
-            }
-        }
-    }
-    return steps;
+    ScenarioReader reader;
+    reader.read(text, file);
+    return std::move(reader.steps);
 }
 
 std::vector<Step> read_scenario(const std::filesystem::path& file) {

@@ -60,7 +60,7 @@ Plan plan_from(const Flags& flags) {
 std::vector<std::string> profile_names(const Plan& plan) {
     std::vector<std::string> names;
     for (const Step& step : plan.steps) {
-        if (const auto name = profile_name(step)) names.push_back(*name);
+        if (const auto name = profile_name(step); name && !name->empty()) names.push_back(*name);
     }
     return names;
 }

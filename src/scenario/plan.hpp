@@ -60,8 +60,12 @@ struct Call {
     std::string source;
     /// A name for what it returns.
     std::string result;
-    /// Set if it is to be profiled, under this name.
+    /// Set if it is to be profiled, under this name. That is empty if only `expect` needs it.
     std::optional<std::string> profile;
+    /// Its result as text, or its failure's label.
+    std::optional<std::string> expect;
+
+    [[nodiscard]] bool is_reported() const { return profile && !profile->empty(); }
 };
 
 struct Advance {

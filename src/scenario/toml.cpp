@@ -126,12 +126,22 @@ nlohmann::json parse_toml(std::string_view text, const std::string& file) {
 
 std::vector<TomlStep> parse_step_tables(std::string_view text, const std::string& file) {
     const toml::table document = parse_document(text, file, TomlKind::scenario);
+    std::vector<TomlStep> steps;
     for (const auto& [key, value] : document) {
         if (key.str() == "step") continue;
+        if (key.str() == "include") {
+            const uint32_t line = key.source().begin.line;
+            const nlohmann::json files = plain_value(value, file, TomlKind::scenario, 0);
+            // A single value is a list of itself.
+            for (const nlohmann::json& included : files)
+                steps.push_back({{{"include", {included, line}}}, line, false});
+            continue;
+        }
         throw InputError("{}:{}: unknown key '{}'; a scenario is a list of [[step]] tables", file,
                          key.source().begin.line, printable(key.str()));
     }
     const toml::node* list = document.get("step");
+    if (list == nullptr && !steps.empty()) return steps;
     if (list == nullptr) throw InputError("{} has no steps; start each with [[step]]", file);
     if (!list->is_array_of_tables()) {
         throw InputError(
@@ -139,7 +149,6 @@ std::vector<TomlStep> parse_step_tables(std::string_view text, const std::string
             "brackets",
             file, list->source().begin.line);
     }
-    std::vector<TomlStep> steps;
     for (const toml::node& table : *list->as_array()) {
         TomlStep& step = steps.emplace_back();
         step.line = table.source().begin.line;

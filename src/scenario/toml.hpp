@@ -19,6 +19,8 @@ struct TomlField {
 struct TomlStep {
     std::map<std::string, TomlField, std::less<>> fields;
     uint32_t line = 0;
+    /// If not, it is made from the `include` at the top of the file.
+    bool is_step = true;
 };
 
 /// Any TOML document, as a JSON object. Dates and times become null. Throws `InputError`, which

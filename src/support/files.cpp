@@ -146,4 +146,11 @@ void write_file(const fs::path& path, std::string_view content) {
     }
 }
 
+void update_file(const std::filesystem::path& path, std::string_view content) {
+    std::error_code error;
+    const bool is_same = std::filesystem::file_size(path, error) == content.size() &&
+                         as_text(read_file(path, "file")) == content;
+    if (!is_same) write_file(path, content);
+}
+
 }  // namespace costprof

@@ -23,5 +23,7 @@ void check_writable(const std::filesystem::path& path);
 
 /// Replaces the file atomically.
 void write_file(const std::filesystem::path& path, std::string_view content);
+/// The same, but a file that has this content already keeps its time, which Cargo goes by.
+void update_file(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace costprof

@@ -8,10 +8,13 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <system_error>
+#include <thread>
 
 #ifdef __APPLE__
 extern char** environ;
@@ -47,12 +50,12 @@ public:
 
     [[nodiscard]] int descriptor() const { return fileno(m_file.get()); }
 
-    [[nodiscard]] std::string content() const {
+    [[nodiscard]] std::string content(size_t from = 0) const {
         std::string text;
         std::array<char, 65536> chunk{};
         while (true) {
-            const ssize_t count =
-                pread(descriptor(), chunk.data(), chunk.size(), static_cast<off_t>(text.size()));
+            const ssize_t count = pread(descriptor(), chunk.data(), chunk.size(),
+                                        static_cast<off_t>(from + text.size()));
             if (count <= 0) return text;
             text.append(chunk.data(), static_cast<size_t>(count));
         }
@@ -137,8 +140,13 @@ std::optional<pid_t> start_process(const Command& command, const FileActions& ac
     if (command.words.empty()) return std::nullopt;
     std::vector<std::string> environment = child_environment(command);
     pid_t child = 0;
+    posix_spawnattr_t attributes{};
+    posix_spawnattr_init(&attributes);
+    const std::unique_ptr<posix_spawnattr_t, int (*)(posix_spawnattr_t*)> owner(
+        &attributes, posix_spawnattr_destroy);
+    if (command.watch) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     const auto spawn = [&](const std::string& program, std::vector<std::string> words) {
-        return posix_spawnp(&child, program.c_str(), actions.get(), nullptr,
+        return posix_spawnp(&child, program.c_str(), actions.get(), &attributes,
                             null_terminated(words).data(), null_terminated(environment).data());
     };
     for (const std::string& program : find_programs(command, search_path(environment))) {
@@ -155,6 +163,24 @@ std::optional<pid_t> start_process(const Command& command, const FileActions& ac
     return std::nullopt;
 }
 
+/// Returns once the child has ended or is killed. It is still to be waited for.
+void watch_process(const Command& command, pid_t child, const StreamFile& out) {
+    try {
+        for (size_t seen = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+            siginfo_t ended{};
+            waitid(P_PID, static_cast<id_t>(child), &ended, WEXITED | WNOHANG | WNOWAIT);
+            const std::string written = out.content(seen);
+            seen += written.size();
+            if (!command.watch(written)) break;
+            if (ended.si_pid != 0) return;
+        }
+    } catch (...) {
+        killpg(child, SIGKILL);
+        throw;
+    }
+    killpg(child, SIGKILL);
+}
+
 }  // namespace
 
 Finished run_command(const Command& command) {
@@ -169,6 +195,7 @@ Finished run_command(const Command& command) {
     const std::optional<pid_t> child = start_process(command, actions);
     if (!child) return {.status = Finished::not_found};
     if (command.started) command.started(*child);
+    if (command.watch) watch_process(command, *child, out);
 
     int status = 0;
     rusage usage{};
@@ -181,7 +208,7 @@ Finished run_command(const Command& command) {
     constexpr uint64_t rss_unit = 1024;
 #endif
     return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-            .out = out.content(),
+            .out = command.watch ? "" : out.content(),
             .err = err.content(),
             .peak_memory_bytes = static_cast<uint64_t>(usage.ru_maxrss) * rss_unit};
 }

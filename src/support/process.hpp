@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace costprof {
@@ -24,6 +25,9 @@ struct Command {
     bool shares_error = false;
     /// Called with the process id once it runs.
     std::function<void(pid_t)> started;
+    /// Called many times a second with what it has written to standard output since, which may be
+    /// nothing. Returning false kills it and all that it started. It gets no Ctrl-C of its own.
+    std::function<bool(std::string_view)> watch;
 };
 
 struct Finished {

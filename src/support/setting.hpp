@@ -19,7 +19,7 @@ namespace costprof {
 #define COSTPROF_SETTINGS(X) \
     X(argument_file) X(did) X(extra_wasm) X(fn) X(id) X(init) X(ledger_sequence) \
     X(log_visibility) X(max_instructions) X(max_memory) X(network) X(network_passphrase) \
-    X(manifest_path) X(meta) X(twin) \
+    X(manifest_path) X(meta) X(twin) X(most_calls) X(test_timeout) X(save_snapshot) X(save_baseline) \
     X(optimize) X(prng_seed) X(protocol) X(resimulate) X(rpc_header) X(rpc_timeout) X(rpc_url) \
     X(save_case) X(scenario) X(snapshot) X(source_root) X(stable_memory) X(symbols) X(tx) \
     X(upgrade_from) X(wasm) X(wasm_dir)

@@ -136,6 +136,22 @@ std::string printable_lines(std::string_view text) {
     return escape_unprintable(text, "\n");
 }
 
+std::string shell_word(const std::string& word) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               std::string_view("/._-=+:").find(static_cast<char>(letter)) !=
+                   std::string_view::npos;
+    };
+    if (std::ranges::all_of(word, is_plain)) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char letter : word) {
+        quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
+    }
+    return printable(quoted + "'");
+}
+
 std::string suggestion(std::string_view typed, std::span<const std::string> candidates) {
     constexpr size_t longest_name = 200;
     if (typed.size() > longest_name) return {};

@@ -31,6 +31,9 @@ std::string printable(std::string_view text);
 /// The same for text that is meant to have several lines.
 std::string printable_lines(std::string_view text);
 
+/// Quoted, if a shell would not take it as one plain word.
+std::string shell_word(const std::string& word);
+
 /// "; did you mean 'transfer'?" for the nearest plausible candidate, else nothing.
 std::string suggestion(std::string_view typed, std::span<const std::string> candidates);
 

@@ -79,8 +79,9 @@ scenario::Plan expand_plan(scenario::Plan plan) {
     check_state_options(plan);
     if (plan.options.icp.upgrade_from.empty()) return plan;
     scenario::ModuleFile& target = plan.modules.front();
-    const auto first_profiled = std::ranges::find_if(
-        plan.steps, [](const scenario::Step& step) { return profile_name(step).has_value(); });
+    const auto first_profiled = std::ranges::find_if(plan.steps, [](const scenario::Step& step) {
+        return !profile_name(step).value_or("").empty();
+    });
     plan.steps.insert(first_profiled, {scenario::Upgrade{target, "upgrade"}});
     target.file = plan.options.icp.upgrade_from;
     return plan;

@@ -47,8 +47,22 @@ export interface LineCost {
 
 export interface SourceFile {
   path: string;
+  /** Equal for equal text. */
+  id?: string;
   text: string[] | null;
   costs: LineCost[];
+  /** In a suite: the lines with code that no test ran. */
+  missed?: number[];
+}
+
+export interface SuiteCall {
+  test: string;
+  call: string;
+  outcome: string;
+  remark: string;
+  /** CPU, memory and fee. */
+  figures: number[];
+  page: number;
 }
 
 export interface Report {

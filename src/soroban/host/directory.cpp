@@ -44,7 +44,8 @@ const std::string& Directory::name_of(const std::string& address, const LoadedMo
         return named->second;
     }
     std::vector<std::string> choices;
-    if (module && m_names.modules.contains(module->hash)) {
+    if (module && m_names.modules.contains(module->hash) &&
+        !m_names.modules.at(module->hash).is_generated) {
         choices = {module_name(*module) + "@" + short_address(address)};
     } else if (const auto symbol = module ? std::nullopt : asset_symbol(m_ledger, address)) {
         choices = {*symbol, *symbol + "@" + short_address(address)};

@@ -16,28 +16,15 @@
 namespace costprof::soroban {
 namespace {
 
-/// A module whose `__check_auth` accepts anything.
-Bytes accepting_account() {
-    using namespace std::string_view_literals;
-    return to_bytes(
-        as_bytes("\0asm\1\0\0\0"
-                 "\x01\x08\x01\x60\x03\x7e\x7e\x7e\x01\x7e"  // (type (func (param i64 i64 i64)
-                                                             // (result i64)))
-                 "\x03\x02\x01\x00"                          // (func (type 0))
-                 "\x07\x10\x01\x0c__check_auth\x00\x00"      // (export "__check_auth" (func 0))
-                 "\x0a\x06\x01\x04\x00\x42\x02\x0b"          // its body returns the void value
-                 "\x00\x1e\x11"
-                 "contractenvmetav0\0\0\0\0\0\0\0\x16\0\0\0\0"sv));  // protocol 22
-}
-
 /// Signs the authorisations of one simulation.
 class AuthSigner {
 public:
     AuthSigner(SignedSimulation recorded, LedgerState& state, const NameTable& names,
-               bool replace_unsigned)
+               bool mocks_auth, bool replace_unsigned)
         : m_simulation(std::move(recorded)),
           m_state(state),
           m_names(names),
+          m_mocks_auth(mocks_auth),
           m_replace_unsigned(replace_unsigned) {}
 
     SignedSimulation sign_all() {
@@ -89,7 +76,7 @@ private:
         has_custom_account = true;
         const auto executable = find_executable(m_state, address);
         if (executable && executable->is_asset) {
-            return "void";
+            return m_mocks_auth ? without_signature(address) : "void";
         }
         const Bytes code = executable ? find_code(m_state, executable->code_hash) : Bytes{};
         if (code.empty()) {
@@ -99,12 +86,14 @@ private:
         const SpecFunction* check = spec.find_function("__check_auth");
         if (check == nullptr || check->inputs.size() < 2 ||
             type_name(check->inputs[1].type) == "()") {
-            return "void";
+            // A mock's stub has no spec, and accepts anything itself.
+            return m_mocks_auth && !spec.functions.empty() ? without_signature(address) : "void";
         }
         Json signature = custom_signature(check->inputs[1].type, spec, keys_in(address), payload);
-        if (!signature.is_null()) {
-            return signature;
-        }
+        return signature.is_null() ? without_signature(address) : signature;
+    }
+
+    Json without_signature(const std::string& address) {
         has_unsigned_account = true;
         return m_replace_unsigned ? stand_in(address, "no test account can sign for it") : "void";
     }
@@ -149,6 +138,7 @@ private:
     SignedSimulation m_simulation;
     LedgerState& m_state;
     const NameTable& m_names;
+    bool m_mocks_auth;
     bool m_replace_unsigned;
 };
 
@@ -162,6 +152,19 @@ SignedSimulation checked(SignedSimulation simulation, SimulationRequest request,
 
 }  // namespace
 
+Bytes accepting_account() {
+    using namespace std::string_view_literals;
+    return to_bytes(
+        as_bytes("\0asm\1\0\0\0"
+                 "\x01\x08\x01\x60\x03\x7e\x7e\x7e\x01\x7e"  // (type (func (param i64 i64 i64)
+                                                             // (result i64)))
+                 "\x03\x02\x01\x00"                          // (func (type 0))
+                 "\x07\x10\x01\x0c__check_auth\x00\x00"      // (export "__check_auth" (func 0))
+                 "\x0a\x06\x01\x04\x00\x42\x02\x0b"          // its body returns the void value
+                 "\x00\x1e\x11"
+                 "contractenvmetav0\0\0\0\0\0\0\0\x16\0\0\0\0"sv));  // protocol 22
+}
+
 SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state,
                                    const NameTable& names) {
     SignedSimulation recorded{.ledger = {.info = state.ledger.info}};
@@ -169,7 +172,7 @@ SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState
     if (request.enforced_auth) {
         return recorded;
     }
-    AuthSigner signer(recorded, state, names, false);
+    AuthSigner signer(recorded, state, names, request.mocks_auth, false);
     SignedSimulation as_signed = signer.sign_all();
     if (!signer.has_custom_account) {
         return as_signed;
@@ -179,8 +182,8 @@ SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState
         return as_signed;
     }
     // A stand-in will not do for an account that the call also runs as a contract.
-    SignedSimulation replaced =
-        checked(AuthSigner(recorded, state, names, true).sign_all(), request, state);
+    SignedSimulation replaced = checked(
+        AuthSigner(recorded, state, names, request.mocks_auth, true).sign_all(), request, state);
     return replaced.found.error == recorded.found.error ? replaced : as_signed;
 }
 

@@ -18,6 +18,9 @@ struct SignedSimulation {
     std::vector<std::string> notes;
 };
 
+/// A module whose `__check_auth` accepts anything.
+Bytes accepting_account();
+
 /// Only the code of a stand-in account may be added to the state.
 SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state,
                                    const NameTable& names);

@@ -21,6 +21,8 @@ struct Invocation {
     std::optional<std::vector<Bytes>> auth;
     /// Whether to find new ones if `auth` makes the call fail.
     bool may_replace_auth = false;
+    /// Whether a stand-in may sign even for a contract that is no account, as in a test.
+    bool mocks_auth = false;
 };
 
 struct SimulatedCase {

@@ -20,6 +20,8 @@ struct SimulationRequest {
     std::optional<std::vector<Bytes>> enforced_auth;
     /// The call is stopped soon after it passes either.
     record::Cost limits;
+    /// As for an `Invocation`.
+    bool mocks_auth = false;
 };
 
 struct Simulation {

@@ -1,5 +1,6 @@
 #include "soroban/spec/name_table.hpp"
 
+#include "soroban/spec/expressions.hpp"
 #include "soroban/spec/show.hpp"
 #include "soroban/xdr/strkey.hpp"
 #include "support/error.hpp"
@@ -54,23 +55,32 @@ void NameTable::save_result(const std::string& name, Bytes value) {
     m_results[name] = std::move(value);
 }
 
-const Bytes* NameTable::result(const std::string& name) const {
-    const auto found = m_results.find(name);
-    if (found == m_results.end()) {
-        return nullptr;
-    }
-    const std::optional<Bytes>& value = found->second;
+std::optional<Bytes> NameTable::result(const std::string& name) const {
+    auto found = m_results.find(name);
+    if (found == m_results.end()) found = m_results.find(name.substr(0, name.find_first_of(".[")));
+    if (found == m_results.end()) return std::nullopt;
+    const auto& [whole, value] = *found;
     if (!value) {
-        throw InputError("'{}' is the result of a step that comes later, or that failed", name);
+        throw InputError("'{}' is the result of a step that comes later, or that failed", whole);
     }
-    return &*value;
+    return with_context(printable(name),
+                        [&] { return part_of_value(*value, name.substr(whole.size())); });
+}
+
+std::optional<std::string> NameTable::number(const std::string& name) const {
+    if (const auto saved = result(name)) {
+        const Value value = read_value(*saved);
+        if (value.kind == Value::Kind::number) return value.text;
+        throw InputError("the result '{}' is {}, not a number", name, show_value(value));
+    }
+    return m_clock.contains(name) ? std::optional(std::to_string(m_clock.at(name))) : std::nullopt;
 }
 
 std::optional<std::string> NameTable::known_address(const std::string& text) const {
     if (const auto found = m_contracts.find(text); found != m_contracts.end()) {
         return found->second;
     }
-    if (const Bytes* saved = result(text)) {
+    if (const auto saved = result(text)) {
         const Value value = read_value(*saved);
         if (value.kind != Value::Kind::address) {
             throw InputError("the result '{}' is {}, not an address", text, show_value(value));
@@ -106,7 +116,7 @@ std::string NameTable::address(const std::string& text) {
     if (parsed && parsed->kind != AddressKind::contract) {
         m_keyless_accounts.insert(account_address(parsed->key));
     }
-    if (*known != text && !m_results.contains(text)) {
+    if (*known != text && !result(text)) {
         m_shown.addresses.emplace(*known, text);
     }
     return *known;

@@ -28,8 +28,15 @@ public:
     /// account.
     void announce_result(const std::string& name);
     void save_result(const std::string& name, Bytes value);
-    /// An `ScVal` in XDR; null if no result has that name. Throws if it is yet to come.
-    [[nodiscard]] const Bytes* result(const std::string& name) const;
+    /// An `ScVal` in XDR, for "loan" or for a part such as "loan.assets.0"; nothing if no result
+    /// has that name. Throws if it is yet to come, or has no such part.
+    [[nodiscard]] std::optional<Bytes> result(const std::string& name) const;
+
+    void set_clock(uint64_t seconds, uint32_t sequence) {
+        m_clock = {{"now", seconds}, {"ledger", sequence}};
+    }
+    /// In decimal: a result that is a number, the time for "now", or the sequence for "ledger".
+    [[nodiscard]] std::optional<std::string> number(const std::string& name) const;
 
     /// A strkey for a strkey, a contract or a result. Any other name becomes a test account.
     std::string address(const std::string& text);
@@ -63,6 +70,7 @@ private:
     std::map<std::string, std::string> m_accounts;
     std::map<std::string, TestKey> m_keys;
     std::set<std::string> m_keyless_accounts;
+    std::map<std::string, uint64_t> m_clock;
     Names m_shown;
 };
 

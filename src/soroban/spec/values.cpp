@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "soroban/spec/expressions.hpp"
 #include "soroban/spec/scalars.hpp"
 #include "soroban/spec/show.hpp"
 #include "soroban/xdr/strkey.hpp"
@@ -133,7 +134,18 @@ private:
             return nullptr;
         }
         const std::string name = m_written;
-        if (const Bytes* saved = m_names.result(name)) {
+        if (is_integer_kind(m_type.kind)) {
+            if (const auto number =
+                    with_context(printable(m_path), [&] { return evaluate(name, m_names); })) {
+                Json converted = scalar_value(*number, m_type);
+                if (converted.is_null())
+                    refuse(fmt::format("{}; it comes to {}", scalar_advice(m_type), *number));
+                return converted;
+            }
+        }
+        // Text that only begins like a result's name stays text.
+        const bool is_text = m_type.kind == "string" && name.find(' ') != std::string::npos;
+        if (const auto saved = is_text ? std::nullopt : m_names.result(name)) {
             return saved_value(decode_xdr("ScVal", *saved));
         }
         if (m_type.kind != "bytes_n" || m_type.length != Hash().size()) {

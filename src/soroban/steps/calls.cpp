@@ -24,7 +24,7 @@ std::string callee_of(SorobanChain& chain, const scenario::Call& call) {
 std::filesystem::path case_folder(const scenario::Plan& plan, const std::string& name) {
     const auto profiled = std::ranges::count_if(plan.steps, [](const scenario::Step& step) {
         const auto* call = std::get_if<scenario::Call>(&step.action);
-        return call != nullptr && call->profile;
+        return call != nullptr && call->is_reported();
     });
     std::string leaf = printable(name);
     std::ranges::replace_if(leaf, [](char letter) { return letter == '/' || letter == '.'; }, '_');
@@ -76,6 +76,7 @@ BoundCall bind_call(SorobanChain& chain, const scenario::Call& call) {
     const std::string name = show_address(address, chain.names.shown());
     const Spec& spec = chain.spec_at(address);
     const SpecFunction& function = require_function(spec, call.function, name);
+    chain.names.set_clock(chain.state.ledger.info.timestamp, chain.state.ledger.info.sequence);
     BoundCall bound{.title = name + "." + function.name};
     bound.arguments = bind_arguments(call.arguments, function, spec, chain.names, bound.filled);
     bound.invocation =
@@ -120,9 +121,10 @@ void make_set_up_call(SorobanChain& chain, const scenario::Call& call) {
 }
 
 std::shared_ptr<const PreparedCase> prepare_call(SorobanChain& chain, const scenario::Call& call) {
-    const BoundCall bound = bind_call(chain, call);
+    BoundCall bound = bind_call(chain, call);
+    if (!call.is_reported()) raise_to_set_up_limits(bound.invocation.limits);
     SimulatedCase simulated = make_case(bound.invocation, chain.state, chain.names);
-    if (!chain.plan.options.soroban.save_case.empty()) {
+    if (!chain.plan.options.soroban.save_case.empty() && call.is_reported()) {
         save_case(simulated.made, case_folder(chain.plan, call.profile.value()));
     }
     if (chain.names.outside) name_assets_of(simulated.made, chain);

@@ -70,6 +70,7 @@ std::vector<Bytes> constructor_arguments(SorobanChain& chain, const scenario::Mo
         throw InputError("{} has no constructor, so it takes no arguments when it is deployed",
                          file.name);
     }
+    chain.names.set_clock(chain.state.ledger.info.timestamp, chain.state.ledger.info.sequence);
     try {
         return constructor == nullptr ? std::vector<Bytes>()
                                       : bind_arguments(file.init.value_or(scenario::Arguments{}),

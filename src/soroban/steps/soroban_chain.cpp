@@ -62,6 +62,12 @@ const scenario::ModuleFile* module_of(const scenario::Step& step) {
     return deploy == nullptr ? nullptr : &deploy->module;
 }
 
+void raise_to_set_up_limits(record::Cost& limits) {
+    const NetworkConfig mainnet;
+    limits.cpu = std::max<uint64_t>(limits.cpu, mainnet.tx_max_instructions);
+    limits.memory = std::max<uint64_t>(limits.memory, mainnet.tx_memory_limit);
+}
+
 std::unique_ptr<chain::Chain> open_chain(scenario::Plan plan, chain::Session session) {
     return std::make_unique<SorobanChain>(std::move(plan), std::move(session));
 }
@@ -178,10 +184,7 @@ Invocation SorobanChain::invocation(Bytes host_function, const std::string& send
 }
 
 Bytes SorobanChain::set_up(Invocation invocation, const std::string& what) {
-    const NetworkConfig mainnet;
-    record::Cost& limits = invocation.limits;
-    limits.cpu = std::max<uint64_t>(limits.cpu, mainnet.tx_max_instructions);
-    limits.memory = std::max<uint64_t>(limits.memory, mainnet.tx_memory_limit);
+    raise_to_set_up_limits(invocation.limits);
     SimulatedCase simulated = make_case(invocation, state, names);
     Outcome outcome = run_case(simulated.made, state.session.stop);
     if (!outcome.result) {

@@ -26,6 +26,7 @@ public:
     void apply(const scenario::Step& step) override;
     std::shared_ptr<const chain::PreparedCall> prepare(const scenario::Step& step) override;
     record::Record commit() override;
+    [[nodiscard]] std::string snapshot() const override;
 
     // The rest is for this folder's steps.
 
@@ -63,6 +64,9 @@ private:
     std::shared_ptr<const PreparedCase> m_prepared;
     std::string m_result_name;
 };
+
+/// A call that only sets up state may use at least what mainnet allows.
+void raise_to_set_up_limits(record::Cost& limits);
 
 /// The module that a step uploads or deploys, if it does.
 const scenario::ModuleFile* module_of(const scenario::Step& step);

@@ -98,22 +98,6 @@ std::vector<std::string> calls_made_to(const SorobanChain& chain, const std::str
     return calls;
 }
 
-std::string as_shell_word(const std::string& word) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 ||
-               std::string_view("/._-=+:").find(static_cast<char>(letter)) !=
-                   std::string_view::npos;
-    };
-    if (std::ranges::all_of(word, is_plain)) {
-        return word;
-    }
-    std::string quoted = "'";
-    for (const char letter : word) {
-        quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-    }
-    return printable(quoted + "'");
-}
-
 std::string command_to_paste(const SorobanChain& chain, const std::vector<SavedContract>& missing) {
     std::vector<std::string> placements;
     for (const scenario::ModuleFile& file : chain.modules) {
@@ -125,10 +109,10 @@ std::string command_to_paste(const SorobanChain& chain, const std::vector<SavedC
         placements.push_back(fmt::format("{}=CONTRACT{}.wasm", missing[index].address, index + 1));
     }
     std::string command =
-        "soroban-cost-profiler --snapshot " + as_shell_word(chain.plan.options.snapshot.string());
+        "soroban-cost-profiler --snapshot " + shell_word(chain.plan.options.snapshot.string());
     for (size_t index = 0; index < placements.size(); ++index) {
         command += fmt::format(" \\\n    {} {}", index == 0 ? "--wasm" : "--extra-wasm",
-                               as_shell_word(placements[index]));
+                               shell_word(placements[index]));
     }
     return command + " \\\n    -- --help";
 }

@@ -61,6 +61,12 @@ std::shared_ptr<const chain::PreparedCall> SorobanChain::prepare(const scenario:
     return m_prepared;
 }
 
+std::string SorobanChain::snapshot() const {
+    Ledger live = state.ledger;
+    std::erase_if(live.entries, [](const auto& entry) { return !entry.second.xdr; });
+    return snapshot_json(live);
+}
+
 record::Record SorobanChain::commit() {
     auto [record, outcome] = std::exchange(m_prepared, nullptr)->profile({}, state.session);
     state.apply(outcome.changes);

@@ -42,6 +42,16 @@ struct HostError {
         return {type, static_cast<uint32_t>(code)};
     }
 
+    /// From and to the 64 bits that Wasm holds it in.
+    static constexpr HostError of_val(uint64_t val) {
+        return {static_cast<ErrorType>(static_cast<uint32_t>(val) >> 8),
+                static_cast<uint32_t>(val >> 32)};
+    }
+    [[nodiscard]] constexpr uint64_t val() const {
+        constexpr uint64_t error_tag = 3;
+        return uint64_t{code} << 32 | static_cast<uint64_t>(type) << 8 | error_tag;
+    }
+
     /// As the host prints it: "Error(Contract, #3)", "Error(Auth, InvalidAction)".
     [[nodiscard]] std::string text() const;
     /// For a frame's name: "Contract #3", "Auth InvalidAction".

@@ -45,6 +45,9 @@ struct Value {
     }
     /// The value that a map or an instance has under a symbol; null if there is none.
     [[nodiscard]] const Value* field(std::string_view name) const;
+
+    bool operator==(const Value&) const =
+        default;  // NOLINT(misc-no-recursion): XDR bounds the depth
 };
 
 /// A decoded `DiagnosticEvent`.

@@ -1,0 +1,86 @@
+#include "cli/testing.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "build/probe.hpp"
+#include "cli/baselines.hpp"
+#include "cli/outputs.hpp"
+#include "cli/terminal.hpp"
+#include "suite/tests.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "symbols/matching/builds.hpp"
+
+namespace costprof::cli {
+namespace {
+
+suite::Profiled run_suite(const Request& request, const SuiteOutputs& outputs) {
+    Progress progress;
+    suite::Request wanted{request.build, request.tests, request.flags.options};
+    wanted.tests.profiler = std::filesystem::canonical("/proc/self/exe");
+    wanted.tests.print = [&](std::string_view text) { say(outputs.text_stream(), text); };
+    if (outputs.has_html()) wanted.pages = request.output.metric;
+    wanted.on_built = [](const build::Built& built) { announce_built(built, stderr); };
+    wanted.on_replayed = [&](size_t done, size_t all) {
+        if (done == 1) say(stderr, "   Replaying the tests' calls on Wasm\n");
+        progress.show(
+            fmt::format("{}% of the calls; Ctrl-C stops and writes the report", 100 * done / all));
+    };
+    bool is_testing = false;
+    return suite::profile_tests(wanted, [&] {
+        // The tests have a process group of their own, which only this process can end.
+        is_testing = !is_testing;
+        catch_termination(is_testing);
+        return catch_interrupt();
+    });
+}
+
+bool has_findings(const profile::Suite& suite) {
+    return std::ranges::any_of(suite.calls, [](const profile::SuiteCall& call) {
+        return !call.is_reproduced() || !call.excesses.empty();
+    });
+}
+
+}  // namespace
+
+void announce_built(const build::Built& built, FILE* stream) {
+    for (const std::string& warning : built.warnings) warn(warning);
+    say(stream, printable(spell_settings(built.summary, Spelling::flag)) + '\n');
+}
+
+ExitStatus profile_tests(const Request& request) {
+    const SuiteOutputs outputs(request.output);
+    const Baselines baselines(request);
+    const auto [suite, folder] = run_suite(request, outputs);
+
+    const bool is_filtered = !request.tests.arguments.empty() || !request.build.packages.empty();
+    const auto changes = baselines.compare(suite.calls, is_filtered || !suite.is_whole);
+    const profile::BaselineComparison* shown = changes ? &*changes : nullptr;
+    std::vector<std::string> files = outputs.write(suite, shown, symbols::as_typed(folder));
+    baselines.save(suite.calls, suite.is_whole, files);
+
+    FILE* stream = outputs.text_stream();
+    say(stream,
+        "\n" + report::render_suite(suite, shown, report::SuiteFormat::text, request.output.metric,
+                                    {.colour = shows_colour(stream)}));
+    for (const std::string& warning : suite.warnings) warn(warning);
+    if (!files.empty()) say(stream, fmt::format("Wrote {}\n", printable(join(files))));
+    const bool passes = suite.passed && suite.is_whole && (!changes || changes->passed()) &&
+                        !(request.strict && has_findings(suite));
+    return passes ? ExitStatus::done : ExitStatus::call_or_gate_failed;
+}
+
+void become_compiler(const std::vector<std::string>& command) {
+    std::vector<std::string> words = build::wrapped_compiler_command(command);
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    execvp(pointers.front(), pointers.data());
+    throw InputError("cannot run {}: {}", printable(words.front()),
+                     std::generic_category().message(errno));
+}
+
+}  // namespace costprof::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "build/build.hpp"
+#include "cli/request.hpp"
+
+namespace costprof::cli {
+
+void announce_built(const build::Built& built, FILE* stream);
+
+/// The `test` command.
+ExitStatus profile_tests(const Request& request);
+
+/// Cargo runs this program in place of the compiler, with the compiler's command.
+[[noreturn]] void become_compiler(const std::vector<std::string>& command);
+
+}  // namespace costprof::cli

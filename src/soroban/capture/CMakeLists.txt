@@ -1,0 +1,1 @@
+costprof_library(soroban_capture USES costprof_soroban_simulate)

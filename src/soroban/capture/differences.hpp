@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "soroban/capture/substitution.hpp"
+#include "soroban/host/outcome.hpp"
+
+namespace costprof::soroban {
+
+/// How a replay differs from what the test saw: in its result, the calls between contracts, the
+/// entries or the events. One sentence for each of those; none if it is reproduced. `ran_on` is the
+/// ledger of its case.
+std::vector<std::string> differences_from_test(const CapturedCall& call, const Substitution& made,
+                                               const Ledger& ran_on, const Outcome& outcome);
+
+}  // namespace costprof::soroban

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "soroban/capture/test_contracts.hpp"
+#include "symbols/store.hpp"
+
+namespace costprof::suite {
+
+/// "pool", for "pool::contract::Pool".
+std::string crate_of_type(const std::string& type);
+
+/// Finds which of the `built` modules each native type is compiled into. Other modules in their
+/// folder only lend their names and symbols, where a test uploads the same code.
+soroban::TestContracts match_contracts(const std::vector<std::filesystem::path>& built,
+                                       const std::set<std::string>& native_types,
+                                       symbols::SymbolStore& store);
+
+}  // namespace costprof::suite
