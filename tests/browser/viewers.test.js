@@ -120,3 +120,20 @@ testReport("swap.html", "the theme follows the system, and its button", async (p
   await page.getByText("Light theme").click();
   assert.equal(await background(), light);
 });
+
+testReport(
+  "suite.html",
+  "a call is found by the filter, and opens with its source",
+  async (page) => {
+    assert.equal(await page.locator("#calls tbody tr").count(), 200);
+    await page.getByLabel("Filter the calls").fill("PANIC: Overflow");
+    await page.locator("#calls tbody tr").first().click();
+    const call = page.frameLocator("#call iframe");
+    assert.match(
+      (await call.locator("#source .current").textContent()) ?? "",
+      /load\(env\) \+ amount/,
+    );
+    await page.getByText("Back to the suite").click();
+    assert.equal(await page.locator("#call").isVisible(), false);
+  },
+);

@@ -1,11 +1,36 @@
 // `write_samples DIR` writes the reports that the browser tests open.
 
+#include "profile/merge.hpp"
 #include "report/report.hpp"
 #include "samples/samples.hpp"
 #include "support/files.hpp"
 
+namespace {
+
+using namespace costprof;
+
+/// 5,000 calls, of which the last two differ from the rest.
+profile::Suite sample_suite() {
+    profile::Suite suite;
+    profile::ProfileMerger merged;
+    for (const profile::Profile& one :
+         {samples::swap(), samples::panicked(), samples::everything(samples::hostile)}) {
+        profile::SuiteCall call{.test = one.failure ? one.failure->label : "swaps",
+                                .call = one.facts.call,
+                                .page = suite.pages.size()};
+        suite.pages.push_back(report::packed_page(one, call, profile::Metric::cpu));
+        suite.calls.resize(suite.calls.empty() ? 4998 : suite.calls.size() + 1, call);
+        merged.add(one, {});
+    }
+    suite.limits = {{"cpu", "instructions", 0, 100}};
+    for (profile::SuiteCall& call : suite.calls) call.used = {1};
+    suite.merged = std::move(merged.sum);
+    return suite;
+}
+
+}  // namespace
+
 int main(int count, char** words) try {
-    using namespace costprof;
     if (count != 2) return 2;
     const std::filesystem::path folder = words[1];
     const auto write = [&](const std::string& name, const profile::Profile& profile) {
@@ -18,6 +43,9 @@ int main(int count, char** words) try {
     write("runaway", samples::runaway());
     write("hostile", samples::everything(samples::hostile));
     write("large", samples::large(100'000, 8));
+    write_file(folder / "suite.html",
+               report::render_suite(sample_suite(), nullptr, report::SuiteFormat::html,
+                                    profile::Metric::cpu, {}));
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

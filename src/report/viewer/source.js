@@ -99,7 +99,8 @@ export class SourceView {
       .filter(({ place }) => place[0] === this.file && place[1] === line)
       .map(({ text, style }) => html("mark", { class: style }, text));
     const text = this.report.files[this.file].text?.[line - 1] ?? "";
-    if (this.report.files[this.file].missed?.includes(line)) marks.push(html("mark", { class: "missed" }, "not run"));
+    if (this.report.files[this.file].missed?.includes(line))
+      marks.push(html("mark", { class: "missed" }, "not run"));
     return html(
       "tr",
       { class: line === this.line ? "current" : "" },

@@ -9,7 +9,9 @@ const FIGURES = ["CPU", "Memory", "Fee"];
  * @param {number} page
  */
 async function pageOfCall(page) {
-  const packed = Uint8Array.from(atob(byId(`page-${page}`).textContent ?? ""), (letter) => letter.charCodeAt(0));
+  const packed = Uint8Array.from(atob(byId(`page-${page}`).textContent ?? ""), (letter) =>
+    letter.charCodeAt(0),
+  );
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   const text = await new Response(stream).text();
   const split = text.indexOf("\n");
@@ -18,15 +20,26 @@ async function pageOfCall(page) {
   for (const file of report.files) {
     file.text = files.find(({ id }) => id === file.id)?.text ?? null;
   }
-  const data = html("script", { id: "data", type: "application/json" }, JSON.stringify(report).replaceAll("<", "\\u003c"));
-  // Without its own base, a link within it would lead to this page.
-  const head = `<!doctype html><base href="about:srcdoc">${document.querySelector("style")?.outerHTML}`;
-  return head + text.slice(split) + data.outerHTML + byId("viewer").outerHTML;
+  const data = JSON.stringify(report).replaceAll("<", "\\u003c");
+  /** @type {(tag: string, content: string | null | undefined, more?: string) => string} */
+  const element = (tag, content, more = "") => `<${tag} ${more}>${content}</${tag}>`;
+  return [
+    // Without its own base, a link within it would lead to this page.
+    '<!doctype html><base href="about:srcdoc">',
+    element("style", document.querySelector("style")?.textContent),
+    text.slice(split),
+    element("script", data, 'id="data" type="application/json"'),
+    element("script", byId("viewer").textContent),
+  ].join("");
 }
 
 /** Every call of the suite. A click opens its profile. */
 class CallList {
-  #filter = html("input", { type: "search", placeholder: "Filter by test, function or remark", "aria-label": "Filter the calls" });
+  #filter = html("input", {
+    type: "search",
+    placeholder: "Filter by test, function or remark",
+    "aria-label": "Filter the calls",
+  });
   #rows = html("tbody");
   #more = button("", () => this.#draw(this.#rows.childElementCount + ROWS_AT_A_TIME));
   #frame = html("iframe", { title: "The call's profile" });
@@ -34,7 +47,13 @@ class CallList {
   #dialog = html("dialog", { id: "call" });
   /** The figure that the calls are sorted by; -1 for their tests' order. */
   #sortedBy = -1;
-  #headings = FIGURES.map((name, index) => html("th", { class: "number" }, button(name, () => this.#sort(index))));
+  #headings = FIGURES.map((name, index) =>
+    html(
+      "th",
+      { class: "number" },
+      button(name, () => this.#sort(index)),
+    ),
+  );
 
   /** @param {SuiteCall[]} calls */
   constructor(calls) {
@@ -75,7 +94,8 @@ class CallList {
   #draw(count = ROWS_AT_A_TIME) {
     const wanted = this.#filter.value.toLowerCase();
     const shown = this.calls.filter(({ call, test, remark, outcome }) =>
-      `${call} ${test} ${remark} ${outcome} `.toLowerCase().includes(wanted));
+      `${call} ${test} ${remark} ${outcome} `.toLowerCase().includes(wanted),
+    );
     const by = this.#sortedBy;
     if (by !== -1) shown.sort((a, b) => b.figures[by] - a.figures[by]);
     this.#rows.replaceChildren(...shown.slice(0, count).map((call) => this.#row(call)));
@@ -85,7 +105,9 @@ class CallList {
 
   /** @param {SuiteCall} call */
   #row(call) {
-    const row = html("tr", {},
+    const row = html(
+      "tr",
+      {},
       ...call.figures.map((amount) => html("td", { class: "number" }, withCommas(amount))),
       html("td", { class: "code" }, html("button", { type: "button" }, call.call)),
       html("td", { class: "code dim" }, call.test),
