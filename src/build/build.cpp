@@ -146,7 +146,15 @@ public:
             for (const fs::path& file : package.foreign_imports)
                 build_if_missing(file, request, out_dir);
             const Toolchain& toolchain = toolchains[package.product];
-            const fs::path compiled = compile(request, project, package, toolchain);
+            fs::path compiled;
+            try {
+                compiled = compile(request, project, package, toolchain);
+            } catch (const InputError& error) {
+                // A workspace's mocks often look like contracts, and need the standard library.
+                if (!request.for_tests || !package.imported_as.empty()) throw;
+                m_done({.warnings = {error.what()}});
+                continue;
+            }
             const auto module = wasm::read_module_file(compiled);
             const bool optimises = m_binaryen && package.product == Product::contract;
             Built built = finish_module(package, *module, out_dir / compiled.filename(), meta,

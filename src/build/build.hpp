@@ -12,6 +12,8 @@
 namespace costprof::build {
 
 struct Built {
+    /// Empty for a package that tests can do without, and that does not compile to Wasm. Its
+    /// warning says so.
     std::filesystem::path file;
     /// One line for the user: the file, the size of what ships, and whether it was optimised.
     std::string summary;

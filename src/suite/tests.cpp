@@ -39,6 +39,7 @@ public:
         std::ranges::copy(build::packages_in(m_request.tests.arguments),
                           std::back_inserter(wanted.packages));
         m_project = build_modules(wanted);
+        if (m_modules.empty() && !m_unbuilt.empty()) throw InputError("{}", m_unbuilt.front());
         for (const fs::path& file : m_modules) m_covered.insert(file);
     }
 
@@ -73,6 +74,8 @@ public:
         suite.coverage = line_coverage(covered, store, merged);
         suite.merged = std::move(merged.sum);
         suite.is_whole = m_run.end == End::whole && !stop.stop_requested();
+        for (const std::string& error : m_unbuilt)
+            suite.warnings.push_back(error + ". Without Wasm, it counts as a mock");
         note_limits(suite);
         note_early_end(suite, stop);
         return {std::move(suite), folder};
@@ -82,9 +85,14 @@ private:
     build::Project build_modules(build::Request wanted) {
         wanted.for_tests = true;
         return build::build_project(wanted, [&](const build::Built& built) {
+            if (built.file.empty()) return m_unbuilt.push_back(built.warnings.front());
             if (std::ranges::count(m_modules, built.file) == 0) m_modules.push_back(built.file);
             if (m_request.on_built) m_request.on_built(built);
         });
+    }
+
+    [[nodiscard]] bool is_tried(const std::string& package) const {
+        return std::ranges::count(m_project.packages, package, &build::Package::name) != 0;
     }
 
     /// One member's tests may run another natively, which is then no mock.
@@ -92,10 +100,7 @@ private:
         std::set<std::string> packages;
         for (const std::string& type : m_native_types) {
             const auto member = m_project.members.find(crate_of_type(type));
-            const auto is_its_module = [&](const fs::path& file) {
-                return file.stem() == member->first;
-            };
-            if (member != m_project.members.end() && std::ranges::none_of(m_modules, is_its_module))
+            if (member != m_project.members.end() && !is_tried(member->second))
                 packages.insert(member->second);
         }
         if (packages.empty()) return;
@@ -177,6 +182,8 @@ private:
     std::vector<fs::path> m_modules;
     /// Those that were asked for, and not built only because a test ran them.
     std::set<fs::path> m_covered;
+    /// Why each of the others has no module.
+    std::vector<std::string> m_unbuilt;
     build::TestRun m_run;
     std::vector<TestLog> m_logs;
     std::set<std::string> m_native_types;
