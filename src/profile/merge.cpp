@@ -2,8 +2,7 @@
 
 namespace costprof::profile {
 
-ProfileMerger::ProfileMerger()
-    : sum{.frames = {Frame{}}, .stacks = {Stack{}}}, m_frames{{Frame{}, 0}} {}
+ProfileMerger::ProfileMerger() : sum{.frames = {{.function = "all calls"}}, .stacks = {Stack{}}} {}
 
 FileId ProfileMerger::add_file(const SourceFile& file) {
     const std::string key = file.found_at.empty() ? file.contract + ":" + file.path : file.found_at;
@@ -27,6 +26,10 @@ void ProfileMerger::add(const Profile& profile,
 
     std::vector<FrameId> frames;
     for (Frame frame : profile.frames) {
+        if (frame.kind == FrameKind::root) {
+            frames.push_back(0);
+            continue;
+        }
         frame.contract = renamed(frame.contract);
         frame.declared = moved(frame.declared);
         if (constexpr std::string_view start = "instantiate ";
