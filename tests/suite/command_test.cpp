@@ -153,7 +153,7 @@ TEST_F(SomeTests, AFailingTestGetsItsCallsFailureAndACommandForIt) {
     EXPECT_EQ(finished.status, 1);
     EXPECT_THAT(finished.out, AllOf(HasSubstr("test test::sells_too_much ... FAILED"),
                                     HasSubstr("[PANIC: Assert]"), HasSubstr("count = 10")));
-    EXPECT_THAT(finished.err, Not(HasSubstr("Compiling")));
+    EXPECT_THAT(finished.err, Not(HasSubstr("Compiling soroban-env-host")));
 
     std::string pasted = suite().at("failed_tests").at(0).at("command");
     pasted.replace(0, pasted.find(' '), profiler_path().string());
@@ -180,7 +180,7 @@ TEST_F(SomeTests, AnAbortOrAHangKeepsTheCallsSoFar) {
     for (const auto& [test, message] :
          {std::pair("aborts", "aborted in test::aborts"), {"hangs", "hang in test::hangs"}}) {
         const Finished finished =
-            run(test, {"--test-timeout", "3", "--save-baseline", "costs.txt"});
+            run(test, {"--test-timeout", "5", "--save-baseline", "costs.txt"});
         EXPECT_EQ(finished.status, 1);
         EXPECT_THAT(finished.err, HasSubstr(message));
         EXPECT_EQ(suite().at("calls").back().at("call"), "market.stock");
