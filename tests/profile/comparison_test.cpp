@@ -161,6 +161,18 @@ TEST(Difference, ALineThatMovedAndGotMoreExpensiveIsOneChange) {
     EXPECT_THAT(function_changes(samples::swap(), next, Metric::memory), IsEmpty());
 }
 
+TEST(Difference, AnEditedLineIsPairedButAnotherInItsPlaceIsNot) {
+    const auto changes_with = [](std::string_view line) {
+        constexpr std::string_view old = "let reserve = load(env) + amount;";
+        Profile next = more_expensive_by(7);
+        std::string& text = next.files[1].text.value();
+        text.replace(text.find(old), old.size(), line);
+        return line_changes(samples::swap(), next, Metric::cpu).size();
+    };
+    EXPECT_EQ(changes_with("let reserve = load(env) - amount * 2;"), 1);
+    EXPECT_EQ(changes_with("publish_event(env);"), 2);
+}
+
 TEST(Difference, TellsNewCodeFromCodeThatWentAway) {
     Profile larger = samples::swap();
     samples::add(larger, root_stack, {FrameKind::function, "pool", "audit"},
