@@ -24,6 +24,18 @@ bool is_same_failure(const HostError& native, const HostError& wasm, bool has_mo
     return native == wasm || (!is_distinct(native) && !is_distinct(wasm));
 }
 
+/// The host's record of a call; nothing for any other diagnostic event.
+std::optional<Event> call_event(const Bytes& xdr) {
+    if (as_text(xdr).find("fn_call") == std::string_view::npos) return std::nullopt;
+    Event event = read_event(xdr);
+    return event.is_diagnostic && event.has_topic("fn_call") ? std::optional(std::move(event))
+                                                             : std::nullopt;
+}
+
+Hash callee_in(const Event& call) {
+    return parse_hash(to_hex(as_bytes(call.topics.at(1).text)), "a contract's id");
+}
+
 /// A call between contracts, or an event.
 struct Happening {
     std::string contract;
@@ -108,14 +120,10 @@ private:
     [[nodiscard]] std::vector<Happening> calls_on_wasm() const {
         std::vector<Happening> calls;
         for (const Bytes& xdr : m_outcome.diagnostics) {
-            if (as_text(xdr).find("fn_call") == std::string_view::npos) continue;
-            Event event = read_event(m_made.as_in_test(xdr));
-            if (!event.is_diagnostic || !event.has_topic("fn_call") ||
-                event.topics.at(2).text.starts_with("__"))
-                continue;
-            const Hash contract =
-                parse_hash(to_hex(as_bytes(event.topics.at(1).text)), "a contract's id");
-            calls.push_back(call_of(contract, event.topics.at(2).text, std::move(event.data)));
+            auto event = call_event(m_made.as_in_test(xdr));
+            if (!event || event->topics.at(2).text.starts_with("__")) continue;
+            calls.push_back(
+                call_of(callee_in(*event), event->topics.at(2).text, std::move(event->data)));
         }
         return calls;
     }
@@ -257,6 +265,18 @@ private:
 };
 
 }  // namespace
+
+void add_deployed_aliases(const CapturedCall& call, const Outcome& outcome, Substitution& made) {
+    auto next = call.frames.begin();
+    for (const Bytes& xdr : outcome.diagnostics) {
+        const auto event = call_event(xdr);
+        if (!event || event->topics.at(2).text != constructor_name) continue;
+        next =
+            std::ranges::find(next, call.frames.end(), constructor_name, &CapturedFrame::function);
+        if (next == call.frames.end()) return;
+        made.aliases.emplace_back((next++)->contract, callee_in(*event));
+    }
+}
 
 std::vector<std::string> differences_from_test(const CapturedCall& call, const Substitution& made,
                                                const Ledger& ran_on, const Outcome& outcome) {

@@ -125,6 +125,7 @@ std::variant<ReplayedTestCall, NotReplayed> replay_test_call(const CapturedCall&
         std::move(simulated), PreparedCase::Origin{std::move(invocation), std::move(state)},
         made.names, title);
     auto [record, outcome] = prepared->profile({}, session);
+    if (own.function == constructor_name) add_deployed_aliases(call, outcome, made);
     replayed.differences = differences_from_test(call, made, replayed.made.ledger, outcome);
     if (!replayed.differences.empty() && call.drew_without_seed) {
         replayed.differences.emplace_back(
