@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "soroban/capture/module_writer.hpp"
+#include "soroban/host/val.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -22,7 +23,6 @@ constexpr ModuleWriter::Import put_data{"l", "_", 3};
 constexpr ModuleWriter::Import has_data{"l", "0", 2};
 constexpr ModuleWriter::Import get_data{"l", "1", 2};
 
-constexpr uint64_t void_val = 2;
 constexpr uint64_t instance_storage = 2;
 
 constexpr uint64_t u32_val(uint64_t number) {
@@ -69,7 +69,9 @@ public:
 
     Bytes finish(bool has_check_auth) {
         // It may have to sign, where the test mocked that.
-        if (!has_check_auth) m_module.add_function("__check_auth", 3, Code().constant(void_val));
+        if (!has_check_auth)
+            m_module.add_function("__check_auth", 3,
+                                  Code().constant(soroban::host::val::void_value));
         return m_module.bytes();
     }
 
