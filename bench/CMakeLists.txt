@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(benchmarks ${sources})
-target_link_libraries(benchmarks PRIVATE costprof_testing costprof_soroban_host)
+target_link_libraries(benchmarks PRIVATE costprof_testing costprof_soroban_host nlohmann_json::nlohmann_json)
 add_dependencies(benchmarks soroban-cost-profiler)
 
 add_executable(engine-peer peers/engine_peer.cpp)

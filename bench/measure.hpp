@@ -40,6 +40,7 @@ void memory_rows();
 void scaling_rows();
 void reference_rows();
 void twin_rows();
+void suite_rows();
 void wasmi_rows();
 void wasmtime_rows();
 

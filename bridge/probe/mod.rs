@@ -1,6 +1,7 @@
 //! Records each contract call that a test makes. `test` compiles this as the module `host::probe`
 //! of the project's own `soroban-env-host`, so it must fit every release from 20 to 30, and Rust
 //! 1.74. src/build/probe.cpp has the edits that call it.
+#![cfg_attr(clippy, deny(clippy::all, unused))]
 
 mod log;
 mod state;

@@ -175,8 +175,10 @@ ExitStatus profile_call(const Request& request) {
     }
     const bool saves_state = !request.save_snapshot.empty();
     if (saves_state) check_writable(request.save_snapshot);
+    // A run that only saves its state need not profile a call.
+    const bool needs_call = !saves_state || !scenario::profile_names(plan).empty();
     Presenter presenter(request,
-                        saves_state ? scenario::profile_names(plan) : api::call_names(plan, flags));
+                        needs_call ? api::call_names(plan, flags) : std::vector<std::string>());
     const chain::Session session = presenter.open_session();
     const auto opened = api::open_chain(platform, plan, session);
     chain::run_steps(*opened, session,

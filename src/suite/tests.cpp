@@ -18,16 +18,13 @@ namespace fs = std::filesystem;
 using soroban::TestLog;
 using End = build::TestRun::End;
 
-/// "a, b, c and 4 more".
 std::string test_names(const std::vector<TestLog>& logs, bool (*is_meant)(const TestLog&)) {
     constexpr size_t most = 3;
     std::vector<std::string> names;
     for (const TestLog& log : logs) {
         if (is_meant(log)) names.push_back(printable(log.test));
     }
-    if (names.size() <= most) return join(names);
-    return fmt::format("{} and {} more", join(std::span(names).first(most)),
-                       with_commas(names.size() - most));
+    return first_few(names, most);
 }
 
 class TestProfiler {

@@ -94,6 +94,11 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
     return joined;
 }
 
+std::string first_few(std::span<const std::string> items, size_t most) {
+    if (items.size() <= most) return join(items);
+    return fmt::format("{} and {} more", join(items.first(most)), with_commas(items.size() - most));
+}
+
 std::string with_article(std::string_view type) {
     // A type that starts with U is read as "you".
     const bool starts_with_vowel = type.find_first_of("AEIOaeio") == 0;

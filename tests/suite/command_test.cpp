@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "support/files.hpp"
@@ -132,15 +133,22 @@ TEST(TestCommand, LeavesNoFileInTheProject) {
 
 class SomeTests : public ::testing::Test {
 protected:
-    /// Runs one test, even one that is ignored.
-    Finished run(const std::string& test, const Words& flags = {}) {
+    Command command_with(const Words& flags) {
         Command command = profiler_command({source_path("tests/suite/project"), "-o", "suite.json"},
                                            folder.path());
         command.words.insert(command.words.begin(), source_path("tests/suite/run-test"));
         command.words.insert(command.words.end(), flags.begin(), flags.end());
-        command.words.insert(command.words.end(),
-                             {"--", "--", "--include-ignored", "--exact", "test::" + test});
-        return run_command(command);
+        return command;
+    }
+
+    /// Runs one test, even one that is ignored.
+    Command command_for(const std::string& test, Words flags = {}) {
+        flags.insert(flags.end(), {"--", "--", "--include-ignored", "--exact", "test::" + test});
+        return command_with(flags);
+    }
+
+    Finished run(const std::string& test, const Words& flags = {}) {
+        return run_command(command_for(test, flags));
     }
 
     [[nodiscard]] json suite() const { return saved_suite(folder / "suite.json"); }
@@ -186,6 +194,32 @@ TEST_F(SomeTests, AnAbortOrAHangKeepsTheCallsSoFar) {
         EXPECT_EQ(suite().at("calls").back().at("call"), "market.stock");
         EXPECT_FALSE(std::filesystem::exists(folder / "costs.txt"));
     }
+}
+
+TEST_F(SomeTests, CtrlCKeepsTheCallsSoFar) {
+    Command command = command_for("hangs");
+    pid_t profiler = 0;
+    std::string printed;
+    command.started = [&](pid_t started) { profiler = started; };
+    command.watch = [&](std::string_view text) {
+        if (printed.append(text).find("parked") != std::string::npos) {
+            kill(profiler, SIGINT);
+            printed.clear();
+        }
+        return true;
+    };
+    const Finished finished = run_command(command);
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_THAT(finished.err, HasSubstr("interrupted in test::hangs"));
+    EXPECT_EQ(suite().at("calls").back().at("call"), "market.stock");
+}
+
+TEST_F(SomeTests, TestsThatDoNotCompileShowCargosError) {
+    const Finished finished = run_command(command_with({"--", "--test", "broken"}));
+    EXPECT_EQ(finished.status, 2);
+    EXPECT_THAT(finished.err,
+                AllOf(HasSubstr("this test does not compile"), HasSubstr("Cargo could not build")));
+    EXPECT_FALSE(std::filesystem::exists(folder / "suite.json"));
 }
 
 TEST_F(SomeTests, ATestKeepsOnlyItsFirstCalls) {

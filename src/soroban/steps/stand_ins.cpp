@@ -57,12 +57,9 @@ bool could_be(const SorobanChain& chain, const LocalModule& module, const SavedC
     return was_called || is_only_one_without_code || contract.address == chain.plan.target;
 }
 
-std::string first_few(const std::vector<std::string>& items) {
+std::string few_or_none(const std::vector<std::string>& items) {
     constexpr size_t shown = 6;
-    if (items.size() <= shown) {
-        return items.empty() ? "none" : join(items);
-    }
-    return fmt::format("{} and {} more", join(std::span(items).first(shown)), items.size() - shown);
+    return items.empty() ? "none" : first_few(items, shown);
 }
 
 constexpr size_t listed_value_length = 60;
@@ -157,8 +154,8 @@ std::string describe_missing_code(const SorobanChain& chain) {
                                    missing.size() == 1 ? "" : "s");
     for (const SavedContract& contract : missing) {
         text += fmt::format("  {}\n    storage keys: {}\n    recorded calls: {}\n",
-                            contract.address, first_few(storage_keys(chain, contract.address)),
-                            first_few(calls_made_to(chain, contract.address)));
+                            contract.address, few_or_none(storage_keys(chain, contract.address)),
+                            few_or_none(calls_made_to(chain, contract.address)));
     }
     return text +
            "Give a module for each one that the call reaches, in place of CONTRACTn.wasm:\n  " +

@@ -168,6 +168,8 @@ fn aborts() {
 #[ignore]
 fn hangs() {
     market().1.stock();
+    // Unlike `println!`, this is not captured.
+    std::io::Write::write_all(&mut std::io::stdout(), b"parked\n").unwrap();
     loop {
         std::thread::park();
     }

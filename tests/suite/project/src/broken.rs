@@ -1,0 +1,1 @@
+compile_error!("this test does not compile");
