@@ -30,7 +30,7 @@ public:
 enum class Format : uint8_t { svg, html, json, folded, pprof, speedscope, text };
 
 /// What a flamegraph's width shows, and what a table is sorted by.
-enum class Metric : uint8_t { cpu, memory, hostcalls };
+enum class Metric : uint8_t { cpu, memory, hostcalls, fee };
 
 /// Where the cost of one call went. It never changes, and is cheap to copy.
 class Profile {
@@ -46,7 +46,7 @@ public:
     /// Such as "[PANIC: Overflow]"; nothing if the call succeeded.
     [[nodiscard]] std::optional<std::string> failure() const;
 
-    /// The content of a file in that format. `text` is the command's summary.
+    /// The content of a file in that format. `text` is the command's whole summary.
     [[nodiscard]] std::string render(Format format, Metric metric = Metric::cpu) const;
 
 private:

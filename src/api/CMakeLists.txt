@@ -1,1 +1,1 @@
-costprof_library(api USES costprof_icp_steps costprof_soroban_steps costprof_twin costprof_report)
+costprof_library(api USES costprof_advice costprof_icp_steps costprof_soroban_steps costprof_twin costprof_report)

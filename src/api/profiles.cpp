@@ -34,6 +34,17 @@ profile::Profile profile_of(const chain::ProfiledCall& call, symbols::SymbolStor
     return profile::build(twin::with_twins(call, store, session), call.name, store, options);
 }
 
+profile::Profile advised_profile_of(const chain::ProfiledCall& call, symbols::SymbolStore& store,
+                                    const chain::Session& session, profile::BuildOptions options,
+                                    const advice::Options& advice) {
+    if (call.call && !call.name.empty()) {
+        options.advise = [&](const profile::Resolved& resolved) {
+            return advice::advise(*call.call, resolved, advice, session);
+        };
+    }
+    return profile_of(call, store, session, options);
+}
+
 profile::Profile with_local_paths(profile::Profile profile) {
     for (profile::SourceFile& file : profile.files) {
         if (!file.found_at.empty()) file.path = symbols::as_typed(file.found_at).string();

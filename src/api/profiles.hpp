@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "advice/advice.hpp"
 #include "chain/chain.hpp"
 #include "profile/build.hpp"
 
@@ -13,6 +14,12 @@ namespace costprof::api {
 profile::Profile profile_of(const chain::ProfiledCall& call, symbols::SymbolStore& store,
                             const chain::Session& session,
                             const profile::BuildOptions& options = {});
+
+/// The same, with advice, for which the call is run several times more.
+profile::Profile advised_profile_of(const chain::ProfiledCall& call, symbols::SymbolStore& store,
+                                    const chain::Session& session,
+                                    profile::BuildOptions options = {},
+                                    const advice::Options& advice = {});
 
 /// Has each source file's path as it opens from the working directory, if the file was found.
 profile::Profile with_local_paths(profile::Profile profile);

@@ -1,5 +1,6 @@
 #include "build/build.hpp"
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "build/compile.hpp"
@@ -55,6 +56,19 @@ Bytes meta_entries(const std::vector<std::string>& pairs) {
             std::back_inserter(entries));
     }
     return entries;
+}
+
+/// For the profiler's advice. The section is not uploaded.
+Bytes with_settings_noted(Bytes module, const Compiled& compiled, const Package& package) {
+    if (package.product == Product::contract &&
+        (compiled.opt_level == "0" || !compiled.overflow_checks)) {
+        const nlohmann::json settings{{"format_version", 1},
+                                      {"opt_level", compiled.opt_level},
+                                      {"overflow_checks", compiled.overflow_checks}};
+        wasm::append_custom_section(module, wasm::build_settings_section,
+                                    as_bytes(settings.dump()));
+    }
+    return module;
 }
 
 /// Puts the module where other packages import it from, unless the same is there already.
@@ -146,7 +160,7 @@ public:
             for (const fs::path& file : package.foreign_imports)
                 build_if_missing(file, request, out_dir);
             const Toolchain& toolchain = toolchains[package.product];
-            fs::path compiled;
+            Compiled compiled;
             try {
                 compiled = compile(request, project, package, toolchain);
             } catch (const InputError& error) {
@@ -155,9 +169,10 @@ public:
                 m_done({.warnings = {error.what()}});
                 continue;
             }
-            const auto module = wasm::read_module_file(compiled);
+            const auto module = wasm::read_module_file(compiled.file);
             const bool optimises = m_binaryen && package.product == Product::contract;
-            Built built = finish_module(package, *module, out_dir / compiled.filename(), meta,
+            Built built = finish_module(package, with_settings_noted(*module, compiled, package),
+                                        out_dir / compiled.file.filename(), meta,
                                         optimises ? &*m_binaryen : nullptr);
             if (auto problem =
                     write_twin(request, project, package, toolchain, *module, built.file)) {

@@ -35,14 +35,16 @@ std::vector<std::string> with_cargo_options(std::vector<std::string> words, cons
 }
 
 /// A dependency can be a contract too, but Cargo reports the package's own module last.
-std::filesystem::path last_module_reported(const std::string& messages) {
-    std::filesystem::path module;
+Compiled last_module_reported(const std::string& messages) {
+    Compiled module;
     std::istringstream lines(messages);
     for (std::string line; std::getline(lines, line);) {
         const auto message = nlohmann::json::parse(line, nullptr, false);
         if (!message.contains("filenames")) continue;
         for (const std::string file : message["filenames"]) {
-            if (file.ends_with(".wasm")) module = file;
+            if (!file.ends_with(".wasm")) continue;
+            const auto profile = message.value("profile", nlohmann::json::object());
+            module = {file, profile.value("opt_level", ""), profile.value("overflow_checks", true)};
         }
     }
     return module;
@@ -59,12 +61,12 @@ std::string missing_imports(const Package& package) {
 }
 
 /// Nothing if Cargo fails.
-std::optional<fs::path> run_cargo(Command command, const Package& package) {
+std::optional<Compiled> run_cargo(Command command, const Package& package) {
     command.shares_error = true;
     const Finished finished = run_rust_tool(command);
     if (finished.status != 0) return std::nullopt;
-    fs::path module = last_module_reported(finished.out);
-    if (module.empty()) {
+    Compiled module = last_module_reported(finished.out);
+    if (module.file.empty()) {
         throw InputError("Cargo made no module of {}; give it `crate-type = [\"cdylib\"]`",
                          package.name);
     }
@@ -90,9 +92,23 @@ fs::path panic_text_object(const Project& project, const std::string& target,
     return file;
 }
 
+/// Unoptimised code needs far more stack.
+constexpr std::string_view twin_stack_flag = "-Clink-arg=-zstack-size=16777216";
+
+/// Cargo puts a project's own stack size after ours, and the last one counts. This repeats ours.
+fs::path stack_keeping_wrapper(const fs::path& folder) {
+    const fs::path file = folder / "keep-stack";
+    fs::create_directories(folder);
+    update_file(
+        file, fmt::format("#!/bin/sh\ncase \"$*\" in *{0}*) exec \"$@\" {0} ;; esac\nexec \"$@\"\n",
+                          twin_stack_flag));
+    fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
+    return file;
+}
+
 }  // namespace
 
-fs::path compile(const Request& request, const Project& project, const Package& package,
+Compiled compile(const Request& request, const Project& project, const Package& package,
                  const Toolchain& toolchain) {
     const std::vector<std::string> command =
         package.product == Product::contract ? cdylib_command()
@@ -119,22 +135,22 @@ fs::path compile_twin(const Request& request, const Project& project, const Pack
         words.insert(words.end(),
                      {"--config", fmt::format("profile.{}.{}", request.profile, setting)});
     }
-    // Unoptimised code needs far more stack.
-    words.insert(words.end(), {"--", "-Clink-arg=-zstack-size=16777216"});
+    words.insert(words.end(), {"--", std::string(twin_stack_flag)});
     if (package.product == Product::contract) {
         words.insert(words.end(),
                      {"-Clink-arg=" + panic_text_object(project, toolchain.target, folder).string(),
                       "-Clink-arg=--export=__costprof_write_panic",
                       "-Clink-arg=--export=__costprof_panic_text"});
     }
-    const auto module = run_cargo(
-        {.words = words, .directory = project.directory, .environment = toolchain.twin_environment},
-        package);
+    Command cargo{
+        .words = words, .directory = project.directory, .environment = toolchain.twin_environment};
+    cargo.environment["RUSTC_WORKSPACE_WRAPPER"] = stack_keeping_wrapper(folder);
+    const auto module = run_cargo(cargo, package);
     if (!module) {
         throw InputError("Cargo could not build the debug twin of {}; its errors are above",
                          package.name);
     }
-    return *module;
+    return module->file;
 }
 
 }  // namespace costprof::build

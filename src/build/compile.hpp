@@ -4,10 +4,17 @@
 
 namespace costprof::build {
 
-/// Runs Cargo as `stellar contract build` or `dfx build` does, and returns the module's path. Uses
+struct Compiled {
+    std::filesystem::path file;
+    /// Of the profile that Cargo used.
+    std::string opt_level;
+    bool overflow_checks = true;
+};
+
+/// Runs Cargo as `stellar contract build` or `dfx build` does. Uses
 /// a separate target folder, so that the project's release build is not overwritten or made stale.
-std::filesystem::path compile(const Request& request, const Project& project,
-                              const Package& package, const Toolchain& toolchain);
+Compiled compile(const Request& request, const Project& project, const Package& package,
+                 const Toolchain& toolchain);
 
 /// The same source without optimisation. The profile keeps its meaning: overflow checks and debug
 /// assertions stay as they are.

@@ -40,6 +40,7 @@ void store(profile::Metric& target, const std::string& value) {
     target = cpu;
     if (value == "memory") target = memory;
     if (value == "hostcalls") target = hostcalls;
+    if (value == "fee") target = fee;
 }
 
 void store(double& seconds, const std::string& value) {
@@ -131,6 +132,11 @@ void add_symbols_flag(FlagList& list, Request& request) {
              "Debug builds of modules that have no symbols");
 }
 
+void add_detail_flags(FlagList& list, OutputFlags& output) {
+    list.add({"-v", "--verbose"}, "", output.verbose, "Print the whole summary");
+    list.add({"-q", "--quiet"}, "", output.quiet, "Print the verdict alone");
+}
+
 void add_file_flags(FlagList& list, OutputFlags& output) {
     list.group("Output");
     list.add({"-o", "--output"}, "FILE", output.paths,
@@ -139,8 +145,9 @@ void add_file_flags(FlagList& list, OutputFlags& output) {
              "stands for a scenario's call");
     list.add({"--format"}, "svg|html|json|folded|pprof|speedscope", output.format,
              "The format, whatever the ending");
-    list.add({"--metric"}, "cpu|memory|hostcalls", output.metric,
+    list.add({"--metric"}, "cpu|memory|hostcalls|fee", output.metric,
              "What a flamegraph's width shows; default: cpu");
+    add_detail_flags(list, output);
 }
 
 void add_trace_flag(FlagList& list, Request& request) {
@@ -316,8 +323,9 @@ std::vector<Flag> test_flags(Request& request) {
              ".json, .md, .info (lcov)");
     list.add({"--format"}, "html|json|markdown|lcov|text", request.output.format,
              "The format, whatever the ending");
-    list.add({"--metric"}, "cpu|memory|hostcalls", request.output.metric,
+    list.add({"--metric"}, "cpu|memory|hostcalls|fee", request.output.metric,
              "What a flamegraph's width shows; default: cpu");
+    add_detail_flags(list, request.output);
     list.add({"--save-case"}, "DIR", options.soroban.save_case,
              "Save a case for each call, for replay");
     add_baseline_flags(list, request);
@@ -361,7 +369,7 @@ std::vector<Flag> compare_flags(Request& request) {
              ".html");
     list.add({"--format"}, "text|markdown|svg|json|html", request.output.format,
              "The format, whatever the ending; without --output, that of standard output");
-    list.add({"--metric"}, "cpu|memory|hostcalls", request.output.metric,
+    list.add({"--metric"}, "cpu|memory|hostcalls|fee", request.output.metric,
              "What functions and lines are compared by; default: cpu");
     return list.flags;
 }

@@ -2,9 +2,11 @@
 
 #include "api/platform.hpp"
 #include "icp/steps/icp_chain.hpp"
+#include "report/wording.hpp"
 #include "soroban/spec/release.hpp"
 #include "soroban/spec/spec.hpp"
 #include "support/text.hpp"
+#include "symbols/code_size.hpp"
 #include "symbols/matching/matcher.hpp"
 #include "symbols/names.hpp"
 
@@ -63,6 +65,36 @@ std::string function_lines(const wasm::Module& module, std::optional<Platform> p
     return functions.empty() ? "  none\n" : lines;
 }
 
+std::string share_lines(std::string_view title, std::span<const symbols::CodeShare> shares) {
+    constexpr size_t most = 15;
+    uint64_t all = 0;
+    for (const symbols::CodeShare& share : shares) all += share.bytes;
+    std::string text = fmt::format("\nCode size by {}, in bytes:\n", title);
+    const auto add_line = [&](uint64_t bytes, const std::string& name) {
+        text += fmt::format("{:>11}  {:>6}  {}\n", with_commas(bytes),
+                            report::percent(report::share_of(bytes, all)), printable(name));
+    };
+    uint64_t rest = all;
+    for (const auto& [name, bytes] : shares.first(std::min(most, shares.size()))) {
+        add_line(bytes, name);
+        rest -= bytes;
+    }
+    if (shares.size() > most) add_line(rest, with_commas(shares.size() - most) + " more");
+    return shares.empty() ? "" : text;
+}
+
+std::string code_size_lines(std::shared_ptr<const wasm::Module> module,
+                            const symbols::Match& match) {
+    symbols::Sources sources({});
+    symbols::Symbolizer symbols(std::make_shared<const symbols::ModuleSymbols>(
+                                    std::move(module), symbols::SearchResult{match}),
+                                sources);
+    const symbols::CodeSizes sizes = symbols::code_sizes(symbols);
+    const bool has_crates = symbols.detail() != symbols::Detail::exports;
+    return share_lines("function", sizes.functions) +
+           (has_crates ? share_lines("crate", sizes.crates) : "");
+}
+
 bool has_names(const Bytes& module) {
     return !symbols::function_names(wasm::read_sections(module)).empty();
 }
@@ -103,6 +135,7 @@ std::string inspect(const std::filesystem::path& file,
                                    describe_module(*module, platform));
     for (const wasm::Section& section : module->sections)
         text += section_line(section, *module) + '\n';
+    text += code_size_lines(module, match);
     text += fmt::format("\nFunctions:\n{}\nBacktraces: {}\nSource lines: {}\n",
                         function_lines(*module, platform),
                         printable(backtrace_verdict(*module, platform, match)),

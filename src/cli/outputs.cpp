@@ -92,6 +92,13 @@ FILE* stream_beside(const std::vector<std::string>& paths) {
 
 }  // namespace
 
+report::Detail detail_of(const OutputFlags& flags) {
+    if (flags.verbose && flags.quiet)
+        throw InputError("--verbose and --quiet exclude each other; give one");
+    if (flags.quiet) return report::Detail::quiet;
+    return flags.verbose ? report::Detail::verbose : report::Detail::brief;
+}
+
 Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names)
     : m_metric(flags.metric) {
     const bool several = call_names.size() > 1;

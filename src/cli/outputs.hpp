@@ -12,6 +12,9 @@
 
 namespace costprof::cli {
 
+/// Throws `InputError` if the flags ask for two.
+report::Detail detail_of(const OutputFlags& flags);
+
 class Outputs {
 public:
     /// Checks every path for each call that will be profiled, so that no run is wasted.

@@ -42,6 +42,7 @@ public:
           m_outputs(outputs_for_profiles(request), call_names),
           m_baselines(request) {
         m_style.colour = shows_colour(m_outputs.text_stream());
+        m_style.detail = detail_of(request.output);
     }
 
     /// Ctrl-C stops it.
@@ -57,7 +58,7 @@ public:
     }
 
     void take(const chain::ProfiledCall& call, const chain::Session& session) {
-        profile::Profile profile = api::profile_of(call, m_store, session, build_options());
+        profile::Profile profile = api::advised_profile_of(call, m_store, session, build_options());
         if (!api::meets_expectation(call, profile)) m_status = ExitStatus::call_or_gate_failed;
         if (call.name.empty()) return;
         m_calls.push_back(profile::suite_call(profile, call.name));
@@ -76,10 +77,11 @@ public:
         std::vector<std::string> files = m_outputs.write(profile);
         std::erase(files, "/dev/null");
         m_style.suggest_find_cost = !m_request.find_cost;
-        if (std::exchange(m_has_printed, true)) print("\n");
+        if (std::exchange(m_has_printed, true) && !m_request.output.quiet) print("\n");
         if (m_request.flags.options.trace) print(report::trace_text(profile, m_style) + "\n");
         print(report::summary(api::with_local_paths(profile), m_request.output.metric, m_style));
-        if (!files.empty()) print(fmt::format("\nWrote {}\n", printable(join(files))));
+        const bool has_more = m_style.detail == report::Detail::brief && !profile.failure;
+        print_written(files, has_more ? "--verbose prints the rest\n" : "");
     }
 
     void use_baselines(bool is_whole) {
@@ -98,7 +100,7 @@ public:
             if (!changes->passed()) m_status = ExitStatus::call_or_gate_failed;
         }
         m_baselines.save(m_calls, is_whole, files);
-        if (!files.empty()) print(fmt::format("\nWrote {}\n", printable(join(files))));
+        print_written(files, "");
     }
 
     ExitStatus finish() {
@@ -114,6 +116,11 @@ private:
     void print(std::string_view text) {
         m_progress.clear();
         say(m_outputs.text_stream(), text);
+    }
+
+    void print_written(const std::vector<std::string>& files, std::string text) {
+        if (!files.empty()) text += fmt::format("Wrote {}\n", printable(join(files)));
+        if (!text.empty() && !m_request.output.quiet) print("\n" + text);
     }
 
     void warn_once(const std::string& message) {

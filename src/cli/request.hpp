@@ -23,6 +23,8 @@ struct OutputFlags {
     std::vector<std::string> paths;
     std::string format;
     profile::Metric metric = profile::Metric::cpu;
+    bool verbose = false;
+    bool quiet = false;
 };
 
 struct SymbolFlags {

@@ -55,6 +55,7 @@ void announce_built(const build::Built& built, FILE* stream) {
 ExitStatus profile_tests(const Request& request) {
     const SuiteOutputs outputs(request.output);
     const Baselines baselines(request);
+    const report::Detail detail = detail_of(request.output);
     const auto [suite, folder] = run_suite(request, outputs);
 
     const bool is_filtered = !request.tests.arguments.empty() || !request.build.packages.empty();
@@ -66,9 +67,10 @@ ExitStatus profile_tests(const Request& request) {
     FILE* stream = outputs.text_stream();
     say(stream,
         "\n" + report::render_suite(suite, shown, report::SuiteFormat::text, request.output.metric,
-                                    {.colour = shows_colour(stream)}));
+                                    {.colour = shows_colour(stream), .detail = detail}));
     for (const std::string& warning : suite.warnings) warn(warning);
-    if (!files.empty()) say(stream, fmt::format("Wrote {}\n", printable(join(files))));
+    if (!files.empty() && !request.output.quiet)
+        say(stream, fmt::format("Wrote {}\n", printable(join(files))));
     const bool passes = suite.passed && suite.is_whole && (!changes || changes->passed()) &&
                         !(request.strict && has_findings(suite));
     return passes ? ExitStatus::done : ExitStatus::call_or_gate_failed;

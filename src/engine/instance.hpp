@@ -52,6 +52,8 @@ struct Global {
     std::array<Cell, 2> value{};
     wasm::ValueType type = wasm::ValueType::i32;
     bool is_mutable = false;
+    /// The least value that was set. For a stack pointer, it tells how deep the stack got.
+    Cell lowest = UINT64_MAX;
 };
 
 /// What an import is bound to. Anything passed by pointer must outlive the importing instance.

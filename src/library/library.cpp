@@ -13,7 +13,7 @@ namespace {
 
 // The public enumerators start with the internal ones.
 static_assert(static_cast<int>(Format::speedscope) == static_cast<int>(report::Format::speedscope));
-static_assert(static_cast<int>(Metric::hostcalls) == static_cast<int>(profile::Metric::hostcalls));
+static_assert(static_cast<int>(Metric::fee) == static_cast<int>(profile::Metric::fee));
 
 template <typename Work>
 auto with_public_errors(const Work& work) {
@@ -71,7 +71,7 @@ std::string Profile::render(Format format, Metric metric) const {
     const auto measure = static_cast<profile::Metric>(metric);
     return format == Format::text
                ? report::summary(api::with_local_paths(m_data->profile), measure,
-                                 {.suggest_find_cost = false})
+                                 {.suggest_find_cost = false, .detail = report::Detail::verbose})
                : report::render(m_data->profile, static_cast<report::Format>(format), measure);
 }
 
@@ -102,7 +102,7 @@ std::vector<Profile> Profiler::run(const Request& request, const std::stop_token
         std::vector<Profile> profiles;
         profiles.reserve(api::call_names(plan, flags).size());
         const auto take = [&](const chain::ProfiledCall& call) {
-            Profile::Data data{api::profile_of(call, *m_symbols, session)};
+            Profile::Data data{api::advised_profile_of(call, *m_symbols, session)};
             api::meets_expectation(call, data.profile);
             if (call.name.empty()) return;
             for (const std::string& warning : data.profile.facts.warnings) session.warn(warning);

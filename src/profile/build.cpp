@@ -52,17 +52,12 @@ void add_failures_and_stacks(diagnose::SymbolizedRecord& symbolized, FrameTable&
 
 void add_storage(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Profile& profile) {
     constexpr auto kinds = std::to_array({"read", "write", "remove", "extend"});
-    // Merges rows: a `get` calls two host functions, and many call paths can reach one line.
+    // Merges rows, since many call paths can reach one line.
     std::map<std::tuple<size_t, record::ContractId, std::string, Location>, size_t> rows;
     for (const record::StorageAccess& access : symbolized.record().storage) {
-        // A built-in contract has no lines; its accesses go to the line that called it.
-        const record::Node* native = &symbolized.node(access.node);
-        while (native->parent != record::root_node && !symbolized.is_wasm(native->parent) &&
-               !frames.has_twin(native->parent)) {
-            native = &symbolized.node(native->parent);
-        }
+        if (access.times == 0) continue;
         const auto kind = static_cast<size_t>(access.kind);
-        const FrameAtLine line = frames.own_line(native->parent, native->call_site);
+        const SourceLine line = frames.calling_line(access.node);
         const Location at = line.at;
         const auto [row, is_new] =
             rows.try_emplace({kind, access.contract, access.key, at}, profile.storage.size());
@@ -97,6 +92,14 @@ void add_trace(diagnose::SymbolizedRecord& symbolized, FrameTable& frames, Profi
         profile.trace.push_back(std::move(shown));
     }
     profile.trace_dropped = record.call_events_dropped;
+}
+
+template <typename AtNode>
+auto with_lines(const std::vector<AtNode>& facts, FrameTable& frames) {
+    std::vector<AtLine<decltype(AtNode::fact)>> placed;
+    placed.reserve(facts.size());
+    for (const AtNode& each : facts) placed.push_back({each.fact, frames.calling_line(each.node)});
+    return placed;
 }
 
 void add_contracts(diagnose::SymbolizedRecord& symbolized, Profile& profile) {
@@ -147,7 +150,14 @@ Profile build(const record::Record& record, std::string name, symbols::SymbolSto
     add_failures_and_stacks(symbolized, frames, profile);
     add_storage(symbolized, frames, profile);
     add_trace(symbolized, frames, profile);
+    profile.entries = with_lines(record.entries, frames);
+    profile.call_tree = with_lines(record.call_tree, frames);
+    profile.call_tree_dropped = record.call_tree_dropped;
     add_contracts(symbolized, profile);
+    if (options.advise) {
+        profile.advice = options.advise(
+            {symbolized, [&](record::NodeId native) { return frames.calling_line(native); }});
+    }
     frames.embed_sources();
     for (std::string& warning : symbolized.warnings())
         profile.facts.warnings.push_back(std::move(warning));

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
+#include "diagnose/symbolized_record.hpp"
 #include "profile/profile.hpp"
 #include "record/record.hpp"
 #include "support/setting.hpp"
@@ -9,11 +11,20 @@
 
 namespace costprof::profile {
 
+/// A record whose profile is being built.
+struct Resolved {
+    diagnose::SymbolizedRecord& symbolized;
+    /// The line that led to a node without Wasm.
+    std::function<SourceLine(record::NodeId)> line_of;
+};
+
 struct BuildOptions {
     /// Keep the SDK's and the standard library's inner frames.
     bool all_frames = false;
     /// How the profile's notes, warnings and failures name settings.
     Spelling spelling = Spelling::name;
+    /// May be empty.
+    std::function<std::vector<Advice>(const Resolved&)> advise;
 };
 
 /// Resolves a record's offsets and explains its failure. Problems with the symbols become notes and

@@ -276,6 +276,16 @@ FrameAtLine FrameTable::own_line(NodeId node, record::CodeOffset offset) {
     return {};
 }
 
+SourceLine FrameTable::calling_line(NodeId native) {
+    const record::Node* node = &m_symbolized.node(native);
+    while (node->parent != record::root_node && !m_symbolized.is_wasm(node->parent) &&
+           !has_twin(node->parent)) {
+        node = &m_symbolized.node(node->parent);
+    }
+    const FrameAtLine line = own_line(node->parent, node->call_site);
+    return {line.at, line.uncertain};
+}
+
 std::string FrameTable::contract_name(record::ContractId contract) const {
     return contract == record::no_contract ? "" : m_symbolized.record().contracts[contract].name;
 }

@@ -70,6 +70,9 @@ public:
     /// The contract's own line that is running at an instruction or a site, in that function or its
     /// callers.
     FrameAtLine own_line(record::NodeId node, record::CodeOffset offset);
+    /// The own line that led to a node without Wasm. A built-in contract's is that of its caller.
+    SourceLine calling_line(record::NodeId native);
+
     [[nodiscard]] std::string contract_name(record::ContractId contract) const;
     /// A method that the contract exports goes without the name of its type.
     std::string function_name(record::NodeId node, const symbols::Function& function);

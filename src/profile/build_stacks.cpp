@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "profile/line_runs.hpp"
+#include "support/apportion.hpp"
 
 namespace costprof::profile {
 namespace {
@@ -34,7 +35,8 @@ StackTable::StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frame
       m_natives(m_callers.size()),
       m_called_by_runaway(m_callers.size()) {
     const record::Node& root = symbolized.node(record::root_node);
-    m_stacks.push_back({.self = root.charged, .by_cost_type = root.by_cost_type});
+    m_stacks.push_back({.by_cost_type = root.by_cost_type});
+    add_cost(root_stack, root, root.charged);
     for (NodeId id = 1; id < m_callers.size(); ++id) {
         const record::Node& node = symbolized.node(id);
         if (node.in_twin) continue;
@@ -53,6 +55,21 @@ StackTable::StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frame
             symbolized.is_wasm(id) ? add_function(id) : add_native(id);
         }
     }
+    spread_instruction_fee();
+}
+
+void StackTable::add_cost(StackId stack, const record::Node& node, Cost cost) {
+    m_stacks[stack].self += cost;
+    m_priced_cpu.resize(m_stacks.size());
+    m_priced_cpu[stack] += cost.cpu * node.cpu_price;
+}
+
+void StackTable::spread_instruction_fee() {
+    for (const record::FeePart& part : m_symbolized.record().facts.fee) {
+        if (!part.of_instructions) continue;
+        const std::vector<uint64_t> shares = apportion(part.amount, m_priced_cpu);
+        for (StackId id = 0; id < shares.size(); ++id) m_stacks[id].fee += shares[id];
+    }
 }
 
 /// Host frames are leaves: a contract that the host calls becomes their sibling, under the calling
@@ -66,7 +83,8 @@ StackTable::Cursor StackTable::caller_of(NodeId id) {
         return descend(m_callers[node.parent],
                        frames_at(node.parent, node.call_site, inline_stack));
     }
-    const bool nests = m_symbolized.node(node.parent).kind == NodeKind::builtin;
+    const bool nests =
+        node.kind == NodeKind::part || m_symbolized.node(node.parent).kind == NodeKind::builtin;
     return nests ? m_natives[node.parent] : m_callers[node.parent];
 }
 
@@ -128,8 +146,9 @@ std::vector<FrameAtLine> StackTable::with_runaway_frame(const std::vector<FrameA
 void StackTable::add_native(NodeId id) {
     const record::Node& node = m_symbolized.node(id);
     m_natives[id] = descend(m_callers[id], {m_frames.native_frame(id)});
+    add_cost(m_natives[id].stack, node, node.charged);
     Stack& stack = m_stacks[m_natives[id].stack];
-    stack.self += node.charged;
+    stack.fee += node.fee;
     stack.calls += node.calls;
     if (node.kind == NodeKind::host) stack.host_calls += node.calls;
     for (const auto& [type, cost] : node.by_cost_type) stack.by_cost_type[type] += cost;
@@ -142,7 +161,7 @@ void StackTable::add_function(NodeId id) {
         id, std::span(m_symbolized.inline_stack(id, record::no_offset)).first(1));
     const StackId own = descend(caller, entry).stack;
     if (!entry.empty() && !entry.front().replaces(caller.last)) m_stacks[own].calls += node.calls;
-    m_stacks[own].self += node.charged;
+    add_cost(own, node, node.charged);
 
     LineRuns runs;
     const std::vector<InstructionCost> costs = m_symbolized.record().instruction_costs(id);
@@ -158,7 +177,7 @@ void StackTable::add_function(NodeId id) {
             if (feeds_next) visible = next->second;
         }
         const StackId stack = descend(caller, visible).stack;
-        m_stacks[stack].self.cpu += cost.billed;
+        add_cost(stack, node, {.cpu = cost.billed});
         m_stacks[stack].unexecuted += cost.unexecuted;
         runs.prepend(stack, has_own_line ? std::optional(cost.executions) : std::nullopt);
         if (!visible.empty() && !lacks_line(visible))

@@ -40,6 +40,8 @@ private:
         size_t operator()(const Key& key) const;
     };
 
+    void add_cost(StackId stack, const record::Node& node, Cost cost);
+    void spread_instruction_fee();
     void add_native(record::NodeId id);
     void add_function(record::NodeId id);
     Cursor caller_of(record::NodeId id);
@@ -60,6 +62,8 @@ private:
     diagnose::SymbolizedRecord& m_symbolized;
     FrameTable& m_frames;
     std::vector<Stack>& m_stacks;
+    /// By stack: its CPU, times the price of the nodes that it came from.
+    std::vector<uint64_t> m_priced_cpu;
     std::optional<diagnose::Runaway> m_runaway;
     std::unordered_map<Key, StackId, KeyHash> m_ids;
     /// By node: the stack of its caller and, for a node without Wasm, its own stack. A function

@@ -45,7 +45,7 @@ void StackTable::add_twinned_function(record::NodeId id) {
         if (last == nullptr || match != *last || m_runaway)
             stack = twin_cursor(id, cost.offset).stack;
         last = &match;
-        m_stacks[stack].self.cpu += cost.billed;
+        add_cost(stack, node, {.cpu = cost.billed});
         m_stacks[stack].unexecuted += cost.unexecuted;
         if (!is_cut) continue;
         const symbols::SourceFrame* own =

@@ -29,6 +29,8 @@ struct Comparison {
     std::vector<ComparedCall> calls;
 
     [[nodiscard]] bool passed() const;
+    /// Of the first profile.
+    [[nodiscard]] Platform platform() const;
 };
 
 ComparedCall compare_call(std::string name, std::optional<Profile> base,

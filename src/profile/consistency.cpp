@@ -20,6 +20,7 @@ std::optional<std::string> find_stack_flaw(const Profile& profile) {
     if (profile.stacks.empty()) return "it has no stacks";
     Cost sum;
     uint64_t host_calls = 0;
+    uint64_t fee = 0;
     for (StackId id = 0; id < profile.stacks.size(); ++id) {
         const Stack& stack = profile.stacks[id];
         if (stack.parent >= std::max<StackId>(id, 1)) {
@@ -27,12 +28,17 @@ std::optional<std::string> find_stack_flaw(const Profile& profile) {
         }
         if (stack.frame >= profile.frames.size()) return fmt::format("stack {} has no frame", id);
         if (stack.unexecuted > stack.self.cpu || !add_within_range(sum.cpu, stack.self.cpu) ||
-            !add_within_range(sum.memory, stack.self.memory) ||
+            !add_within_range(sum.memory, stack.self.memory) || !add_within_range(fee, stack.fee) ||
             !add_within_range(host_calls, stack.host_calls)) {
             return fmt::format("stack {} has an impossible cost", id);
         }
     }
     if (sum != profile.totals) return "the costs of its stacks do not sum to its totals";
+    uint64_t whole_fee = 0;
+    for (const record::FeePart& part : profile.facts.fee) {
+        if (!add_within_range(whole_fee, part.amount)) return "its fee is impossible";
+    }
+    if (fee != 0 && fee != whole_fee) return "the fees of its stacks do not sum to its fee";
     return std::nullopt;
 }
 
@@ -40,6 +46,13 @@ template <typename Item>
 bool files_exist(const Profile& profile, const std::vector<Item>& items, Location Item::* place) {
     return std::ranges::all_of(items, [&](const Item& item) {
         return (item.*place).file == no_file || (item.*place).file < profile.files.size();
+    });
+}
+
+template <typename Item>
+bool files_exist(const Profile& profile, const std::vector<Item>& items) {
+    return std::ranges::all_of(items, [&](const Item& item) {
+        return item.line.at.file == no_file || item.line.at.file < profile.files.size();
     });
 }
 
@@ -58,7 +71,9 @@ std::optional<std::string> find_inconsistency(const Profile& profile) {
     if (!files_exist(profile, profile.frames, &Frame::declared) ||
         !files_exist(profile, profile.stacks, &Stack::at) ||
         !files_exist(profile, profile.storage, &StorageAccess::at) ||
-        !files_exist(profile, profile.trace, &TraceEvent::at)) {
+        !files_exist(profile, profile.trace, &TraceEvent::at) ||
+        !files_exist(profile, profile.entries) || !files_exist(profile, profile.call_tree) ||
+        !files_exist(profile, profile.advice)) {
         return "it refers to a source file that it does not list";
     }
     const auto is_whole = [&](const Failure& failure) {

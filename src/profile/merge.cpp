@@ -36,6 +36,8 @@ void ProfileMerger::add(const Profile& profile,
             frame.kind == FrameKind::overhead && frame.function.starts_with(start)) {
             frame.function = std::string(start) + renamed(frame.function.substr(start.size()));
         }
+        if (frame.kind == FrameKind::overhead && frame.function.starts_with("decode "))
+            frame.function = "decode entries";
         const auto [known, is_new] = m_frames.try_emplace(frame, sum.frames.size());
         if (is_new) sum.frames.push_back(std::move(frame));
         frames.push_back(known->second);
@@ -56,6 +58,7 @@ void ProfileMerger::add(const Profile& profile,
         }
         Stack& to = sum.stacks[stacks[id]];
         to.self += from.self;
+        to.fee += from.fee;
         to.host_calls += from.host_calls;
         to.unexecuted += from.unexecuted;
         to.executions += from.executions;

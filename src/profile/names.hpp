@@ -20,6 +20,10 @@ bool is_label(FrameKind kind);
 constexpr std::array<std::string_view, 9> kind_names{
     "root", "function", "inlined", "host", "builtin", "overhead", "loop", "label", "caught"};
 
+/// Indexed by `record::Entry::Change`.
+constexpr std::array<std::string_view, 6> change_names{"read",    "created",  "updated",
+                                                       "removed", "extended", "restored"};
+
 std::string_view platform_name(Platform platform);
 
 /// "src/pool.rs:88"; the path alone without a line; empty without a file.

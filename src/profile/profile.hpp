@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "record/effects.hpp"
 #include "record/facts.hpp"
 #include "record/failure.hpp"
 
@@ -87,6 +88,8 @@ struct Stack {
     std::map<std::string, Cost> by_cost_type;
     /// The optimiser merged or moved this code, and it may belong to another line than `at`.
     bool uncertain = false;
+    /// Over all stacks this sums to the whole fee. In a profile from before fees had lines it is 0.
+    uint64_t fee = 0;
 };
 
 struct BacktraceFrame {
@@ -177,6 +180,35 @@ struct TraceEvent {
     bool uncertain = false;
 };
 
+struct SourceLine {
+    Location at;
+    /// As for a stack.
+    bool uncertain = false;
+};
+
+/// A fact, and the line that caused it, if one did.
+template <typename Fact>
+struct AtLine : Fact {
+    SourceLine line;
+};
+
+struct Savings {
+    uint64_t cpu = 0;
+    uint64_t memory = 0;
+    uint64_t fee = 0;
+};
+
+struct Advice {
+    /// Stable; docs/advice.md lists them.
+    std::string kind;
+    /// Its first line says what was found and what to change, and can stand alone.
+    std::string message;
+    Savings saves;
+    /// Whether the call was run again with the change.
+    bool measured = false;
+    SourceLine line;
+};
+
 struct Profile {
     std::string name;
     Cost totals;
@@ -191,6 +223,11 @@ struct Profile {
     std::vector<StorageAccess> storage;
     std::vector<TraceEvent> trace;
     uint64_t trace_dropped = 0;
+    std::vector<AtLine<record::Entry>> entries;
+    std::vector<AtLine<record::CallTreeRow>> call_tree;
+    uint64_t call_tree_dropped = 0;
+    /// The best first.
+    std::vector<Advice> advice;
 };
 
 }  // namespace costprof::profile

@@ -56,6 +56,19 @@ void sum_into_rows(const Profile& profile, const RowOfStack& row_of, std::vector
     }
 }
 
+/// A built-in contract has no lines, so the line that called it pays for what it stores and emits.
+void add_fees_of_builtins(const Profile& profile, const RowOfStack& row_of,
+                          std::vector<LineCost>& rows) {
+    RowOfStack payer(row_of.size());
+    for (StackId id = 1; id < row_of.size(); ++id) {
+        const Stack& stack = profile.stacks[id];
+        const FrameKind kind = profile.frames[stack.frame].kind;
+        if (!is_code(kind)) payer[id] = payer[stack.parent];
+        if (kind == FrameKind::builtin && row_of[stack.parent]) payer[id] = row_of[stack.parent];
+        if (payer[id]) rows[*payer[id]].self.fee += stack.fee;
+    }
+}
+
 /// Loop and label frames are not functions: they mark a position in their parent frame.
 bool marks_a_place(FrameKind kind) {
     return kind == FrameKind::loop || is_label(kind);
@@ -133,6 +146,7 @@ std::vector<LineCost> by_line(const Profile& profile) {
             executions = count;
     }
     sum_into_rows(profile, row_of, rows);
+    add_fees_of_builtins(profile, row_of, rows);
     return rows;
 }
 

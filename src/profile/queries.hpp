@@ -25,7 +25,7 @@ struct LineCost {
     Location at;
     /// The function that it is in.
     FrameId frame = 0;
-    /// Including the host functions that it called.
+    /// Including the host functions that it called and, in the fee, built-in contracts.
     Amounts self;
     /// Also including the functions and contracts that it called.
     Amounts total;

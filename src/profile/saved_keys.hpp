@@ -3,8 +3,8 @@
 // The keys of a saved profile, listed once for the writer and the reader.
 //
 // `key(name, member)` is always written and must be there. `key.sparse(name, member)` is left out
-// when it is zero or empty; a key added to version 1 must be of this kind, so that older files
-// open.
+// when it is zero or empty. `key.added(name, member)` is always written, and may be missing. A key
+// added to version 1 must be of the last two kinds, so that older files open.
 
 #include <concepts>
 #include <type_traits>
@@ -34,6 +34,66 @@ void keys(auto& key, Is<record::Resource> auto& resource) {
 void keys(auto& key, Is<record::FeePart> auto& part) {
     key("title", part.title);
     key("amount", part.amount);
+    key.sparse("of_entries", part.of_entries);
+}
+
+void keys(auto& key, Is<record::RentRate> auto& rate) {
+    key("per_kb", rate.per_kb);
+    key("persistent_ledgers", rate.persistent_ledgers);
+    key("temporary_ledgers", rate.temporary_ledgers);
+    key("state_bytes", rate.state_bytes);
+}
+
+void line_keys(auto& key, Is<SourceLine> auto& line) {
+    key.place(line.at);
+    key.sparse("uncertain", line.uncertain);
+}
+
+void keys(auto& key, Is<record::ValueChange> auto& value) {
+    key.sparse("key", value.key);
+    key.sparse("before", value.before);
+    key.sparse("after", value.after);
+}
+
+void keys(auto& key, Is<AtLine<record::Entry>> auto& entry) {
+    key("contract", entry.contract);
+    key("key", entry.key);
+    key("change", entry.change);
+    key("bytes", entry.bytes);
+    key("fee", entry.fee);
+    line_keys(key, entry.line);
+    key("bytes_before", entry.bytes_before);
+    key("ttl_before", entry.ttl_before);
+    key("ttl", entry.ttl);
+    key("rent", entry.rent);
+    key.sparse("rent_bytes", entry.rent_bytes);
+    key.sparse("values", entry.values);
+}
+
+void keys(auto& key, Is<AtLine<record::CallTreeRow>> auto& row) {
+    key("kind", row.kind);
+    key("depth", row.depth);
+    key("contract", row.contract);
+    key.sparse("function", row.function);
+    key("arguments", row.arguments);
+    key.sparse("result", row.result);
+    key.sparse("failed", row.failed);
+    key.sparse("cpu", row.cpu);
+    line_keys(key, row.line);
+}
+
+void keys(auto& key, Is<Savings> auto& saves) {
+    key("cpu", saves.cpu);
+    key("memory", saves.memory);
+    key("fee", saves.fee);
+}
+
+void keys(auto& key, Is<Advice> auto& advice) {
+    key("kind", advice.kind);
+    key("message", advice.message);
+    key("saves", advice.saves);
+    key("measured", advice.measured);
+    line_keys(key, advice.line);
 }
 
 void keys(auto& key, Is<record::FoundCost> auto& found) {
@@ -92,6 +152,7 @@ void keys(auto& key, Is<Stack> auto& stack) {
     key.bare_place(stack.at);
     key.sparse("cpu", stack.self.cpu);
     key.sparse("memory", stack.self.memory);
+    key.sparse("fee", stack.fee);
     key.sparse("host_calls", stack.host_calls);
     key.sparse("unexecuted", stack.unexecuted);
     key.sparse("executions", stack.executions);
@@ -188,6 +249,11 @@ void body_keys(auto& key, Is<Profile> auto& profile) {
     key("resources", facts.resources);
     key("fee_unit", facts.fee_unit);
     key("fee", facts.fee);
+    key.sparse("rent_rate", facts.rent_rate);
+    key.added("entries", profile.entries);
+    key.added("advice", profile.advice);
+    key.added("call_tree", profile.call_tree);
+    key.sparse("call_tree_dropped", profile.call_tree_dropped);
     key("found_cost", facts.found_cost);
     key("network", facts.network);
     key("replica", facts.replica);
@@ -213,6 +279,14 @@ inline std::vector<std::string_view> words(Platform /*tag*/) {
 
 inline std::vector<std::string_view> words(record::Emitted::Kind /*tag*/) {
     return {"event", "log"};
+}
+
+inline std::vector<std::string_view> words(record::Entry::Change /*tag*/) {
+    return {change_names.begin(), change_names.end()};
+}
+
+inline std::vector<std::string_view> words(record::CallTreeRow::Kind /*tag*/) {
+    return {"call", "event"};
 }
 
 inline std::vector<std::string_view> words(FrameKind /*tag*/) {

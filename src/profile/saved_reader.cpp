@@ -43,6 +43,11 @@ public:
         if (value != m_object.end() && !value->is_null()) (*this)(name, member);
     }
 
+    template <typename T>
+    void added(const char* name, T& member) const {
+        sparse(name, member);
+    }
+
     void place(Location& location) const { bare_place(location); }
 
     void bare_place(Location& location) const {

@@ -75,6 +75,7 @@ std::string to_json(const Suite& suite) {
                      {"warnings", suite.warnings},
                      {"limits", OrderedJson::object()},
                      {"coverage", OrderedJson::array()},
+                     {"advice", OrderedJson::array()},
                      {"calls", OrderedJson::array()}};
     for (const FailedTest& test : suite.failed_tests) {
         json["failed_tests"].push_back({{"test", test.test},
@@ -86,6 +87,16 @@ std::string to_json(const Suite& suite) {
     for (const CoveredFile& file : suite.coverage) {
         json["coverage"].push_back(
             {{"file", file.path}, {"lines", file.runs.size()}, {"run", file.lines_run()}});
+    }
+    for (const auto& [advice, place, call, test] : suite.advice) {
+        const auto [cpu, memory, fee] = advice.saves;
+        json["advice"].push_back({{"kind", advice.kind},
+                                  {"message", advice.message},
+                                  {"saves", {{"cpu", cpu}, {"memory", memory}, {"fee", fee}}},
+                                  {"measured", advice.measured},
+                                  {"place", place},
+                                  {"call", call},
+                                  {"test", test}});
     }
     for (const SuiteCall& call : suite.calls) json["calls"].push_back(suite_call_json(suite, call));
     return lay_out_json(json);

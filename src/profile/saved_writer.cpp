@@ -22,6 +22,11 @@ public:
         if (member != T{}) (*this)(name, member);
     }
 
+    template <typename T>
+    void added(const char* name, const T& member) {
+        (*this)(name, member);
+    }
+
     /// Includes the file's path, so that readers need not look up its index.
     void place(Location location) {
         const bool has_file = location.file != no_file;

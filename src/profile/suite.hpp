@@ -61,6 +61,16 @@ struct FailedTest {
     std::string command;
 };
 
+struct SuiteAdvice {
+    /// Its `line` is not set, since the suite has no files of that call.
+    Advice advice;
+    /// "src/pool.rs:88", or empty.
+    std::string place;
+    /// The call that it saves that much on.
+    std::string call;
+    std::string test;
+};
+
 struct CoveredFile {
     /// As it opens from the working directory.
     std::string path;
@@ -84,6 +94,8 @@ struct Suite {
     std::vector<std::string> not_profiled;
     std::vector<std::string> warnings;
     std::vector<CoveredFile> coverage;
+    /// The best first.
+    std::vector<SuiteAdvice> advice;
     /// All calls as one.
     Profile merged;
     /// Each call's report, packed for the suite's. Equal ones are kept once.

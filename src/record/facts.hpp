@@ -38,6 +38,21 @@ struct Resource {
 struct FeePart {
     std::string title;
     uint64_t amount = 0;
+    /// Whether the ledger's entries have it in their fees too.
+    bool of_entries = false;
+    /// Whether it grows with the instructions, and so is spread over them.
+    bool of_instructions = false;
+};
+
+/// A KB pays `per_kb` for `persistent_ledgers`, or for `temporary_ledgers`.
+struct RentRate {
+    uint64_t per_kb = 0;
+    uint64_t persistent_ledgers = 0;
+    uint64_t temporary_ledgers = 0;
+    /// The size of the network's state, which sets the rate; 0 if it is not known.
+    uint64_t state_bytes = 0;
+
+    bool operator==(const RentRate&) const = default;
 };
 
 /// The result of running the call again under higher limits.
@@ -93,6 +108,8 @@ struct Facts {
     /// "stroops" or "cycles".
     std::string fee_unit;
     std::vector<FeePart> fee;
+    /// If any rent is paid.
+    std::optional<RentRate> rent_rate;
     std::vector<Emitted> emitted;
     uint64_t emitted_dropped = 0;
     /// Shown in the summary: for example, that an argument was filled in or a signer replaced.

@@ -45,6 +45,12 @@ NodeId Record::native_child(NodeId parent, NodeKind kind, std::string_view name,
     return id;
 }
 
+void Record::add_fee(NodeId whole, std::string_view name, uint64_t amount) {
+    if (amount == 0) return;
+    const NodeId id = part(whole, name);
+    m_nodes[id].fee += amount;
+}
+
 NodeId Record::site(Position shipped, Position twin) {
     const auto id = static_cast<NodeId>(m_nodes.size());
     const auto [known, is_new] = m_sites.try_emplace({shipped, twin}, id);

@@ -12,6 +12,7 @@
 #include <tuple>
 #include <vector>
 
+#include "record/effects.hpp"
 #include "record/facts.hpp"
 #include "record/failure.hpp"
 #include "record/ids.hpp"
@@ -28,6 +29,8 @@ struct Code {
     std::filesystem::path file;
     /// Made by the profiler to stand in for something, so it has no source.
     bool is_generated = false;
+    /// The most bytes of Rust's stack that one invocation used. Set on Soroban.
+    uint64_t stack_used = 0;
 };
 
 /// One address running one module. An upgraded contract has an entry for each.
@@ -47,6 +50,7 @@ enum class NodeKind : uint8_t {
     builtin,   ///< a function of a contract that has no Wasm: "[USDC] transfer"
     overhead,  ///< work around the code: "[host] instantiate token", "[host] transaction"
     site,      ///< costs nothing, and says where its children are in a contract's debug twin
+    part,      ///< one part of a native node's cost: "[host] linear memory", "[host] entry rent"
 };
 
 struct Node {
@@ -66,6 +70,10 @@ struct Node {
     Cost charged;
     /// `charged` by the host's cost types, where the chain has them.
     std::map<std::string, Cost> by_cost_type;
+    /// Its own part of the fee, apart from that for instructions.
+    uint64_t fee = 0;
+    /// What its CPU weighs when the fee for instructions is spread.
+    uint8_t cpu_price = 1;
 
     /// Whether it is part of a debug twin's run, which costs nothing. Its function and offsets are
     /// then those of the twin's module.
@@ -116,6 +124,15 @@ struct StorageAccess {
     uint64_t times = 0;
 };
 
+/// One call from Wasm to Soroban's host.
+struct HostCall {
+    NodeId node = root_node;
+    /// Counts the times that the host called a Wasm contract.
+    uint32_t invocation = 0;
+    /// Its index in the record's `storage`, if it used a key.
+    std::optional<uint32_t> access;
+};
+
 /// One line of `--trace`.
 struct CallEvent {
     enum class Kind : uint8_t { call, returned, failed };
@@ -134,6 +151,7 @@ struct CallEvent {
 class Record {
 public:
     static constexpr size_t max_call_events = 10'000;
+    static constexpr size_t max_host_calls = 50'000;
     static constexpr size_t max_caught_failures = 100;
 
     Record();
@@ -146,6 +164,12 @@ public:
     NodeId native_child(NodeId parent, NodeKind kind, std::string_view name,
                         ContractId contract = no_contract, CodeOffset call_site = no_offset);
 
+    /// Finds or adds a part.
+    NodeId part(NodeId whole, std::string_view name) {
+        return native_child(whole, NodeKind::part, name);
+    }
+    /// Gives the amount to a part, unless it is 0.
+    void add_fee(NodeId whole, std::string_view name, uint64_t amount);
     /// Finds or adds a site, as a child of `shipped`.
     NodeId site(Position shipped, Position twin);
     /// Adds a Wasm function's node.
@@ -179,6 +203,12 @@ public:
     /// Failures that a caller handled.
     std::vector<Failure> caught;
     std::vector<StorageAccess> storage;
+    /// The first ones, in order.
+    std::vector<HostCall> host_calls;
+    /// In the footprint's order.
+    std::vector<EntryAtNode> entries;
+    std::vector<CallTreeRowAtNode> call_tree;
+    uint64_t call_tree_dropped = 0;
     std::vector<CallEvent> call_log;
     uint64_t call_events_dropped = 0;
     Facts facts;

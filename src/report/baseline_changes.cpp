@@ -56,8 +56,7 @@ std::string change_counts(const profile::BaselineComparison& comparison) {
 
 Document baseline_sections(const profile::BaselineComparison& comparison, Metric metric,
                            size_t most_rows) {
-    const profile::Figure figure =
-        metric == Metric::memory ? profile::Figure::memory : profile::Figure::cpu;
+    const auto [figure, title] = figure_for(metric);
     std::vector<const BaselineChange*> ranked;
     ranked.reserve(comparison.changes.size());
     for (const BaselineChange& change : comparison.changes) ranked.push_back(&change);
@@ -76,8 +75,7 @@ Document baseline_sections(const profile::BaselineComparison& comparison, Metric
         for (const std::string& violation : change->violations)
             violations.push_back({change->name, violation});
     }
-    Section changes{fmt::format("{} against the baseline",
-                                words_for(metric == Metric::memory ? metric : Metric::cpu).title)};
+    Section changes{fmt::format("{} against the baseline", title)};
     changes.say(change_counts(comparison));
     changes.show(std::move(table), most_rows);
     Section gate = gate_section(comparison.gates, violations, most_rows);

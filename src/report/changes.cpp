@@ -33,6 +33,12 @@ void add_change(Table& table, std::optional<uint64_t> base, std::optional<uint64
     row.insert(row.end(), own.begin(), own.end());
 }
 
+std::pair<profile::Figure, std::string_view> figure_for(Metric metric) {
+    if (metric == Metric::memory) return {profile::Figure::memory, words_for(metric).title};
+    if (metric == Metric::fee) return {profile::Figure::fee, words_for(metric).title};
+    return {profile::Figure::cpu, words_for(Metric::cpu).title};
+}
+
 Section gate_section(std::span<const profile::Gate> gates, std::span<const Violation> violations,
                      size_t most) {
     if (gates.empty()) return {};

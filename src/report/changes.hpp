@@ -15,6 +15,9 @@ Table change_table(std::initializer_list<Column> own);
 void add_change(Table& table, std::optional<uint64_t> base, std::optional<uint64_t> next,
                 const Line& own);
 
+/// A whole call has no figure for its host calls, so those give the CPU.
+std::pair<profile::Figure, std::string_view> figure_for(Metric metric);
+
 struct Violation {
     std::string call;
     std::string text;

@@ -34,13 +34,13 @@ Section gate_section(const profile::Comparison& comparison) {
 
 Section overview_section(const profile::Comparison& comparison, Metric metric) {
     if (comparison.calls.size() < 2) return {};
-    const Figure figure = metric == Metric::memory ? Figure::memory : Figure::cpu;
+    const auto [figure, title] = figure_for(metric);
     Table table = change_table({{"Call", Column::code}, {"Gate"}});
     for (const ComparedCall& call : comparison.calls) {
         add_change(table, figure_if_any(call.base, figure), figure_if_any(call.next, figure),
                    {{call.name}, {call.violations.empty() ? "" : "failed", Tone::bad}});
     }
-    Section section{figure == Figure::memory ? "Memory by call" : "CPU by call"};
+    Section section{fmt::format("{} by call", title)};
     section.show(std::move(table), comparison.calls.size());
     return section;
 }
@@ -80,7 +80,7 @@ Section changes_section(std::string title, std::string what, const std::vector<C
 
 Document comparison_document(const profile::Comparison& comparison, Metric metric) {
     Document document{gate_section(comparison), overview_section(comparison, metric)};
-    const std::string_view unit = words_for(metric).unit;
+    const std::string_view unit = words_for(metric, comparison.platform()).unit;
     for (const ComparedCall& call : comparison.calls) {
         document.push_back(totals_section(call));
         if (!call.base || !call.next) continue;

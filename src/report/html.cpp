@@ -61,17 +61,23 @@ std::string profile_body(const profile::Profile& profile, Metric metric, const S
     const Document cards{limits_section(profile),
                          fee_section(profile),
                          contracts_section(profile, metric, page_listed_rows),
+                         fixed_costs_section(profile),
                          storage_section(profile, page_listed_rows),
                          host_costs_section(profile),
                          unexecuted_section(profile, page_ranked_rows, 0)};
-    const Document wide{lines_section(profile, metric, page_ranked_rows),
-                        emitted_section(profile, page_listed_rows), trace_section(profile),
+    const Document first{advice_section(profile, SIZE_MAX, Detail::verbose)};
+    const Document wide{entries_section(profile, page_listed_rows),
+                        call_tree_section(profile, page_listed_rows),
+                        state_section(profile, page_listed_rows),
+                        lines_section(profile, metric, page_ranked_rows),
+                        emitted_section(profile, page_listed_rows),
+                        trace_section(profile),
                         notes_section(profile)};
     return fmt::format(
-        "{}<main>\n{}<dl id=\"totals\">\n{}</dl>\n{}<div class=\"cards\">\n{}</div>\n{}</main>\n",
+        "{}<main>\n{}<dl id=\"totals\">\n{}</dl>\n{}{}<div class=\"cards\">\n{}</div>\n{}</main>\n",
         page_header("Cost profile", chain_of(profile)),
         verdict_card(verdict, profile.failure.has_value()), html_tiles(profile), explorer_cards(),
-        to_html(cards), wide_cards(wide));
+        profile.advice.empty() ? "" : wide_cards(first), to_html(cards), wide_cards(wide));
 }
 
 std::string render_html(const profile::Profile& profile, Metric metric) {

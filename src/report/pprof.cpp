@@ -44,6 +44,7 @@ public:
         add_sample_type("unexecuted", "count");
         // pprof hides stacks whose value is 0, and a failure's label usually costs nothing.
         add_sample_type("failures", "count");
+        add_sample_type("fee", words_for(Metric::fee, m_profile.facts.platform).unit);
         add_mapping();
         add_samples();
         m_message.add_uint64(pprof_field::default_sample_type, intern(words_for(metric).name));
@@ -120,8 +121,8 @@ private:
 
         const auto values_of = [&](uint32_t id) {
             const profile::Amounts self = profile::self_amounts(m_profile.stacks[id]);
-            return std::array{self.cpu, self.memory, self.host_calls, self.unexecuted,
-                              failures[id]};
+            return std::array{self.cpu,        self.memory,  self.host_calls,
+                              self.unexecuted, failures[id], self.fee};
         };
         const auto wanted = [&](uint32_t id) { return std::ranges::max(values_of(id)) != 0; };
         for_each_path(

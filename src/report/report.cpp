@@ -1,11 +1,15 @@
 #include "report/report.hpp"
 
+#include "profile/older_fee.hpp"
 #include "profile/saved.hpp"
 #include "report/formats.hpp"
 
 namespace costprof::report {
 
+// NOLINTNEXTLINE(misc-no-recursion): once
 std::string render(const profile::Profile& profile, Format format, Metric metric) {
+    if (format != Format::json && profile::lacks_fee_frames(profile))
+        return render(profile::with_fee_frames(profile), format, metric);
     switch (format) {
         case Format::svg:
             return render_svg(profile, metric);

@@ -17,14 +17,20 @@ using profile::Metric;
 
 std::string render(const profile::Profile& profile, Format format, Metric metric);
 
+/// How much a summary says: the verdict alone, what fits a screen, or all.
+enum class Detail : uint8_t { quiet, brief, verbose };
+
 struct TextStyle {
     bool colour = false;
     /// Whether to suggest `--find-cost` when a budget ran out.
     bool suggest_find_cost = true;
+    Detail detail = Detail::brief;
 };
 
-/// The verdict, the backtrace, totals against limits, and the most expensive contracts, functions
-/// and lines.
+/// A brief one of a call that succeeded has at most this many lines.
+constexpr size_t brief_summary_lines = 27;
+
+/// The verdict, the fee, the limits, where the cost went, and advice.
 std::string summary(const profile::Profile& profile, Metric metric, const TextStyle& style);
 /// The start of the summary of a call that failed: its label, cause, line and backtrace.
 std::string failure_text(const profile::Profile& profile);

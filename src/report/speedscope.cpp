@@ -50,20 +50,23 @@ std::string render_speedscope(const profile::Profile& profile, Metric metric) {
     const profile::CallTree tree = profile::call_tree(profile);
     nlohmann::json file{{"$schema", "https://www.speedscope.app/file-format-schema.json"},
                         {"exporter", "soroban-cost-profiler"},
-                        {"name", printable(title_of(profile))},
-                        {"activeProfileIndex", static_cast<int>(metric)}};
+                        {"name", printable(title_of(profile))}};
     file["shared"]["frames"] = speedscope_frames(profile);
-    for (const Metric each : all_metrics) {
+    const auto add_profile = [&](Metric each) {
+        if (each == metric) file["activeProfileIndex"] = file["profiles"].size();
         file["profiles"].push_back(sampled_profile(
             profile, tree, words_for(each).name, each == Metric::memory ? "bytes" : "none",
             [&](uint32_t id) { return tree.nodes[id].self[each]; }));
-    }
+    };
+    for (const Metric each : {Metric::cpu, Metric::memory, Metric::hostcalls}) add_profile(each);
     // speedscope draws nothing for a weight of 0, so the failing stack gets a profile of its own.
     if (profile.failure) {
         const uint32_t failed = tree.node_of_stack[profile.failure->stack];
         file["profiles"].push_back(sampled_profile(
             profile, tree, "failure", "none", [&](uint32_t id) { return id == failed ? 1U : 0U; }));
     }
+    // Last, so that the others keep the places that programs know.
+    add_profile(Metric::fee);
     return file.dump() + "\n";
 }
 

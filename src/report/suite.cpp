@@ -18,10 +18,17 @@ void append_sections(Document& document, const Document& more) {
 }
 
 /// What needs attention comes last, where a terminal leaves it in view.
-Document suite_summary(const profile::Suite& suite, const Document& changes) {
-    constexpr size_t listed = 10;
-    Document document{suite_functions_section(suite), coverage_section(suite, 0),
-                      not_profiled_section(suite), failed_calls_section(suite, listed),
+Document suite_summary(const profile::Suite& suite, const Document& changes, Detail detail) {
+    if (detail == Detail::quiet) {
+        // The last of the changes is the gate's verdict.
+        return {changes.empty() ? Section{} : changes.back(), suite_verdict(suite)};
+    }
+    const size_t listed = detail == Detail::verbose ? SIZE_MAX : 10;
+    Document document{suite_functions_section(suite),
+                      suite_advice_section(suite, detail == Detail::verbose ? SIZE_MAX : 5, detail),
+                      coverage_section(suite, 0),
+                      not_profiled_section(suite),
+                      failed_calls_section(suite, listed),
                       findings_section(suite, listed)};
     append_sections(document, failed_tests_sections(suite, listed));
     append_sections(document, changes);
@@ -52,9 +59,12 @@ std::string suite_html(const profile::Suite& suite, const Document& changes, Met
     Document first = failed_tests_sections(suite, listed);
     append_sections(first, changes);
     first.push_back(findings_section(suite, listed));
-    const Document last{lines_section(suite.merged, metric, ranked),
-                        coverage_section(suite, SIZE_MAX), suite_limits_section(suite),
-                        failed_calls_section(suite, listed), not_profiled_section(suite)};
+    const Document last{suite_advice_section(suite, listed, Detail::verbose),
+                        lines_section(suite.merged, metric, ranked),
+                        coverage_section(suite, SIZE_MAX),
+                        suite_limits_section(suite),
+                        failed_calls_section(suite, listed),
+                        not_profiled_section(suite)};
     std::string body = fmt::format(
         R"html({}<main id="suite">
 {}{}<div id="by-function">{}</div>
@@ -112,7 +122,7 @@ std::string render_suite(const profile::Suite& suite, const profile::BaselineCom
         case SuiteFormat::text:
             break;
     }
-    return to_terminal(suite_summary(suite, changed(20)), style.colour);
+    return to_terminal(suite_summary(suite, changed(20), style.detail), style.colour);
 }
 
 }  // namespace costprof::report

@@ -32,7 +32,7 @@ std::string svg_tooltip(const Flame& flame, const Box& box, uint64_t whole) {
     const Flame::Frame& frame = flame.frames[flame.nodes[box.node].frame];
     if (flame.is_difference) return frame.captions[0] + ": " + frame.detail;
     return fmt::format("{}: {} {}, {}", frame.captions[0], with_commas(box.total),
-                       words_for(flame.series[flame.shown_series].metric).unit,
+                       flame.series[flame.shown_series].words.unit,
                        percent(share_of(box.total, whole)));
 }
 
@@ -90,7 +90,7 @@ std::string svg_legend(const Flame& flame, uint32_t y) {
             entry.style, x, y - 10, svg_text("legend", x + swatch, y, text));
         x += width;
     }
-    const std::string_view unit = words_for(flame.series[flame.shown_series].metric).unit;
+    const std::string_view unit = flame.series[flame.shown_series].words.unit;
     return svg + svg_text("legend end", graph_width, y, fmt::format("width: {}", unit));
 }
 

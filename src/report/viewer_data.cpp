@@ -54,7 +54,7 @@ json flame_json(const Flame& flame) {
     data["frameOf"] = json_list(flame.nodes, &Flame::Node::frame);
     data["calls"] = json_list(flame.nodes, &Flame::Node::calls);
     data["series"] = json_list(flame.series, [](const Flame::Series& series) {
-        const MetricWords& words = words_for(series.metric);
+        const MetricWords& words = series.words;
         return json{{"title", words.title}, {"unit", words.unit}, {"self", series.self}};
     });
     data["callouts"] = json_list(flame.callouts, [](const Flame::Callout& callout) {

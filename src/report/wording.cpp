@@ -16,11 +16,12 @@ bool starts_code_point(char byte) {
 
 }  // namespace
 
-const MetricWords& words_for(Metric metric) {
-    static constexpr std::array<MetricWords, all_metrics.size()> words{{
+MetricWords words_for(Metric metric, profile::Platform platform) {
+    const std::array<MetricWords, all_metrics.size()> words{{
         {"cpu", "CPU", "instructions"},
         {"memory", "Memory", "bytes"},
         {"hostcalls", "Host calls", "host calls"},
+        {"fee", "Fee", platform == profile::Platform::soroban ? "stroops" : "cycles"},
     }};
     return words.at(static_cast<size_t>(metric));
 }

@@ -11,7 +11,7 @@
 
 namespace costprof::report {
 
-constexpr std::array all_metrics{Metric::cpu, Metric::memory, Metric::hostcalls};
+constexpr std::array all_metrics{Metric::cpu, Metric::memory, Metric::hostcalls, Metric::fee};
 
 struct MetricWords {
     /// As `--metric` takes it.
@@ -20,7 +20,7 @@ struct MetricWords {
     std::string_view unit;
 };
 
-const MetricWords& words_for(Metric metric);
+MetricWords words_for(Metric metric, profile::Platform platform = profile::Platform::soroban);
 
 /// Returns 0 if `whole` is 0.
 double share_of(uint64_t part, uint64_t whole);

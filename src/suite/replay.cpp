@@ -6,6 +6,7 @@
 #include "report/report.hpp"
 #include "report/wording.hpp"
 #include "soroban/capture/test_call.hpp"
+#include "suite/advice.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "symbols/matching/builds.hpp"
@@ -46,6 +47,7 @@ struct ReplayResult {
     std::string left_out;
     std::optional<profile::Profile> profile;
     profile::SuiteCall call;
+    chain::ProfiledCall profiled;
     soroban::Case made;
     std::string page;
 };
@@ -125,6 +127,7 @@ public:
         result.call.page =
             m_pages.try_emplace(std::move(result.page), m_pages.size()).first->second;
         m_suite.calls.push_back(result.call);
+        m_adviser.add(result.profiled, result.call);
 
         const fs::path& cases = m_replay.request.options.soroban.save_case;
         if (!cases.empty()) {
@@ -138,6 +141,7 @@ public:
     }
 
     void finish() {
+        m_suite.advice = m_adviser.advise(m_replay.store, m_replay.stop);
         for (const auto& [reason, count] : m_left_out) {
             m_suite.not_profiled.push_back(
                 fmt::format("{} {}.", report::counted(count, "call"), reason));
@@ -161,7 +165,7 @@ private:
             result.left_out = why_left_out(std::get<soroban::NotReplayed>(attempt));
             return;
         }
-        const chain::ProfiledCall& profiled = replayed->profiled;
+        const chain::ProfiledCall& profiled = result.profiled = std::move(replayed->profiled);
         profile::Profile& profile = result.profile.emplace(
             api::profile_of(profiled, m_replay.store, session, {.spelling = Spelling::flag}));
         const bool passes_in_test = !call.frames.front().error;
@@ -216,6 +220,7 @@ private:
     const Replay& m_replay;
     profile::Suite& m_suite;
     profile::ProfileMerger& m_merged;
+    SuiteAdviser m_adviser;
     std::map<std::string, uint64_t> m_left_out;
     std::map<std::string, size_t> m_pages;
     std::map<std::string, size_t> m_saved;

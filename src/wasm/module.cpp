@@ -42,6 +42,13 @@ const FunctionType& Module::type_of(uint32_t function) const {
     return types[functions[function].type];
 }
 
+std::optional<uint32_t> Module::stack_pointer() const {
+    for (uint32_t index = 0; index < globals.size(); ++index) {
+        if (globals[index].is_mutable && globals[index].type == ValueType::i32) return index;
+    }
+    return std::nullopt;
+}
+
 std::optional<uint32_t> Module::function_at(uint32_t offset) const {
     const auto found = std::partition_point(functions.begin(), functions.end(),
                                             [&](const Function& f) { return f.end <= offset; });

@@ -162,6 +162,8 @@ struct Module {
     [[nodiscard]] const Export* find_export(std::string_view name) const;
     [[nodiscard]] const FunctionType& type_of(uint32_t function) const;
     [[nodiscard]] bool has_memory64() const { return !memories.empty() && memories[0].is64; }
+    /// The first mutable i32 global, which is where LLVM keeps it.
+    [[nodiscard]] std::optional<uint32_t> stack_pointer() const;
     /// The function whose body holds that offset of the Code section's payload.
     [[nodiscard]] std::optional<uint32_t> function_at(uint32_t offset) const;
 };

@@ -14,6 +14,10 @@ namespace costprof::wasm {
 /// of offsets into it.
 constexpr std::string_view symbol_map_section = ".debug_costprof";
 
+/// Where `build` notes Cargo's settings, if they are not fit for a release. docs/building.md has
+/// the format.
+constexpr std::string_view build_settings_section = ".debug_costprof_settings";
+
 /// DWARF sections, and any other whose name starts with ".debug_".
 inline bool is_debug_section(std::string_view name) {
     return name.starts_with(".debug_");

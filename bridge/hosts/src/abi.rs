@@ -121,7 +121,18 @@ pub struct Frame {
     pub arguments: Slice<u32>,
 }
 
-/// In the order of `record::StorageAccess::Kind`.
+/// The input that the host has begun to decode. `Invoke` follows the last.
+#[repr(u8)]
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Footprint,
+    Entry,
+    Authorisation,
+    Arguments,
+    Invoke,
+}
+
+/// All but the last are in the order of `record::StorageAccess::Kind`.
 #[repr(u8)]
 #[derive(Clone, Copy)]
 pub enum UseKind {
@@ -129,6 +140,8 @@ pub enum UseKind {
     Write,
     Remove,
     Extend,
+    /// The key is an address, whose entries the host may read: for its signature, say.
+    Address,
 }
 
 #[repr(C)]
@@ -140,6 +153,9 @@ pub struct StorageUse {
     pub key: Xdr,
     /// Otherwise the key as text: "admin", "5".
     pub key_text: Text,
+    /// For an extension, in ledgers: it applies to a lifetime of at most `threshold`.
+    pub threshold: u32,
+    pub extend_to: u32,
 }
 
 /// The host's objects. Reading them is free.
@@ -157,6 +173,8 @@ pub struct Objects {
 pub struct Observer {
     pub context: *mut c_void,
     pub begin: extern "C" fn(context: *mut c_void, meter: &Meter),
+    /// `slot` is set for an entry.
+    pub stage: extern "C" fn(context: *mut c_void, stage: Stage, slot: usize),
     pub push: extern "C" fn(context: *mut c_void, frame: &Frame) -> bool,
     pub pop: extern "C" fn(context: *mut c_void, ending: Ending) -> bool,
     /// For each host function, including those that the host itself calls.
@@ -173,6 +191,17 @@ pub struct Observer {
     pub end: extern "C" fn(context: *mut c_void),
 }
 
+/// One entry's part of the rent.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Rent {
+    pub fee: i64,
+    /// The part of `fee` that is only owed because the entry was extended.
+    pub for_extension: i64,
+    /// The size that it pays for. Code pays for its size in memory too.
+    pub bytes: u32,
+}
+
 #[repr(C)]
 pub struct Change {
     pub key: Xdr,
@@ -182,6 +211,7 @@ pub struct Change {
     /// 0 for an entry without a lifetime.
     pub old_live_until: u32,
     pub new_live_until: u32,
+    pub rent: Rent,
 }
 
 #[repr(u8)]
@@ -215,6 +245,7 @@ pub struct Reply {
     /// For each mark, how many diagnostic events precede it. Late ones may be missing.
     pub marks: Slice<usize>,
     pub rent_fee: i64,
+    pub rent_per_kb: i64,
 }
 
 #[repr(C)]

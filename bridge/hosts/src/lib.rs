@@ -3,6 +3,7 @@
 #![allow(clippy::duplicate_mod)]
 
 mod abi;
+mod inputs;
 
 use std::{
     error::Error,

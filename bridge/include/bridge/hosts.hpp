@@ -32,12 +32,23 @@ enum class FrameKind : uint8_t {
     asset,
 };
 
-/// In the order of `record::StorageAccess::Kind`.
+/// The input that the host has begun to decode. `Invoke` follows the last.
+enum class Stage : uint8_t {
+    footprint,
+    entry,
+    authorisation,
+    arguments,
+    invoke,
+};
+
+/// All but the last are in the order of `record::StorageAccess::Kind`.
 enum class UseKind : uint8_t {
     read,
     write,
     remove,
     extend,
+    /// The key is an address, whose entries the host may read: for its signature, say.
+    address,
 };
 
 struct LedgerInfo {
@@ -133,6 +144,9 @@ struct StorageUse {
     Xdr key;
     /// Otherwise the key as text: "admin", "5".
     Text key_text;
+    /// For an extension, in ledgers: it applies to a lifetime of at most `threshold`.
+    uint32_t threshold;
+    uint32_t extend_to;
 };
 
 /// The host's objects. Reading them is free.
@@ -147,6 +161,8 @@ struct Objects {
 struct Observer {
     void* context;
     void (*begin)(void* context, const Meter* meter);
+    /// `slot` is set for an entry.
+    void (*stage)(void* context, Stage stage, size_t slot);
     bool (*push)(void* context, const Frame* frame);
     bool (*pop)(void* context, Ending ending);
     /// For each host function, including those that the host itself calls.
@@ -163,6 +179,15 @@ struct Observer {
     void (*end)(void* context);
 };
 
+/// One entry's part of the rent.
+struct Rent {
+    int64_t fee;
+    /// The part of `fee` that is only owed because the entry was extended.
+    int64_t for_extension;
+    /// The size that it pays for. Code pays for its size in memory too.
+    uint32_t bytes;
+};
+
 struct Change {
     Xdr key;
     /// The entry of a read-write key; empty if there is none.
@@ -171,6 +196,7 @@ struct Change {
     /// 0 for an entry without a lifetime.
     uint32_t old_live_until;
     uint32_t new_live_until;
+    Rent rent;
 };
 
 struct Diagnostic {
@@ -190,6 +216,7 @@ struct Reply {
     /// For each mark, how many diagnostic events precede it. Late ones may be missing.
     Slice<size_t> marks;
     int64_t rent_fee;
+    int64_t rent_per_kb;
 };
 
 struct Usage {

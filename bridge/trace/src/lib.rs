@@ -101,6 +101,11 @@ pub fn parse_value(text: &str) -> Result<Value<'_>, Unrecognised> {
     or_unrecognised(value(text), text)
 }
 
+/// "U32(5)".
+pub fn parse_u32(text: &str) -> Result<u32, Unrecognised> {
+    or_unrecognised(value(text).and_then(|it| it.text.parse().ok()), text)
+}
+
 /// The arguments of a push, which `parse_push` accepts.
 pub fn parse_arguments(push: &str) -> Result<Vec<Value<'_>>, Unrecognised> {
     let list = push.split_once('(').and_then(|it| it.1.strip_suffix(')'));

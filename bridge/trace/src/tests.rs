@@ -104,3 +104,9 @@ fn only_an_object_has_a_handle() {
     assert_eq!(result_handle("U32(12)"), None);
     assert_eq!(result_handle("12"), None);
 }
+
+#[test]
+fn a_u32_is_read_and_nothing_else_is() {
+    assert_eq!(parse_u32("U32(518400)"), Ok(518_400));
+    assert!(parse_u32("Vec(obj#12)").is_err());
+}

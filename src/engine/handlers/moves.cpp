@@ -37,7 +37,10 @@ COSTPROF_STEP const Op* global_get(const Op* op, Registers& r) {
 
 template <Source x>
 COSTPROF_STEP const Op* global_set(const Op* op, Registers& r) {
-    r.core->globals[op->y]->value[op->counter] = operand<x>(op->x, r);
+    Global& global = *r.core->globals[op->y];
+    const Cell value = operand<x>(op->x, r);
+    global.value[op->counter] = value;
+    global.lowest = value < global.lowest ? value : global.lowest;
     return op + 1;
 }
 

@@ -154,7 +154,8 @@ void Router::deliver_response(Call& call, Response response) {
     if (--canister.state.awaited[request.callee] == 0) canister.state.awaited.erase(request.callee);
     canister.state.balance += request.reserved + response.refund;
     if (!m_is_query) {
-        m_meter.count_call(canister, request.method.size() + argument_size + response.data.size());
+        m_meter.count_call(canister, request.site,
+                           request.method.size() + argument_size + response.data.size());
     }
 
     const bool replied = response.code == RejectCode::none;

@@ -89,20 +89,38 @@ void Meter::count_message(Canister& canister, const Message& message, const Usag
             with_commas(page_charges), printable(canister.name), printable(message.method),
             with_commas(usage.limit)));
     }
-    if (contexts::unreplicated.has(message.context)) return;
+    const bool is_free = contexts::unreplicated.has(message.context);
+    const uint64_t price = is_free ? 0 : fees::instruction(is_wasm64);
+    for (; m_priced_nodes < m_record.nodes().size(); ++m_priced_nodes)
+        m_record.node(m_priced_nodes).cpu_price = static_cast<uint8_t>(price);
+    if (is_free) return;
     // The hooks of an install or upgrade are one message.
-    if (message.spent_of_limit == 0) pay(canister, m_cycles.messages, fees::message);
-    const uint64_t price = fees::instruction(is_wasm64);
+    if (message.spent_of_limit == 0) {
+        pay(canister, m_cycles.messages, fees::message);
+        place_fee(message.origin, "message", fees::message);
+    }
     pay(canister, m_cycles.instructions, std::min(usage.instructions, usage.limit) * price);
     pay(canister, m_cycles.pages, page_charges * price);
+    place_fee(message.origin, "page charges", page_charges * price);
 }
 
 void Meter::count_ingress(Canister& canister, uint64_t bytes) {
-    pay(canister, m_cycles.ingress, fees::ingress + fees::ingress_byte * bytes);
+    const uint64_t cycles = fees::ingress + fees::ingress_byte * bytes;
+    pay(canister, m_cycles.ingress, cycles);
+    place_fee({}, "ingress", cycles);
 }
 
-void Meter::count_call(Canister& caller, uint64_t bytes) {
-    pay(caller, m_cycles.calls, fees::call + fees::call_byte * bytes);
+void Meter::count_call(Canister& caller, record::StackFrame site, uint64_t bytes) {
+    const uint64_t cycles = fees::call + fees::call_byte * bytes;
+    pay(caller, m_cycles.calls, cycles);
+    place_fee(site, "call bytes", cycles);
+}
+
+void Meter::place_fee(record::StackFrame site, std::string_view name, uint64_t cycles) {
+    if (!m_options.profiles || cycles == 0) return;
+    const record::NodeId node = m_record.native_child(site.node, record::NodeKind::part, name,
+                                                      record::no_contract, site.offset);
+    m_record.node(node).fee += cycles;
 }
 
 void Meter::print(const Canister& canister, std::string_view text) {
@@ -143,11 +161,12 @@ void Meter::warn(std::string warning) {
 void Meter::describe_fees() {
     record::Facts& facts = m_record.facts;
     facts.fee_unit = "cycles";
-    facts.fee = {{"Ingress", m_cycles.ingress},
-                 {"Messages", m_cycles.messages},
-                 {"Instructions", m_cycles.instructions},
-                 {"Page charges (estimate)", m_cycles.pages},
-                 {"Calls", m_cycles.calls}};
+    facts.fee = {
+        {"Ingress", m_cycles.ingress},
+        {"Messages", m_cycles.messages},
+        {.title = "Instructions", .amount = m_cycles.instructions, .of_instructions = true},
+        {"Page charges (estimate)", m_cycles.pages},
+        {"Calls", m_cycles.calls}};
     std::erase_if(facts.fee, [](const record::FeePart& part) { return part.amount == 0; });
     if (facts.fee.empty()) facts.fee = {{"Queries are free", 0}};
 }

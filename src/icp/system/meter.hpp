@@ -62,7 +62,7 @@ public:
 
     void count_message(Canister& canister, const Message& message, const Usage& usage);
     void count_ingress(Canister& canister, uint64_t bytes);
-    void count_call(Canister& caller, uint64_t bytes);
+    void count_call(Canister& caller, record::StackFrame site, uint64_t bytes);
 
     void print(const Canister& canister, std::string_view text);
     void log(const Canister& canister, const Log& written);
@@ -82,6 +82,8 @@ public:
 
 private:
     void pay(Canister& payer, uint64_t& total, uint64_t cycles);
+    /// `site` is the `call_perform` that led to it, if one did.
+    void place_fee(record::StackFrame site, std::string_view name, uint64_t cycles);
     void describe_fees();
     void describe_replica(const std::string& target, const Response& response);
 
@@ -92,6 +94,7 @@ private:
     record::Resource m_most_expensive{"cpu", "Instructions in one message"};
     record::Resource m_heap{"memory", "Heap bytes"};
     record::Resource m_stable{"stable_memory", "Stable memory bytes", 0, limits::stable_bytes};
+    record::NodeId m_priced_nodes = 1;
     PageUse m_pages;
     uint64_t m_former_page_charges = 0;
     struct {

@@ -49,4 +49,19 @@ Span place_cell(const profile::Profile& profile, profile::Location at, Tone tone
     return {profile::location_text(profile, at), tone, at};
 }
 
+Span line_cell(const profile::Profile& profile, profile::Location at, Tone tone) {
+    Span cell = place_cell(profile, at, tone);
+    if (at.file == profile::no_file) return cell;
+    const profile::SourceFile& file = profile.files[at.file];
+    if (std::ranges::count(profile.files, file.path, &profile::SourceFile::path) > 1)
+        cell.text.insert(0, "[" + file.contract + "] ");
+    return cell;
+}
+
+Span line_cell(const profile::Profile& profile, profile::SourceLine line) {
+    Span cell = line_cell(profile, line.at, Tone::dim);
+    if (line.uncertain && !cell.text.empty()) cell.text += "?";
+    return cell;
+}
+
 }  // namespace costprof::report

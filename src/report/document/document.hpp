@@ -76,6 +76,11 @@ Span share_cell(uint64_t part, uint64_t whole, Tone tone = Tone::plain);
 /// "src/pool.rs:88", as a link.
 Span place_cell(const profile::Profile& profile, profile::Location at, Tone tone = Tone::plain);
 
+/// The same, after the contract's name where several have that path, such as "src/lib.rs".
+Span line_cell(const profile::Profile& profile, profile::Location at, Tone tone = Tone::plain);
+/// The same, with a question mark if it is uncertain.
+Span line_cell(const profile::Profile& profile, profile::SourceLine line);
+
 std::string to_terminal(const Document& document, bool colour);
 std::string to_markdown(const Document& document);
 /// One `<section>` element per section.

@@ -83,9 +83,9 @@ std::string change_figure(const SideCosts& base, const SideCosts& next) {
     return remark.empty() ? change : fmt::format("{} ({})", change, remark);
 }
 
-std::string change_detail(const MergedTree::Node& node, Metric metric) {
+std::string change_detail(const MergedTree::Node& node, const MetricWords& words) {
     return fmt::format("{} → {} {}", with_commas(node.base.total), with_commas(node.next.total),
-                       words_for(metric).unit);
+                       words.unit);
 }
 
 /// The most important gate violation or caveat, to show with the graph.
@@ -101,6 +101,7 @@ std::string first_caveat(const profile::Comparison& comparison) {
 }  // namespace
 
 Flame difference_flame(const profile::Comparison& comparison, Metric metric) {
+    const MetricWords words = words_for(metric, comparison.platform());
     const bool is_one_call = comparison.calls.size() == 1;
     MergedTree tree;
     for (const profile::ComparedCall& call : comparison.calls) {
@@ -114,16 +115,16 @@ Flame difference_flame(const profile::Comparison& comparison, Metric metric) {
         .title = is_one_call ? comparison.calls[0].name : counted(comparison.calls.size(), "call"),
         .verdict = change.empty() ? "no change" : change,
         .failed = !comparison.passed() || nodes[0].next.total > nodes[0].base.total,
-        .subtitle = change_detail(nodes[0], metric) + first_caveat(comparison),
+        .subtitle = change_detail(nodes[0], words) + first_caveat(comparison),
         .is_difference = true,
-        .legend = {{"dearer", "up3"}, {"unchanged", "same"}, {"cheaper", "down3"}},
-        .series = {{metric}}};
+        .legend = {{"more expensive", "up3"}, {"unchanged", "same"}, {"cheaper", "down3"}},
+        .series = {{words}}};
     for (const MergedTree::Node& node : nodes) {
         flame.nodes.push_back({node.parent, static_cast<uint32_t>(flame.frames.size())});
         flame.frames.push_back({{printable(node.name)},
                                 change_style(node.base.total, node.next.total),
                                 change_figure(node.base, node.next),
-                                change_detail(node, metric)});
+                                change_detail(node, words)});
         flame.series[0].self.push_back(std::max(node.base.self, node.next.self));
     }
     return flame;

@@ -9,6 +9,7 @@
 
 #include "profile/call_tree.hpp"
 #include "report/report.hpp"
+#include "report/wording.hpp"
 
 namespace costprof::report {
 
@@ -32,7 +33,7 @@ struct Flame {
 
     /// Each node's self cost in one metric.
     struct Series {
-        Metric metric = Metric::cpu;
+        MetricWords words;
         std::vector<uint64_t> self;
     };
 

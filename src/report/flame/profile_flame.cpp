@@ -116,10 +116,12 @@ Flame profile_flame(const profile::Profile& profile, const profile::CallTree& tr
                                         with_commas(profile.totals.memory), chain_of(profile)),
                 .shown_series = static_cast<size_t>(metric)};
     add_frames(flame, profile);
-    for (const Metric each : all_metrics) flame.series.push_back({each});
+    for (const Metric each : all_metrics)
+        flame.series.push_back({words_for(each, profile.facts.platform)});
     for (const profile::CallTree::Node& node : tree.nodes) {
         flame.nodes.push_back({node.parent, node.frame, node.calls});
-        for (Flame::Series& series : flame.series) series.self.push_back(node.self[series.metric]);
+        for (const Metric each : all_metrics)
+            flame.series[static_cast<size_t>(each)].self.push_back(node.self[each]);
     }
     add_callouts(flame, profile, tree);
     return flame;

@@ -30,7 +30,8 @@ auto self_in(Metric metric) {
 }
 
 std::string ranking_title(std::string_view what, Metric metric) {
-    return fmt::format("{} by {}", what, metric == Metric::cpu ? "CPU" : words_for(metric).unit);
+    constexpr std::array measures{"CPU", "bytes", "host calls", "fee"};
+    return fmt::format("{} by {}", what, measures.at(static_cast<size_t>(metric)));
 }
 
 /// A table with the standard ranking columns, followed by `own`.
@@ -54,15 +55,6 @@ Span function_cell(const profile::Profile& profile, profile::FrameId id) {
 
 Span source_cell(const profile::SourceLines& sources, profile::Location at) {
     return {clipped(expand_tabs(trim(sources.at(at))), widest_source_cell), Tone::dim};
-}
-
-/// Adds the contract's name when several contracts have the same path, such as "src/lib.rs".
-Span line_cell(const profile::Profile& profile, const LineCost& line) {
-    Span cell = place_cell(profile, line.at);
-    const auto namesakes = std::ranges::count(profile.files, profile.files[line.at.file].path,
-                                              &profile::SourceFile::path);
-    if (namesakes > 1) cell.text.insert(0, "[" + profile.files[line.at.file].contract + "] ");
-    return cell;
 }
 
 std::string symbols_origin(const profile::Profile& profile, const std::string& name) {
@@ -111,6 +103,35 @@ Section functions_section(const profile::Profile& profile, Metric metric, size_t
     return section;
 }
 
+Section fixed_costs_section(const profile::Profile& profile) {
+    // By the whole's name and then the part's, which is empty for the sum.
+    std::map<std::string, std::map<std::string, profile::Amounts>> costs;
+    for (const profile::Stack& stack : profile.stacks) {
+        const profile::Frame& whole = profile.frames[profile.stacks[stack.parent].frame];
+        if (whole.kind != profile::FrameKind::overhead || stack.self == profile::Cost{}) continue;
+        costs[whole.function][""] += profile::self_amounts(stack);
+        costs[whole.function][profile.frames[stack.frame].function] += profile::self_amounts(stack);
+    }
+    Table table{
+        {{"CPU", Column::number}, {"Share", Column::number}, {"Memory", Column::number}, {"Work"}}};
+    for (const auto& [whole, by_name] : costs) {
+        std::vector<std::pair<std::string, profile::Amounts>> parts(by_name.begin(), by_name.end());
+        std::ranges::stable_sort(parts, std::greater(),
+                                 [](const auto& part) { return part.second.cpu; });
+        for (const auto& [part, cost] : parts) {
+            const Tone tone = part.empty() ? Tone::strong : Tone::plain;
+            table.rows.push_back({number_cell(cost.cpu, tone),
+                                  share_cell(cost.cpu, profile.totals.cpu),
+                                  number_cell(cost.memory, tone),
+                                  {part.empty() ? whole : "    " + part, tone}});
+        }
+    }
+    constexpr size_t most_rows = 200;
+    Section section{"Fixed costs"};
+    section.show(std::move(table), most_rows);
+    return section;
+}
+
 Section lines_section(const profile::Profile& profile, Metric metric, size_t most_rows) {
     const uint64_t whole = profile::total_amounts(profile)[metric];
     const profile::SourceLines sources(profile);
@@ -124,7 +145,7 @@ Section lines_section(const profile::Profile& profile, Metric metric, size_t mos
             table, line, metric, whole,
             {line.uncertain[metric] == 0 ? Span{}
                                          : number_cell(line.uncertain[metric], Tone::warning),
-             number_cell(line.executions, Tone::dim), line_cell(profile, line),
+             number_cell(line.executions, Tone::dim), line_cell(profile, line.at),
              source_cell(sources, line.at)});
     }
     Section section{ranking_title("Most expensive lines", metric) + ", with their host calls"};
@@ -159,7 +180,7 @@ Section unexecuted_section(const profile::Profile& profile, size_t most_rows, do
     Table lines{{billed, {"Line", Column::code}, {"Source", Column::code}}};
     for (const LineCost& row : most_expensive(profile::by_line(profile), most_rows, waste_of)) {
         lines.rows.push_back(
-            {number_cell(waste_of(row)), line_cell(profile, row), source_cell(sources, row.at)});
+            {number_cell(waste_of(row)), line_cell(profile, row.at), source_cell(sources, row.at)});
     }
     section.show(std::move(functions), most_rows);
     section.show(std::move(lines), most_rows);
@@ -182,7 +203,7 @@ Section host_costs_section(const profile::Profile& profile) {
                  {"Memory", Column::number}}};
     for (const FunctionCost& function : functions) {
         table.rows.push_back({{profile::short_name(profile.frames[function.frame]), Tone::strong},
-                              number_cell(function.calls),
+                              function.calls == 0 ? Span{} : number_cell(function.calls),
                               number_cell(function.self.cpu, Tone::strong),
                               share_cell(function.self.cpu, profile.totals.cpu),
                               number_cell(function.self.memory, Tone::strong)});

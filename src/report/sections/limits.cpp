@@ -75,20 +75,29 @@ Section limits_section(const profile::Profile& profile) {
     return section;
 }
 
-Section fee_section(const profile::Profile& profile) {
-    const std::optional<uint64_t> total = profile::figure_of(profile, profile::Figure::fee);
-    if (!total) return {};
-    std::vector<record::FeePart> parts = profile.facts.fee;
-    std::ranges::stable_sort(parts, std::greater(), &record::FeePart::amount);
-    Table table{{{"Part"}, {"Amount", Column::number}, {"Share", Column::number}}};
-    for (const record::FeePart& part : parts) {
-        if (part.amount == 0 && *total != 0) break;
-        table.rows.push_back(
-            {{part.title}, number_cell(part.amount), share_cell(part.amount, *total)});
+std::vector<Block> brief_limits(const profile::Profile& profile) {
+    std::vector<Resource> resources = resources_with_totals(profile);
+    // The sizes of a module and of a key are the same in every call, and would hide the others.
+    const auto nearness = [](const Resource& resource) {
+        const bool is_fixed = resource.key == "code_bytes" || resource.key == "key_bytes";
+        return is_fixed && 5 * resource.used < 4 * resource.limit
+                   ? 0
+                   : share_of(resource.used, resource.limit);
+    };
+    std::ranges::stable_sort(resources, std::greater(), nearness);
+    constexpr size_t most = 3;
+    std::vector<std::string> nearest;
+    for (const Resource& resource : resources) {
+        if (nearest.size() == most || nearness(resource) == 0) break;
+        nearest.push_back(resource.title + " " + percent(nearness(resource)));
     }
-    Section section{fmt::format("Fee: {} {}", with_commas(*total), profile.facts.fee_unit)};
-    section.show(std::move(table), parts.size());
-    return section;
+    Section section;
+    section.say(fmt::format("Used {} instructions and {} bytes of memory ({})",
+                            with_commas(profile.totals.cpu), with_commas(profile.totals.memory),
+                            chain_of(profile)));
+    if (!nearest.empty()) section.say("Nearest limits: " + join(nearest));
+    for (const Resource& resource : resources) warn_about(section, resource);
+    return section.blocks;
 }
 
 }  // namespace costprof::report

@@ -12,6 +12,9 @@ namespace costprof::report {
 
 /// How the call ended and why, from the network's own outcome down to the backtrace.
 Document verdict_sections(const profile::Profile& profile, const TextStyle& style);
+/// The call, and how it ended.
+Paragraph headline(const profile::Profile& profile);
+Section network_section(const profile::Profile& profile);
 Section found_cost_section(const profile::Profile& profile);
 Section caught_section(const profile::Profile& profile, size_t most_rows);
 
@@ -35,7 +38,27 @@ Section variables_section(const profile::Profile& profile);
 // limits.cpp
 
 Section limits_section(const profile::Profile& profile);
+/// The totals, the nearest of the other limits, and any that is passed.
+std::vector<Block> brief_limits(const profile::Profile& profile);
+
+// fee.cpp
+
+/// By the network's own parts.
 Section fee_section(const profile::Profile& profile);
+/// Its biggest parts, with each entry as one.
+Section brief_fee_section(const profile::Profile& profile, size_t most_rows);
+Section entries_section(const profile::Profile& profile, size_t most_rows);
+
+// effects.cpp
+
+Section state_section(const profile::Profile& profile, size_t most_rows);
+Section call_tree_section(const profile::Profile& profile, size_t most_rows);
+
+// advice.cpp
+
+/// `where` is its line, and may be empty.
+void add_advice(Section& section, const profile::Advice& advice, const Span& where, Detail detail);
+Section advice_section(const profile::Profile& profile, size_t most, Detail detail);
 
 // costs.cpp
 
@@ -44,6 +67,8 @@ Section functions_section(const profile::Profile& profile, Metric metric, size_t
 Section lines_section(const profile::Profile& profile, Metric metric, size_t most_rows);
 /// Has no tables if the unexecuted cost is less than `least_share` of the CPU total.
 Section unexecuted_section(const profile::Profile& profile, size_t most_rows, double least_share);
+/// The parts of `instantiate` and of `transaction`.
+Section fixed_costs_section(const profile::Profile& profile);
 Section host_costs_section(const profile::Profile& profile);
 
 // activity.cpp

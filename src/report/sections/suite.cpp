@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "profile/names.hpp"
+#include "report/sections/sections.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
@@ -250,6 +251,22 @@ Section coverage_section(const Suite& suite, size_t most_rows) {
     section.say(fmt::format("{} of {} ran, or {}.", with_commas(run), counted(all, "line"),
                             percent(share_of(run, all))));
     if (most_rows != 0) section.show(std::move(table), most_rows);
+    return section;
+}
+
+Section suite_advice_section(const Suite& suite, size_t most, Detail detail) {
+    Section section{"Advice"};
+    for (const auto& [advice, place, call, test] :
+         std::span(suite.advice).first(std::min(most, suite.advice.size()))) {
+        // Its risk and its lines to paste are the point of this one.
+        const bool is_whole = advice.kind == "stack-size";
+        add_advice(section, advice,
+                   {place.empty() ? "In " + call : fmt::format("{}, in {}", place, call)},
+                   is_whole ? Detail::verbose : detail);
+    }
+    if (suite.advice.size() > most)
+        section.say(fmt::format("and {} more, with --verbose", suite.advice.size() - most),
+                    Tone::dim);
     return section;
 }
 

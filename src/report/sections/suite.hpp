@@ -4,6 +4,7 @@
 
 #include "profile/suite.hpp"
 #include "report/document/document.hpp"
+#include "report/report.hpp"
 
 namespace costprof::report {
 
@@ -20,6 +21,7 @@ Section call_findings_section(const profile::SuiteCall& call);
 Section failed_calls_section(const profile::Suite& suite, size_t most_rows);
 Document failed_tests_sections(const profile::Suite& suite, size_t most_rows);
 Section coverage_section(const profile::Suite& suite, size_t most_rows);
+Section suite_advice_section(const profile::Suite& suite, size_t most, Detail detail);
 Section not_profiled_section(const profile::Suite& suite);
 
 /// "differs", "over a limit", "mocked", or nothing.

@@ -27,39 +27,6 @@ void add_verbatim(Listing& listing, std::string_view text) {
     }
 }
 
-Section network_section(const Profile& profile) {
-    if (!profile.facts.network) return {};
-    const record::NetworkOutcome& network = *profile.facts.network;
-    Section section{"On the network"};
-    section.blocks.emplace_back(
-        Paragraph{{{"Recorded outcome: "}, {network.outcome, Tone::strong}}});
-    section.say(fmt::format("Transaction {} in ledger {}", network.hash, network.ledger),
-                Tone::dim);
-    if (network.reproduced) {
-        section.say("Reproduced: the replay ended the same way.", Tone::good);
-    } else {
-        section.say(
-            "Not reproduced: the replay ended differently. What follows explains the replay, not "
-            "the network's outcome.",
-            Tone::bad);
-    }
-    if (!network.metrics) return section;
-    const auto row = [](std::string title, uint64_t theirs, uint64_t ours) -> Line {
-        return {{std::move(title)},
-                number_cell(theirs),
-                number_cell(ours),
-                {signed_change(theirs, ours), theirs == ours ? Tone::dim : Tone::warning}};
-    };
-    section.blocks.emplace_back(
-        Table{{{"core_metrics"},
-               {"Network", Column::number},
-               {"Replay", Column::number},
-               {"Difference", Column::number}},
-              {row("CPU instructions", network.metrics->cpu, profile.totals.cpu),
-               row("Memory bytes", network.metrics->memory, profile.totals.memory)}});
-    return section;
-}
-
 /// Says which limit was reached, because Soroban's host gives the same error for all three.
 void name_limit(Section& section, const Profile& profile, const Failure& failure) {
     const profile::Cost& limits = profile.facts.limits;
@@ -100,14 +67,7 @@ void explain_failure(Section& section, const Profile& profile, const Failure& fa
 
 Section outcome_section(const Profile& profile) {
     constexpr size_t longest_result = 4000;
-    Section section;
-    Line headline{{title_of(profile), Tone::strong}, {" "}};
-    if (profile.failure) {
-        headline.insert(headline.end(), {{"failed: "}, {profile.failure->label, Tone::bad}});
-    } else {
-        headline.push_back({"succeeded", Tone::good});
-    }
-    section.blocks.emplace_back(Paragraph{std::move(headline)});
+    Section section{"", {headline(profile)}};
     if (profile.failure) explain_failure(section, profile, *profile.failure);
     if (profile.facts.result && !profile.facts.result->empty()) {
         Listing result;
@@ -140,7 +100,7 @@ bool stopped_below_network_limit(const Profile& profile) {
            profile.facts.limits.cpu < network_limit(profile, "cpu");
 }
 
-Section advice_section(const Profile& profile, const TextStyle& style) {
+Section what_to_try_section(const Profile& profile, const TextStyle& style) {
     if (!profile.failure) return {};
     Section section{"What to try"};
     if (stopped_below_network_limit(profile) && !profile.facts.found_cost) {
@@ -198,6 +158,49 @@ void judge_found_cost(Section& section, const Profile& profile, profile::Cost us
 
 }  // namespace
 
+Paragraph headline(const Profile& profile) {
+    Line line{{title_of(profile), Tone::strong}, {" "}};
+    if (profile.failure) {
+        line.insert(line.end(), {{"failed: "}, {profile.failure->label, Tone::bad}});
+    } else {
+        line.push_back({"succeeded", Tone::good});
+    }
+    return {std::move(line)};
+}
+
+Section network_section(const Profile& profile) {
+    if (!profile.facts.network) return {};
+    const record::NetworkOutcome& network = *profile.facts.network;
+    Section section{"On the network"};
+    section.blocks.emplace_back(
+        Paragraph{{{"Recorded outcome: "}, {network.outcome, Tone::strong}}});
+    section.say(fmt::format("Transaction {} in ledger {}", network.hash, network.ledger),
+                Tone::dim);
+    if (network.reproduced) {
+        section.say("Reproduced: the replay ended the same way.", Tone::good);
+    } else {
+        section.say(
+            "Not reproduced: the replay ended differently. What follows explains the replay, not "
+            "the network's outcome.",
+            Tone::bad);
+    }
+    if (!network.metrics) return section;
+    const auto row = [](std::string title, uint64_t theirs, uint64_t ours) -> Line {
+        return {{std::move(title)},
+                number_cell(theirs),
+                number_cell(ours),
+                {signed_change(theirs, ours), theirs == ours ? Tone::dim : Tone::warning}};
+    };
+    section.blocks.emplace_back(
+        Table{{{"core_metrics"},
+               {"Network", Column::number},
+               {"Replay", Column::number},
+               {"Difference", Column::number}},
+              {row("CPU instructions", network.metrics->cpu, profile.totals.cpu),
+               row("Memory bytes", network.metrics->memory, profile.totals.memory)}});
+    return section;
+}
+
 Section found_cost_section(const Profile& profile) {
     if (!profile.facts.found_cost) return {};
     const record::FoundCost& found = *profile.facts.found_cost;
@@ -241,7 +244,7 @@ Document verdict_sections(const Profile& profile, const TextStyle& style) {
             canister_log_section(profile),
             profile.failure ? backtrace_section(profile, *profile.failure) : Section{},
             found_cost_section(profile),
-            advice_section(profile, style)};
+            what_to_try_section(profile, style)};
 }
 
 }  // namespace costprof::report

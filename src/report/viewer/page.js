@@ -38,7 +38,7 @@ class Explorer {
     this.#openFirstView();
   }
 
-  /** The line that failed, or else the dearest one. */
+  /** The line that failed, or else the most expensive one. */
   #openFirstView() {
     const { flame, files, marks } = this.report;
     const { tree } = this.graph;
@@ -63,16 +63,16 @@ class Explorer {
   }
 
   /**
-   * At its dearest frame, which for a host function tells the line that called it.
+   * At its most expensive frame, which for a host function tells the line that called it.
    * @param {number} index
    */
   #openFunction(index) {
     const { totals } = this.graph.tree;
-    let dearest = this.functionOfNode.indexOf(index);
+    let largest = this.functionOfNode.indexOf(index);
     this.functionOfNode.forEach((each, node) => {
-      if (each === index && totals[node] > totals[dearest]) dearest = node;
+      if (each === index && totals[node] > totals[largest]) largest = node;
     });
-    this.#openNode(dearest);
+    this.#openNode(largest);
   }
 
   /** @param {number} index */

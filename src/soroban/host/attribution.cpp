@@ -48,7 +48,8 @@ const Reading& CostAttribution::read() {
     return m_reading;
 }
 
-void CostAttribution::give(record::NodeId node, const Reading& reading) {
+template <typename Payer>
+void CostAttribution::give_by_type(const Payer& payer, const Reading& reading) {
     // A new peak tells how much of the reading was charged before its refund, if it has one.
     uint64_t to_peak = reading.peak_memory > m_peak ? reading.peak_memory - m_held : 0;
     uint64_t gained = 0;
@@ -60,7 +61,7 @@ void CostAttribution::give(record::NodeId node, const Reading& reading) {
     }
 
     for (const Reading::Charge& charge : reading.charges) {
-        const uint32_t index = account(node, charge.type);
+        const uint32_t index = account(payer(m_type_names[charge.type]), charge.type);
         m_accounts[index].cpu += charge.cost.cpu;
         const uint64_t early = std::min(charge.cost.memory, to_peak);
         hold(index, static_cast<int64_t>(early));
@@ -70,6 +71,15 @@ void CostAttribution::give(record::NodeId node, const Reading& reading) {
     }
     refund(to_refund);
     m_refundable.clear();
+}
+
+void CostAttribution::give(record::NodeId node, const Reading& reading) {
+    give_by_type([node](std::string_view) { return node; }, reading);
+}
+
+void CostAttribution::give(const std::function<record::NodeId(std::string_view)>& payer,
+                           const Reading& reading) {
+    give_by_type(payer, reading);
 }
 
 uint32_t CostAttribution::account(record::NodeId node, uint32_t type) {

@@ -3,6 +3,7 @@
 // Gives each unit on the host's budget to one node. The budget is read at every boundary, and what
 // it gained since the last reading belongs to the node that was running.
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -48,6 +49,8 @@ public:
     /// Valid until the next one. Readings must be given out in the order in which they were taken.
     const Reading& read();
     void give(record::NodeId node, const Reading& reading);
+    /// `payer` picks a node by the name of each cost type.
+    void give(const std::function<record::NodeId(std::string_view)>& payer, const Reading& reading);
 
     /// As of the last reading.
     [[nodiscard]] record::Cost totals() const { return {m_totals.cpu, m_totals.peak_memory}; }
@@ -68,6 +71,8 @@ private:
         bool changed_since_peak = false;
     };
 
+    template <typename Payer>
+    void give_by_type(const Payer& payer, const Reading& reading);
     uint32_t account(record::NodeId node, uint32_t type);
     void hold(uint32_t account, int64_t bytes);
     void refund(uint64_t bytes);

@@ -74,16 +74,29 @@ std::vector<HostMessage> Diagnostics::errors_before(std::optional<size_t> mark) 
     return errors;
 }
 
-std::string Diagnostics::arguments_before(size_t mark, size_t count) const {
-    if (mark >= m_invoked.marks.size() || m_invoked.marks[mark] == 0) return "…";
+std::optional<std::vector<Value>> Diagnostics::argument_values(size_t mark, size_t count) const {
+    if (mark >= m_invoked.marks.size() || m_invoked.marks[mark] == 0) return std::nullopt;
     const size_t index = m_invoked.marks[mark] - 1;
-    if (m_invoked.diagnostic_kinds[index] != Kind::call) return "…";
+    if (m_invoked.diagnostic_kinds[index] != Kind::call) return std::nullopt;
     // The host writes one argument as itself, and none as void.
-    const Value data = decoded(index).data;
-    const std::vector<Value> arguments = count == 1 ? std::vector{data} : data.items;
+    Value data = decoded(index).data;
+    return count == 1 ? std::vector{std::move(data)} : std::move(data.items);
+}
+
+std::optional<Value> Diagnostics::result_value(size_t mark) const {
+    if (mark >= m_invoked.marks.size()) return std::nullopt;
+    const size_t index = m_invoked.marks[mark];
+    const std::vector<Kind>& kinds = m_invoked.diagnostic_kinds;
+    if (index >= kinds.size() || kinds[index] != Kind::returned) return std::nullopt;
+    return decoded(index).data;
+}
+
+std::string Diagnostics::arguments_before(size_t mark, size_t count) const {
+    const auto arguments = argument_values(mark, count);
+    if (!arguments) return "…";
     std::vector<std::string> shown;
-    shown.reserve(arguments.size());
-    for (const Value& argument : arguments) {
+    shown.reserve(arguments->size());
+    for (const Value& argument : *arguments) {
         // No function takes a `()`, which is the same value.
         shown.push_back(argument.kind == Value::Kind::nothing ? "None"
                                                               : show_value(argument, m_names));
@@ -92,11 +105,16 @@ std::string Diagnostics::arguments_before(size_t mark, size_t count) const {
 }
 
 std::string Diagnostics::result_after(size_t mark) const {
-    if (mark >= m_invoked.marks.size()) return "…";
-    const size_t index = m_invoked.marks[mark];
-    const std::vector<Kind>& kinds = m_invoked.diagnostic_kinds;
-    if (index >= kinds.size() || kinds[index] != Kind::returned) return "…";
-    return show_value(decoded(index).data, m_names);
+    const auto result = result_value(mark);
+    return result ? show_value(*result, m_names) : "…";
+}
+
+std::vector<size_t> Diagnostics::events() const {
+    std::vector<size_t> positions;
+    for (size_t index = 0; index < m_invoked.diagnostic_kinds.size(); ++index) {
+        if (m_invoked.diagnostic_kinds[index] == Kind::event) positions.push_back(index);
+    }
+    return positions;
 }
 
 record::Emitted Diagnostics::emitted(size_t index) const {

@@ -27,6 +27,15 @@ public:
     [[nodiscard]] std::string arguments_before(size_t mark, size_t count) const;
     [[nodiscard]] std::string result_after(size_t mark) const;
 
+    /// The same as values; nothing if the host did not log them.
+    [[nodiscard]] std::optional<std::vector<Value>> argument_values(size_t mark,
+                                                                    size_t count) const;
+    [[nodiscard]] std::optional<Value> result_value(size_t mark) const;
+
+    /// The positions of the events, rolled back or not.
+    [[nodiscard]] std::vector<size_t> events() const;
+    [[nodiscard]] record::Emitted emitted(size_t index) const;
+
     /// The latest events and logs.
     void add_emitted(record::Facts& facts) const;
 
@@ -36,7 +45,6 @@ private:
     [[nodiscard]] Event decoded(size_t index) const;
     [[nodiscard]] std::string show_list(const std::vector<Value>& values, size_t first = 0) const;
     [[nodiscard]] std::string show_message(const Value& data) const;
-    [[nodiscard]] record::Emitted emitted(size_t index) const;
 
     const Invoked& m_invoked;
     const Names& m_names;

@@ -14,6 +14,7 @@ record::ContractId Directory::contract(const Hash& id, const LoadedModule* modul
     const auto [known, is_new] = m_known.try_emplace({id, module ? module->hash : Hash{}});
     if (is_new) {
         const std::string address = contract_address(id);
+        m_specs[address] = module ? module->spec : nullptr;
         known->second =
             m_record.add_contract({.address = address,
                                    .name = name_of(address, module),
@@ -28,6 +29,13 @@ std::string Directory::module_name(const LoadedModule& module) const {
     return local == m_names.modules.end() || local->second.file.empty()
                ? to_hex(module.hash).substr(0, hash_digits)
                : local->second.file.stem().string();
+}
+
+const Spec& Directory::spec_at(const std::string& address) const {
+    static const Spec none;
+    const auto known = m_specs.find(address);
+    if (known == m_specs.end()) return none;
+    return known->second ? *known->second : asset_spec();
 }
 
 record::CodeId Directory::add_code(const LoadedModule& module) {

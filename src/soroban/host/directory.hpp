@@ -21,6 +21,8 @@ public:
     /// For code that runs under no address: its file's stem, else the start of its hash.
     [[nodiscard]] std::string module_name(const LoadedModule& module) const;
 
+    /// Of the contract that last ran at an address; empty if none did.
+    [[nodiscard]] const Spec& spec_at(const std::string& address) const;
     /// The user's names, and those made up since.
     [[nodiscard]] const Names& names() const { return m_names; }
 
@@ -32,6 +34,8 @@ private:
     Names m_names;
     record::Record& m_record;
     std::map<std::pair<Hash, Hash>, record::ContractId> m_known;
+    /// Null for an asset contract.
+    std::map<std::string, std::shared_ptr<const Spec>> m_specs;
 };
 
 }  // namespace costprof::soroban::host

@@ -3,6 +3,7 @@
 #include "soroban/host/host_scope.hpp"
 #include "soroban/host/loaded_module.hpp"
 #include "soroban/host/slices.hpp"
+#include "soroban/host/trial.hpp"
 
 namespace costprof::soroban::host {
 namespace {
@@ -74,7 +75,8 @@ Status status_of(engine::LinkError error) {
 class Embedded {
 public:
     explicit Embedded(const shim::Module& module)
-        : m_instance(module.loaded->program,
+        : m_hash(module.loaded->hash),
+          m_instance(module.loaded->program,
                      {.memory = std::bind_front(&Embedded::allow_memory, this),
                       .table = std::bind_front(&Embedded::allow_table, this)}) {}
 
@@ -88,8 +90,10 @@ public:
             imports.emplace_back(engine::HostImport{
                 m_instance.module().type_of(index),
                 [this, index](engine::Machine& machine, std::span<engine::Cell> cells) {
-                    return HostScope::guarded(Trap::interrupted,
-                                              [&] { return call_host(machine, index, cells); });
+                    return HostScope::guarded(Trap::interrupted, [&] {
+                        return m_trial ? try_host(machine, index, cells)
+                                       : call_host(machine, index, cells);
+                    });
                 }});
         }
         return status_of(m_instance.link(std::move(imports)));
@@ -141,9 +145,23 @@ private:
         return failed ? Trap::host : Trap::none;
     }
 
+    Trap try_host(engine::Machine& machine, uint32_t import, std::span<engine::Cell> cells) {
+        const auto [call, result] =
+            m_trial->begin(m_imports[import].name, cells.first(m_imports[import].arity), memory());
+        if (result) {
+            cells.front() = *result;
+            return Trap::none;
+        }
+        const Trap trap = call_host(machine, import, cells);
+        m_trial->end(call, cells.front());
+        return trap;
+    }
+
     engine::Growth allow_memory(uint64_t current, uint64_t desired, std::optional<uint64_t> max) {
         // The stock interpreter asks for no more than can be addressed.
         desired = std::min(desired, uint64_t{1} << 32);
+        if (m_trial && current == 0 && m_trial->initial_memory.contains(m_hash))
+            desired = m_trial->initial_memory.at(m_hash);
         return HostScope::guarded(engine::Growth::trap, [&] {
             const uint64_t most = max.value_or(UINT64_MAX);
             if (m_watcher) m_watcher->growing();
@@ -166,6 +184,8 @@ private:
 
     const HostScope& m_scope = HostScope::current();
     Watcher* m_watcher = m_scope.watcher();
+    Trial* m_trial = m_watcher ? m_watcher->trial() : nullptr;
+    Hash m_hash;
     const shim::Host* m_host = nullptr;
     std::vector<Import> m_imports;
     uint64_t m_fuel_given = 0;

@@ -82,7 +82,9 @@ Invoked copy_reply(const ParsedCase& parsed, const hosts::Reply& reply) {
         throw InputError("cannot run the case on protocol {}: {}", ledger.info.protocol,
                          view(reply.refusal));
     }
-    Invoked invoked{.marks = {reply.marks.begin(), reply.marks.end()}, .rent_fee = reply.rent_fee};
+    Invoked invoked{.marks = {reply.marks.begin(), reply.marks.end()},
+                    .rent_fee = reply.rent_fee,
+                    .rent_per_kb = reply.rent_per_kb};
     Outcome& outcome = invoked.outcome;
     outcome.totals = {reply.totals.cpu, reply.totals.peak_memory};
     outcome.error = error_of(reply.ending);
@@ -95,6 +97,7 @@ Invoked copy_reply(const ParsedCase& parsed, const hosts::Reply& reply) {
     }
     for (const hosts::Change& reported : reply.changes) {
         if (reported.entry.size > 0) invoked.written_sizes.push_back(reported.entry.size);
+        if (reported.rent.fee != 0) invoked.rents[to_bytes(view(reported.key))] = reported.rent;
         if (auto change = actual_change(ledger, reported)) {
             outcome.changes.push_back(std::move(*change));
         }
@@ -119,7 +122,15 @@ ParsedCase::ParsedCase(const Case& whole)
     : run(whole),
       transaction(read_transaction(whole.transaction)),
       keys(transaction.resources.footprint()),
-      state(footprint_state(whole.ledger, transaction.resources)) {}
+      state(footprint_state(whole.ledger, transaction.resources)) {
+    key_parts.reserve(keys.size());
+    for (const Bytes& key : keys) key_parts.push_back(read_key(key));
+}
+
+bool ParsedCase::is_restored(size_t slot) const {
+    return is_writable(slot) &&
+           std::ranges::count(state.restored, slot - transaction.resources.read_only.size()) != 0;
+}
 
 record::Cost ParsedCase::limits() const {
     return {transaction.resources.instructions, run.memory_ceiling()};

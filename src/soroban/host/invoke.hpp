@@ -7,6 +7,7 @@
 #include "bridge/hosts.hpp"
 #include "soroban/host/outcome.hpp"
 #include "soroban/ledger/case.hpp"
+#include "soroban/xdr/keys.hpp"
 #include "support/stop.hpp"
 
 namespace costprof::soroban::host {
@@ -16,11 +17,20 @@ struct ParsedCase {
     explicit ParsedCase(const Case& whole);
 
     [[nodiscard]] record::Cost limits() const;
+    [[nodiscard]] bool is_writable(size_t slot) const {
+        return slot >= transaction.resources.read_only.size();
+    }
+    [[nodiscard]] bool is_restored(size_t slot) const;
+    /// Live contract data and code are in memory.
+    [[nodiscard]] bool is_on_disk(size_t slot) const {
+        return key_parts[slot].kind == KeyKind::classic || is_restored(slot);
+    }
 
     const Case& run;
     Transaction transaction;
     /// Read-only keys first.
     std::vector<Bytes> keys;
+    std::vector<KeyParts> key_parts;
     FootprintState state;
 };
 
@@ -32,6 +42,9 @@ struct Invoked {
     /// Of every read-write entry that exists after a success, changed or not.
     std::vector<size_t> written_sizes;
     int64_t rent_fee = 0;
+    int64_t rent_per_kb = 0;
+    /// By key, for the entries that pay any.
+    std::map<Bytes, hosts::Rent> rents;
 };
 
 class Watcher;

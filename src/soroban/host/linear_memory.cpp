@@ -56,6 +56,17 @@ std::optional<MemoryRange> written_range(std::string_view function,
     return MemoryRange{val::major(arguments[at]), item_size * val::major(arguments[at + 1])};
 }
 
+std::optional<MemoryRange> copied_range(std::string_view function,
+                                        std::span<const engine::Cell> arguments) {
+    if (!function.ends_with("_new_from_linear_memory")) return std::nullopt;
+    const size_t at = argument_letters(function).rfind('r');
+    if (at == std::string_view::npos) return std::nullopt;
+    const bool has_values =
+        function.starts_with("vec_") || function.find("map_") != std::string_view::npos;
+    const uint64_t item_size = has_values ? sizeof(engine::Cell) : 1;
+    return MemoryRange{val::major(arguments[at]), item_size * val::major(arguments[at + 1])};
+}
+
 std::vector<std::string> unpacked_fields(std::span<const engine::Cell> arguments, ByteView memory) {
     constexpr uint32_t longest_symbol = 32;
     struct GuestSlice {

@@ -27,6 +27,10 @@ struct MemoryRange {
 std::optional<MemoryRange> written_range(std::string_view function,
                                          std::span<const engine::Cell> arguments);
 
+/// What a function that makes an object from linear memory reads: for a map, its values.
+std::optional<MemoryRange> copied_range(std::string_view function,
+                                        std::span<const engine::Cell> arguments);
+
 /// Whether it writes the items of a vector, or the fields of a map, which is its first argument.
 inline bool is_unpacking(std::string_view function) {
     return function.ends_with("_unpack_to_linear_memory");

@@ -40,6 +40,7 @@ std::shared_ptr<const LoadedModule> load_module(ByteView bytes, const shim::Fuel
     loaded->program = std::make_shared<const engine::Program>(module, schedule_of(costs));
     loaded->costs = costs;
     loaded->hash = sha256(bytes);
+    loaded->spec = std::make_shared<const Spec>(readable_spec(bytes));
     for (const wasm::Import& import : module->imports) {
         loaded->imports.push_back(shim_item(*module, import));
         loaded->imports.back().module = slice(import.module);

@@ -5,6 +5,7 @@
 
 #include "bridge/shim.hpp"
 #include "engine/program.hpp"
+#include "soroban/spec/spec.hpp"
 #include "soroban/xdr/hash.hpp"
 
 namespace costprof::soroban::host {
@@ -14,6 +15,7 @@ struct LoadedModule {
     std::shared_ptr<const engine::Program> program;
     shim::FuelCosts costs{};
     Hash hash{};
+    std::shared_ptr<const Spec> spec;
     std::vector<shim::Item> imports;
     std::vector<shim::Item> exports;
     std::vector<shim::CustomSection> custom_sections;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,12 @@ struct Outcome {
     /// From `profile_case`: why a validator would refuse the call even if the host ran it,
     /// such as too few declared bytes. The record does not count that as a failure.
     std::optional<record::Failure> rejection;
+
+    /// The key's entry, if the call changed it and it still exists.
+    [[nodiscard]] std::optional<LedgerEntry> changed(const Bytes& key) const {
+        const auto change = std::ranges::find(changes, key, &LedgerChange::key);
+        return change == changes.end() ? std::nullopt : change->entry;
+    }
 
     /// "Error(Contract, #3)", "EntryArchived", or empty on success.
     [[nodiscard]] std::string error_text() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "soroban/host/entry_table.hpp"
 #include "soroban/host/host_scope.hpp"
 #include "soroban/host/slices.hpp"
 #include "soroban/host/val.hpp"
@@ -33,14 +34,17 @@ Profiler::Profiler(const ParsedCase& parsed, const Names& names, const ProfileOp
       m_session(session),
       m_observer(options.observer),
       m_alignment(options.alignment),
+      m_trial(options.trial),
       m_record(record),
       m_limits(parsed.limits()),
       m_cpu_per_fuel(parsed.run.config.cpu_costs.front().constant),
       m_machine(&record),
       m_costs(m_limits),
       m_directory(parsed.run.ledger, names, record),
+      m_transaction(parsed, record),
+      m_call_tree(record),
       m_frames(1) {
-    top().payer = top().own_payer = count_call(NodeKind::overhead, "transaction", top().contract);
+    top().payer = top().own_payer = m_transaction.whole();
     m_machine.set_poll(
         [this] { return HostScope::guarded(false, [this] { return keep_going(); }); });
     if (options.trace) m_call_log.emplace(record);
@@ -62,16 +66,23 @@ void Profiler::end() {
     settle();
 }
 
+void Profiler::stage(hosts::Stage stage, size_t slot) {
+    settle();
+    m_transaction.begin(stage, slot);
+}
+
+NodeId Profiler::payer_of(std::string_view cost_type) {
+    return top().payer == m_transaction.whole() ? m_transaction.payer(cost_type) : top().payer;
+}
+
 /// Gives all that was charged since the last boundary to the payer.
 void Profiler::settle() {
-    if (m_instantiation) {
-        // No frame followed: the instance failed, or the host made it only to check the module.
-        const auto module = m_instantiation->module;
-        if (!m_instantiation->succeeded) m_instantiation->readings.push_back(m_costs.read());
-        close_instantiation(module ? m_directory.module_name(*module) : "", top().contract,
-                            top().held_memory);
+    close_unused_instantiation();
+    if (top().payer == m_transaction.whole()) {
+        m_costs.give([this](std::string_view type) { return payer_of(type); }, m_costs.read());
+    } else {
+        m_costs.give(top().payer, m_costs.read());
     }
-    m_costs.give(top().payer, m_costs.read());
 }
 
 NodeId Profiler::count_call(NodeKind kind, std::string_view name, record::ContractId contract) {
@@ -97,8 +108,9 @@ NodeId Profiler::count_host_call(std::string_view function) {
 // Instances and their memory.
 
 void Profiler::instantiating() {
-    settle();
-    m_instantiation = Instantiation{};
+    close_unused_instantiation();
+    const Reading& before = m_costs.read();
+    m_instantiation = Instantiation{before, m_costs.totals().cpu};
 }
 
 void Profiler::instantiated(const shim::Module& module, bool succeeded) {
@@ -107,16 +119,38 @@ void Profiler::instantiated(const shim::Module& module, bool succeeded) {
     m_instantiation->succeeded = succeeded;
 }
 
-void Profiler::close_instantiation(const std::string& name, record::ContractId contract,
-                                   std::vector<HeldMemory>& held_memory) {
+/// No frame followed: the instance failed, or the host made it only to check the module.
+void Profiler::close_unused_instantiation() {
+    if (!m_instantiation) return;
+    const auto module = m_instantiation->module;
+    if (!m_instantiation->succeeded) m_instantiation->readings.push_back(m_costs.read());
+    close_instantiation(module ? m_directory.module_name(*module) : "", top().contract,
+                        top().held_memory);
+}
+
+NodeId Profiler::close_instantiation(const std::string& name, record::ContractId contract,
+                                     std::vector<HeldMemory>& held_memory) {
     const Instantiation closed = *std::exchange(m_instantiation, std::nullopt);
     const NodeId node = count_call(NodeKind::overhead,
                                    name.empty() ? "instantiate" : "instantiate " + name, contract);
-    for (const Reading& reading : closed.readings) m_costs.give(node, reading);
-    if (closed.memory_reading) {
-        add_held_memory(held_memory, node, closed.readings[*closed.memory_reading]);
+    const auto own_part = [&](std::string_view type) {
+        return m_record.part(node, instantiation_part(type));
+    };
+    m_costs.give(
+        [&](std::string_view type) { return is_parsing(type) ? own_part(type) : payer_of(type); },
+        closed.before);
+    for (size_t index = 0; index < closed.readings.size(); ++index) {
+        const Reading& reading = closed.readings[index];
+        if (index == closed.memory_reading) {
+            const NodeId memory = m_record.part(node, parts::linear_memory);
+            m_costs.give(memory, reading);
+            add_held_memory(held_memory, memory, reading);
+        } else {
+            m_costs.give(own_part, reading);
+        }
     }
     if (!closed.succeeded) top().culprit = node;
+    return node;
 }
 
 void Profiler::growing() {
@@ -155,19 +189,24 @@ Profiler::Frame Profiler::open_frame(const hosts::Frame& pushed) {
                 .function = std::string(view(pushed.function)),
                 .arguments = {pushed.arguments.begin(), pushed.arguments.end()},
                 .own_payer = top().payer,
-                .place = top().place};
+                .place = top().place,
+                .began = ++m_time};
     const auto contract = std::to_array(pushed.contract);
     if (pushed.kind == FrameKind::wasm) {
         frame.contract = m_directory.contract(contract, m_instantiation.value().module.get());
-        close_instantiation(m_record.contracts[frame.contract].name, frame.contract,
-                            frame.held_memory);
+        frame.cpu_before = m_instantiation.value().cpu_before;
+        frame.entry = close_instantiation(m_record.contracts[frame.contract].name, frame.contract,
+                                          frame.held_memory);
     } else if (pushed.kind == FrameKind::asset) {
         frame.contract = m_directory.contract(contract, nullptr);
         frame.own_payer = count_call(NodeKind::builtin, frame.function, frame.contract);
         frame.place = {.node = frame.own_payer};
+        frame.entry = frame.own_payer;
     } else if (pushed.kind != FrameKind::call) {
         const char* name = pushed.kind == FrameKind::upload ? "upload" : "create contract";
         frame.own_payer = count_call(NodeKind::overhead, name, frame.contract);
+        m_implied.called(pushed.kind == FrameKind::upload ? "upload_wasm" : "create_contract",
+                         {frame.contract, frame.own_payer, frame.began});
     }
     frame.payer = frame.own_payer;
     return frame;
@@ -176,7 +215,17 @@ Profiler::Frame Profiler::open_frame(const hosts::Frame& pushed) {
 bool Profiler::push(const hosts::Frame* pushed) {
     Frame frame = open_frame(*pushed);
     settle();
-    const bool marked = log_call(record::CallEvent::Kind::call, frame, top().place);
+    bool marked = log_call(record::CallEvent::Kind::call, frame, top().place);
+    if (is_contract_frame(frame.kind)) {
+        const bool is_asset = frame.kind == FrameKind::asset;
+        m_implied.entered({frame.contract, frame.entry, frame.began},
+                          is_asset ? std::string_view(frame.function) : "", frame.arguments);
+        marked |=
+            m_call_tree.enter({frame.contract, frame.function, frame.arguments.size(), frame.entry,
+                               is_asset ? m_costs.totals().cpu : frame.cpu_before},
+                              m_marks);
+    }
+    m_marks += marked ? 1 : 0;
     m_frames.push_back(std::move(frame));
     return marked;
 }
@@ -189,11 +238,14 @@ bool Profiler::pop(hosts::Ending ending) {
             m_call_log && top().invocation ? top().invocation->twin_trap() : std::nullopt) {
         at = {m_record.site({at.node, at.offset}, *twin)};
     }
-    bool marked = false;
+    bool marked =
+        is_contract_frame(top().kind) && m_call_tree.leave(error, m_costs.totals().cpu, m_marks);
     if (!error) {
         m_failures.recover();
-        marked = log_call(record::CallEvent::Kind::returned, top(), at);
+        marked |= log_call(record::CallEvent::Kind::returned, top(), at);
+        m_marks += marked ? 1 : 0;
     } else {
+        m_storage.roll_back(top().began);
         log_call(record::CallEvent::Kind::failed, top(), at, error->text());
         marked = note_error(error);
     }
@@ -210,16 +262,14 @@ bool Profiler::log_call(record::CallEvent::Kind kind, const Frame& frame, record
     if (!m_call_log || !is_contract_frame(frame.kind)) return false;
     const NodeKind place = m_record.node(at.node).kind;
     const bool in_wasm = place == NodeKind::function || place == NodeKind::site;
-    const bool marked = m_call_log->add({.kind = kind,
-                                         .contract = frame.contract,
-                                         .function = frame.function,
-                                         .text = std::string(text),
-                                         .node = in_wasm ? at.node : record::root_node,
-                                         .offset = at.offset,
-                                         .cost_so_far = m_costs.totals()},
-                                        m_marks, frame.arguments.size());
-    m_marks += marked ? 1 : 0;
-    return marked;
+    return m_call_log->add({.kind = kind,
+                            .contract = frame.contract,
+                            .function = frame.function,
+                            .text = std::string(text),
+                            .node = in_wasm ? at.node : record::root_node,
+                            .offset = at.offset,
+                            .cost_so_far = m_costs.totals()},
+                           m_marks, frame.arguments.size());
 }
 
 // Wasm, and the host functions that it calls.
@@ -230,7 +280,8 @@ engine::Placement Profiler::calling(const engine::Instance& instance,
     Frame& frame = top();
     InvocationLog& log = frame.invocation.emplace(instance, arguments, frame.arguments);
     record::Position caller{frame.place.node, frame.place.offset};
-    const uint32_t index = m_invocations++;
+    const uint32_t index = frame.invocation_number = m_invocations++;
+    frame.instance = &instance;
     if (m_alignment != nullptr && m_alignment->invocations.at(index).entry != record::root_node) {
         caller = {log.align(*m_alignment, index, caller, m_record)};
     }
@@ -239,8 +290,18 @@ engine::Placement Profiler::calling(const engine::Instance& instance,
     return placement;
 }
 
+void Profiler::note_stack_use(const Frame& frame) {
+    const wasm::Module& module = frame.instance->module();
+    const auto pointer = module.stack_pointer();
+    if (!pointer) return;
+    const uint64_t initial = module.globals[*pointer].initial.bits[0];
+    uint64_t& used = m_record.codes[m_record.contracts[frame.contract].code].stack_used;
+    used = std::max(used, initial - std::min(initial, frame.instance->global(*pointer).lowest));
+}
+
 void Profiler::returned(engine::Outcome& outcome) {
     Frame& frame = top();
+    note_stack_use(frame);
     frame.place = m_frames[m_frames.size() - 2].place;
     frame.invocation->returned(outcome.trap);
     if (m_observer) m_observer->after_invocation(outcome);
@@ -267,6 +328,11 @@ void Profiler::entering_host(const ImportCall& call) {
         top().place = {m_record.site({top().place.node, top().place.offset}, *twin)};
     }
     top().payer = count_host_call(call.function);
+    m_first_argument.reset();
+    if (!call.arguments.empty() && !val::is_object(call.arguments[0]))
+        m_first_argument = call.arguments[0];
+    if (m_host_calls < record::Record::max_host_calls)
+        m_record.host_calls.push_back({top().payer, top().invocation_number});
     if (++m_host_calls % host_calls_per_progress == 0) keep_going();
     if (m_observer) m_observer->before_host_call(host_call(call));
 }
@@ -290,10 +356,16 @@ void Profiler::left_host(const ImportCall& call, std::optional<engine::Cell> res
 // The host functions that the asset contract calls.
 
 void Profiler::enter(hosts::Text function) {
-    if (top().kind != FrameKind::asset || top().host_depth++ > 0) return;
-    settle();
-    top().payer = count_host_call(view(function));
-    top().culprit.reset();
+    m_function = view(function);
+    if (top().kind == FrameKind::asset && top().host_depth++ == 0) {
+        settle();
+        top().payer = count_host_call(m_function);
+        top().culprit.reset();
+    }
+    m_implied.called(m_function, now());
+    // An upgrade emits a system event.
+    if (m_function == "contract_event" || m_function.starts_with("update_current_contract"))
+        m_call_tree.emit(top().contract, top().payer);
 }
 
 bool Profiler::leave(bool failed) {
@@ -311,21 +383,31 @@ void Profiler::result(uint32_t handle) {
 }
 
 void Profiler::storage(const hosts::StorageUse* use) {
+    if (use->kind == hosts::UseKind::address)
+        return m_implied.asked_about(view(use->key), m_function, now());
     using Use = record::StorageAccess::Kind;
     const auto kind = static_cast<Use>(use->kind);
     if (view(use->area) == "instance" && (kind == Use::write || kind == Use::remove)) {
         top().changed_instance = true;
     }
-    const size_t access = m_storage.add(*use, top().contract, top().payer);
-    if (top().invocation) top().invocation->inputs.uses_key(access);
+    const size_t access =
+        m_storage.add(*use, m_function, top().invocation ? m_first_argument : std::nullopt, now());
+    if (!top().invocation) return;
+    top().invocation->inputs.uses_key(access);
+    if (m_host_calls == m_record.host_calls.size())
+        m_record.host_calls.back().access = static_cast<uint32_t>(access);
 }
 
 void Profiler::finishing(const hosts::Objects* objects) {
-    m_record.storage = m_storage.accesses(m_directory.names());
+    settle();
+    m_transaction.begin_encoding();
+    m_key_uses = m_storage.uses(*objects, m_directory.names());
+    for (const KeyUse& use : m_key_uses) m_record.storage.push_back(use.access);
+    m_implied.read_arguments(*objects);
     m_failures.read_values({m_parsed, m_record, m_directory.names(), *objects}, m_observer);
 }
 
-void Profiler::finish(const Invoked& invoked) {
+FeePayers Profiler::finish(const Invoked& invoked) {
     const Outcome& outcome = invoked.outcome;
     if (outcome.error) {
         if (!m_failures.unwinding()) raise_here();
@@ -339,6 +421,11 @@ void Profiler::finish(const Invoked& invoked) {
     if (m_call_log) m_call_log->add_texts(diagnostics);
     diagnostics.add_emitted(m_record.facts);
     if (outcome.result) m_record.facts.result = show_result(*outcome.result, names);
+    m_call_tree.add_texts(diagnostics, m_directory);
+    describe_entries(m_parsed, outcome, m_directory, m_record);
+    m_transaction.name_decoded_entries();
+    return {find_entry_uses(m_parsed, outcome, m_record, m_key_uses, m_implied),
+            m_call_tree.emitters()};
 }
 
 }  // namespace costprof::soroban::host

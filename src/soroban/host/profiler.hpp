@@ -8,9 +8,12 @@
 
 #include "soroban/host/attribution.hpp"
 #include "soroban/host/call_log.hpp"
+#include "soroban/host/call_tree_log.hpp"
 #include "soroban/host/directory.hpp"
 #include "soroban/host/embedding.hpp"
 #include "soroban/host/failures.hpp"
+#include "soroban/host/fee_placement.hpp"
+#include "soroban/host/fixed_costs.hpp"
 #include "soroban/host/invocation_log.hpp"
 #include "soroban/host/run.hpp"
 #include "soroban/host/storage_log.hpp"
@@ -24,6 +27,7 @@ public:
 
     // From the host: see `hosts::Observer`.
     void begin(const hosts::Meter* meter);
+    void stage(hosts::Stage stage, size_t slot);
     bool push(const hosts::Frame* pushed);
     bool pop(hosts::Ending ending);
     void enter(hosts::Text function);
@@ -36,6 +40,7 @@ public:
 
     // From the engine.
     engine::Machine& machine() override { return m_machine; }
+    Trial* trial() override { return m_trial; }
     void instantiating() override;
     void instantiated(const shim::Module& module, bool succeeded) override;
     void growing() override;
@@ -47,8 +52,8 @@ public:
     void entering_host(const ImportCall& call) override;
     void left_host(const ImportCall& call, std::optional<engine::Cell> result) override;
 
-    /// Completes the record's tree, failures, call log, events and result.
-    void finish(const Invoked& invoked);
+    /// Completes the record's tree, failures, calls, entries, events and result.
+    FeePayers finish(const Invoked& invoked);
 
 private:
     /// One of the host's frames; or, at the bottom, the transaction around them all.
@@ -72,12 +77,21 @@ private:
         /// In an asset contract: how deep host functions are nested.
         uint32_t host_depth = 0;
         bool changed_instance = false;
-        /// Set once its Wasm begins to run.
+        /// The node that stands for entering it, and the budget's CPU and the time before that.
+        record::NodeId entry = record::root_node;
+        uint64_t cpu_before = 0;
+        uint64_t began = 0;
+        /// These are set once its Wasm begins to run.
+        const engine::Instance* instance = nullptr;
+        uint32_t invocation_number = 0;
         std::optional<InvocationLog> invocation;
     };
 
     /// Holds instantiation costs until the host pushes the frame that names the contract.
     struct Instantiation {
+        /// What was charged up to it, which includes any parsing.
+        Reading before;
+        uint64_t cpu_before = 0;
         std::vector<Reading> readings;
         std::optional<size_t> memory_reading;
         std::shared_ptr<const LoadedModule> module;
@@ -97,8 +111,12 @@ private:
 
     Frame& top() { return m_frames.back(); }
     void settle();
-    void close_instantiation(const std::string& name, record::ContractId contract,
-                             std::vector<HeldMemory>& held_memory);
+    void close_unused_instantiation();
+    record::NodeId payer_of(std::string_view cost_type);
+    Moment now() { return {top().contract, top().payer, ++m_time}; }
+    void note_stack_use(const Frame& frame);
+    record::NodeId close_instantiation(const std::string& name, record::ContractId contract,
+                                       std::vector<HeldMemory>& held_memory);
     record::NodeId count_call(record::NodeKind kind, std::string_view name,
                               record::ContractId contract);
     record::NodeId count_host_call(std::string_view function);
@@ -116,6 +134,7 @@ private:
     const chain::Session& m_session;
     chain::Observer* const m_observer;
     const record::Alignment* const m_alignment;
+    Trial* const m_trial;
     record::Record& m_record;
     const record::Cost m_limits;
     const uint64_t m_cpu_per_fuel;
@@ -123,13 +142,22 @@ private:
     CostAttribution m_costs;
     Directory m_directory;
     Failures m_failures;
+    TransactionParts m_transaction;
     StorageLog m_storage;
+    std::vector<KeyUse> m_key_uses;
+    ImpliedUses m_implied;
+    CallTreeLog m_call_tree;
     std::optional<CallLog> m_call_log;
 
     std::vector<Frame> m_frames;
     std::optional<Instantiation> m_instantiation;
     std::optional<RefusedMemory> m_refused;
     std::unordered_map<HostSite, record::NodeId, HostSiteHash> m_host_nodes;
+    /// The host function that was entered last, and the first argument of the last that Wasm
+    /// called.
+    std::string_view m_function;
+    std::optional<engine::Cell> m_first_argument;
+    uint64_t m_time = 0;
     size_t m_marks = 0;
     uint64_t m_host_calls = 0;
     uint32_t m_invocations = 0;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "soroban/host/fees.hpp"
 #include "support/text.hpp"
 
 namespace costprof::soroban::host {
@@ -37,15 +36,10 @@ Largest largest_entries(const ParsedCase& parsed, const Outcome& outcome) {
 }
 
 uint32_t disk_read_bytes(const ParsedCase& parsed) {
-    const size_t read_only = parsed.transaction.resources.read_only.size();
     size_t bytes = 0;
-    for (size_t i = 0; i < parsed.keys.size(); ++i) {
-        const auto& entry = parsed.state.entries[i];
-        const bool restored =
-            i >= read_only && std::ranges::count(parsed.state.restored, i - read_only) > 0;
-        if (entry && (restored || key_kind(parsed.keys[i]) == KeyKind::classic)) {
-            bytes += entry->xdr->size();
-        }
+    for (size_t slot = 0; slot < parsed.keys.size(); ++slot) {
+        const auto& entry = parsed.state.entries[slot];
+        if (entry && parsed.is_on_disk(slot)) bytes += entry->xdr->size();
     }
     return static_cast<uint32_t>(bytes);
 }
@@ -162,16 +156,44 @@ void judge(const ParsedCase& parsed, Invoked& invoked, const hosts::Usage& used,
     fee.reject(outcome, Verdict::insufficient_refundable_fee, "InsufficientRefundableFee");
 }
 
+/// What the network charges: all that was declared, and rent and events if the call is applied.
+FeeParts charged_fee(const ParsedCase& parsed, const Invoked& invoked, hosts::Usage used) {
+    const NetworkConfig& config = parsed.run.config;
+    const uint32_t protocol = parsed.run.ledger.info.protocol;
+    hosts::Usage declared = declared_usage(parsed.transaction);
+    const bool is_applied = invoked.outcome.verdict == Verdict::success;
+    used.instructions = std::min(used.instructions, declared.instructions);
+    used.disk_read_bytes = std::min(used.disk_read_bytes, declared.disk_read_bytes);
+    used.write_bytes = std::min(used.write_bytes, declared.write_bytes);
+    declared.events_bytes = used.events_bytes = is_applied ? used.events_bytes : 0;
+    FeeParts fee = fee_parts(used, config, protocol);
+    fee.rent = is_applied ? invoked.rent_fee : 0;
+    fee.unused = resource_fee(declared, config, protocol) - resource_fee(used, config, protocol);
+    return fee;
+}
+
 }  // namespace
 
-void assess_resources(const ParsedCase& parsed, Invoked& invoked, record::Facts& facts) {
+FeeParts assess_resources(const ParsedCase& parsed, Invoked& invoked, bool pays_as_declared,
+                          record::Facts& facts) {
+    const NetworkConfig& config = parsed.run.config;
     const hosts::Usage used = actual_usage(parsed, invoked);
     const Largest largest = largest_entries(parsed, invoked.outcome);
     facts.resources = resource_table(parsed, invoked.outcome.totals, used, largest);
-    facts.fee_unit = "stroops";
-    facts.fee = fee_parts(used, parsed.run.config, parsed.run.ledger.info.protocol);
-    facts.fee.push_back({"rent", static_cast<uint64_t>(invoked.rent_fee)});
     if (invoked.outcome.verdict != Verdict::entry_archived) judge(parsed, invoked, used, largest);
+
+    FeeParts fee = fee_parts(used, config, parsed.run.ledger.info.protocol);
+    fee.rent = invoked.rent_fee;
+    if (pays_as_declared) fee = charged_fee(parsed, invoked, used);
+    facts.fee_unit = "stroops";
+    facts.fee = fee.titled();
+    if (fee.rent != 0) {
+        facts.rent_rate = {static_cast<uint64_t>(invoked.rent_per_kb),
+                           static_cast<uint64_t>(config.persistent_rent_rate_denominator),
+                           static_cast<uint64_t>(config.temp_rent_rate_denominator),
+                           static_cast<uint64_t>(config.soroban_state_size_bytes)};
+    }
+    return fee;
 }
 
 }  // namespace costprof::soroban::host

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "soroban/host/entry_table.hpp"
 #include "soroban/host/host_scope.hpp"
 #include "soroban/host/profiler.hpp"
 #include "soroban/host/resources.hpp"
@@ -32,6 +33,7 @@ hosts::Observer observer_of(host::Profiler& profiler) {
     using host::Profiler;
     return {.context = &profiler,
             .begin = HostCallback<&Profiler::begin>::call,
+            .stage = HostCallback<&Profiler::stage>::call,
             .push = HostCallback<&Profiler::push>::call,
             .pop = HostCallback<&Profiler::pop>::call,
             .enter = HostCallback<&Profiler::enter>::call,
@@ -55,19 +57,23 @@ std::string call_title(const Transaction& transaction, const record::Record& rec
     return name + "." + transaction.function;
 }
 
-host::Invoked invoke_counted(const host::ParsedCase& parsed, const Names& names,
-                             const ProfileOptions& options, const chain::Session& session,
-                             record::Record& record) {
+std::pair<host::Invoked, host::FeePayers> invoke_counted(const host::ParsedCase& parsed,
+                                                         const Names& names,
+                                                         const ProfileOptions& options,
+                                                         const chain::Session& session,
+                                                         record::Record& record) {
     if (!parsed.state.archived.empty()) {
         record.failure = host::archived_failure(parsed.state.archived);
-        return host::invoke(parsed, session.stop);
+        host::Invoked invoked = host::invoke(parsed, session.stop);
+        host::describe_entries(parsed, invoked.outcome, {parsed.run.ledger, names, record}, record);
+        return {std::move(invoked), {}};
     }
     if (options.alignment != nullptr) record = options.alignment->twins;
     host::Profiler profiler(parsed, names, options, session, record);
     const hosts::Observer observer = observer_of(profiler);
     host::Invoked invoked = host::invoke(parsed, session.stop, &observer, &profiler);
-    profiler.finish(invoked);
-    return invoked;
+    host::FeePayers payers = profiler.finish(invoked);
+    return {std::move(invoked), std::move(payers)};
 }
 
 }  // namespace
@@ -92,7 +98,7 @@ Outcome profile_case(const Case& run, const Names& names, const ProfileOptions& 
                      const chain::Session& session, record::Record& record) {
     require_linked(run.ledger.info.protocol);
     const host::ParsedCase parsed(run);
-    host::Invoked invoked = invoke_counted(parsed, names, options, session, record);
+    auto [invoked, payers] = invoke_counted(parsed, names, options, session, record);
     record.against_limits = record.totals;
     record::Facts& facts = record.facts;
     facts.platform = record::Platform::soroban;
@@ -100,7 +106,9 @@ Outcome profile_case(const Case& run, const Names& names, const ProfileOptions& 
     facts.limits = parsed.limits();
     facts.schedule = fmt::format("protocol {}", run.ledger.info.protocol);
     facts.cost_settings = cost_settings_digest(run.config);
-    host::assess_resources(parsed, invoked, facts);
+    const host::FeeParts fee =
+        host::assess_resources(parsed, invoked, options.pays_as_declared, facts);
+    host::place_fee(parsed, invoked, fee, payers, record);
     return std::move(invoked.outcome);
 }
 

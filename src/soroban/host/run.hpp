@@ -6,6 +6,7 @@
 #include "chain/session.hpp"
 #include "record/alignment.hpp"
 #include "soroban/host/outcome.hpp"
+#include "soroban/host/trial.hpp"
 #include "soroban/ledger/case.hpp"
 #include "soroban/spec/names.hpp"
 
@@ -22,6 +23,10 @@ struct ProfileOptions {
     bool trace = false;
     chain::Observer* observer = nullptr;
     const record::Alignment* alignment = nullptr;
+    /// Whether the fee is what the network charges for this very transaction, not the least that
+    /// the call needs.
+    bool pays_as_declared = false;
+    host::Trial* trial = nullptr;
 };
 
 /// Runs and counts. The record is whole: tree, failure, result, events, resources and fee.

@@ -30,6 +30,17 @@ bool runs_as_declared(const Replay& request, const ReplayInput& input) {
     return input.transaction.simulated && !request.resimulate;
 }
 
+/// Only a network's simulation sets a fee, and only then are the declarations checked.
+bool is_judged(const Replay& request, const ReplayInput& input) {
+    return runs_as_declared(request, input) && input.transaction.resources.resource_fee > 0;
+}
+
+/// Whether the user asked for another run than the one that the network made.
+bool is_altered(const Replay& request, const ReplayInput& input) {
+    return input.has_other_code || request.resimulate || request.options.max_instructions ||
+           request.options.max_memory;
+}
+
 Case declared_case(const ReplayInput& input) {
     const Transaction& transaction = input.transaction;
     const LedgerState& state = input.state;
@@ -101,11 +112,8 @@ private:
 
         const Transaction& transaction = m_input->transaction;
         facts.default_ceiling = !transaction.simulated && !m_request.options.max_instructions;
-        // Only a network's simulation sets a fee, and only then are the declarations checked.
-        const bool is_judged =
-            runs_as_declared(m_request, *m_input) && transaction.resources.resource_fee > 0;
         Verdict verdict = outcome.verdict;
-        if (outcome.rejection && is_judged) {
+        if (outcome.rejection && is_judged(m_request, *m_input)) {
             record.failure = outcome.rejection;
             facts.result.reset();
         } else if (outcome.result) {
@@ -114,13 +122,6 @@ private:
         if (m_input->receipt)
             compare_with_network(record, *m_input->receipt, receipt_of(outcome, verdict));
         add_advice(record, outcome);
-    }
-
-    /// Whether the user asked for another run than the one that the network made.
-    [[nodiscard]] bool is_altered() const {
-        const scenario::Options& options = m_request.options;
-        return m_input->has_other_code || m_request.resimulate || options.max_instructions ||
-               options.max_memory;
     }
 
     void compare_with_network(record::Record& record, const Receipt& network,
@@ -132,7 +133,7 @@ private:
                                 .outcome = describe_receipt(network),
                                 .reproduced = !difference,
                                 .metrics = network.metrics};
-        if (difference && is_altered()) {
+        if (difference && is_altered(m_request, *m_input)) {
             record.facts.notes.push_back("with your changes it ends otherwise: " + *difference);
         } else if (difference) {
             record.facts.warnings.push_back(
@@ -142,7 +143,8 @@ private:
             record.facts.notes.emplace_back(
                 "the server keeps no diagnostic events, so only the kind of failure could be "
                 "compared, not its cause");
-        } else if (network.metrics && network.metrics != record.totals && !is_altered()) {
+        } else if (network.metrics && network.metrics != record.totals &&
+                   !is_altered(m_request, *m_input)) {
             record.facts.warnings.emplace_back(
                 "the outcome is the network's but the cost is not, so the state, the settings or "
                 "the protocol differ, and the call may have taken another path");
@@ -186,6 +188,7 @@ chain::ProfiledCall replay(const Replay& request, const chain::Session& session)
     ReplayInput input = load_replay_input(request, session);
     SimulatedCase simulated = runs_as_declared(request, input) ? SimulatedCase{declared_case(input)}
                                                                : simulated_case(request, input);
+    simulated.pays_as_declared = is_judged(request, input) && !is_altered(request, input);
     if (!request.options.soroban.save_case.empty()) {
         save_case(simulated.made, request.options.soroban.save_case);
     }

@@ -30,6 +30,8 @@ struct SimulatedCase {
     /// Where a signature was stood in for.
     std::vector<std::string> notes;
     bool replaced_auth = false;
+    /// As in `ProfileOptions`.
+    bool pays_as_declared = false;
 };
 
 /// `names` has the keys that can sign. The state does not take the call's changes.

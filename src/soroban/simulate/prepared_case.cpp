@@ -46,8 +46,9 @@ PreparedCase::Profiled PreparedCase::count(const SimulatedCase& run, const Names
     // profile.
     if (session.stopped()) session.stop = StopToken::after(std::chrono::milliseconds(100));
     Profiled profiled;
-    profiled.outcome = profile_case(run.made, names, {m_trace, options.observer, options.alignment},
-                                    session, profiled.record);
+    profiled.outcome = profile_case(
+        run.made, names, {m_trace, options.observer, options.alignment, run.pays_as_declared},
+        session, profiled.record);
     std::ranges::copy(run.notes, std::back_inserter(profiled.record.facts.notes));
     return profiled;
 }

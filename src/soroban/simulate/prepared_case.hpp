@@ -32,6 +32,9 @@ public:
                                      const chain::Session& session) const final;
     [[nodiscard]] record::Cost raised_limits(const record::Cost& exhausted) const final;
 
+    [[nodiscard]] const Case& made() const { return m_prepared.made; }
+    [[nodiscard]] const Names& names() const { return m_names; }
+
 protected:
     /// Adds what only the maker of the call knows. The record already has the notes on signing.
     virtual void annotate(Profiled& /*profiled*/, bool /*ran_as_prepared*/) const {}

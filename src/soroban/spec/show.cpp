@@ -1,5 +1,8 @@
 #include "soroban/spec/show.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "soroban/xdr/strkey.hpp"
 #include "support/text.hpp"
 
@@ -17,6 +20,26 @@ bool is_enum_case(const std::vector<Value>& items) {
     return !name.empty() && name[0] >= 'A' && name[0] <= 'Z' && (has_lower || !more_symbols);
 }
 
+/// The declared type if the spec defines it, else the only struct with just the value's fields.
+const std::pair<const std::string, UserType>* named_type(const Spec* spec, const Value& value,
+                                                         const SpecType* type) {
+    if (spec == nullptr) return nullptr;
+    if (type != nullptr && type->kind != "val") {
+        const auto known = spec->types.find(type->name);
+        return known == spec->types.end() ? nullptr : &*known;
+    }
+    if (value.kind != Value::Kind::map || value.items.empty()) return nullptr;
+    const auto fits = [&](const auto& named) {
+        const std::vector<SpecField>& fields = named.second.fields;
+        return 2 * fields.size() == value.items.size() &&
+               std::ranges::all_of(fields, [&](const SpecField& field) {
+                   return value.field(field.name) != nullptr;
+               });
+    };
+    if (std::ranges::count_if(spec->types, fits) != 1) return nullptr;
+    return &*std::ranges::find_if(spec->types, fits);
+}
+
 // Values nest no deeper than XDR lets them.
 // NOLINTBEGIN(misc-no-recursion)
 class ValuePrinter {
@@ -24,8 +47,10 @@ public:
     ValuePrinter(const Names& names, size_t max_length, bool shortens_addresses = true)
         : m_names(names), m_limit(max_length), m_shortens_addresses(shortens_addresses) {}
 
-    std::string print(const Value& value) && {
-        write(value);
+    std::string print(const Value& value, const Spec* spec = nullptr,
+                      const SpecType* type = nullptr) && {
+        m_spec = spec;
+        write(value, type);
         if (m_text.size() > m_limit) {
             size_t end = m_limit;
             while (end > 0 && (m_text[end] & 0xc0) == 0x80) {
@@ -37,15 +62,58 @@ public:
     }
 
 private:
-    void write(const Value& value) {
+    /// Gives the type of an item by its index, or null.
+    using ItemTypes = std::function<const SpecType*(size_t)>;
+
+    static ItemTypes listed_types(const std::vector<SpecType>& types, size_t first = 0) {
+        return [&types, first](size_t index) {
+            return types.empty() ? nullptr : &types[(index - first) % types.size()];
+        };
+    }
+
+    void write(const Value& value, const SpecType* type) {
+        if (type != nullptr && (type->kind == "option" || type->kind == "result")) {
+            if (type->kind == "result" || value.kind != Value::Kind::nothing)
+                return write(value, type->parts.data());
+            m_text += "None";
+        } else if (const auto* named = named_type(m_spec, value, type)) {
+            write_named(value, named->first, named->second);
+        } else {
+            static const std::vector<SpecType> unknown;
+            write_plain(value, listed_types(type != nullptr ? type->parts : unknown));
+        }
+    }
+
+    void write_plain(const Value& value, const ItemTypes& types) {
         if (value.kind == Value::Kind::vector) {
-            write_vector(value.items);
+            write_vector(value.items, types);
         } else if (value.kind == Value::Kind::map || value.kind == Value::Kind::instance) {
             m_text += value.kind == Value::Kind::instance ? "instance " : "";
-            write_map(value.items);
+            write_map(value.items, types);
         } else {
             m_text += scalar(value);
         }
+    }
+
+    void write_named(const Value& value, const std::string& name, const UserType& type) {
+        for (const SpecCase& one : type.cases) {
+            if (type.kind == UserType::Kind::integer_enum &&
+                value.text == std::to_string(one.number)) {
+                m_text += one.name;
+                return;
+            }
+            if (!value.items.empty() && value.items[0].is_symbol(one.name))
+                return write_plain(value, listed_types(one.values, 1));
+        }
+        const bool is_map = value.kind == Value::Kind::map;
+        if (is_map) m_text += name + " ";
+        write_plain(value, [&](size_t index) -> const SpecType* {
+            if (is_map && index % 2 == 0) return nullptr;
+            const auto field = std::ranges::find(
+                type.fields, is_map ? value.items[index - 1].text : std::to_string(index),
+                &SpecField::name);
+            return field == type.fields.end() ? nullptr : &field->type;
+        });
     }
 
     [[nodiscard]] std::string scalar(const Value& value) const {
@@ -71,39 +139,40 @@ private:
         }
     }
 
-    void write_vector(const std::vector<Value>& items) {
+    void write_vector(const std::vector<Value>& items, const ItemTypes& types) {
         if (!is_enum_case(items)) {
-            write_items(items, 0, "[", "]");
+            write_items(items, types, 0, "[", "]");
             return;
         }
-        write(items[0]);
+        write(items[0], nullptr);
         if (items.size() > 1) {
-            write_items(items, 1, "(", ")");
+            write_items(items, types, 1, "(", ")");
         }
     }
 
-    void write_items(const std::vector<Value>& items, size_t first, const char* open,
-                     const char* close) {
+    void write_items(const std::vector<Value>& items, const ItemTypes& types, size_t first,
+                     const char* open, const char* close) {
         m_text += open;
         for (size_t index = first; index < items.size() && m_text.size() <= m_limit; ++index) {
             m_text += index == first ? "" : ", ";
-            write(items[index]);
+            write(items[index], types(index));
         }
         m_text += close;
     }
 
-    void write_map(const std::vector<Value>& entries) {
+    void write_map(const std::vector<Value>& entries, const ItemTypes& types) {
         m_text += '{';
         for (size_t index = 0; index < entries.size() && m_text.size() <= m_limit; index += 2) {
             m_text += index == 0 ? "" : ", ";
-            write(entries[index]);
+            write(entries[index], types(index));
             m_text += ": ";
-            write(entries[index + 1]);
+            write(entries[index + 1], types(index + 1));
         }
         m_text += '}';
     }
 
     const Names& m_names;
+    const Spec* m_spec = nullptr;
     size_t m_limit;
     bool m_shortens_addresses;
     std::string m_text;
@@ -118,6 +187,12 @@ std::string show_value(ByteView value, const Names& names, size_t max_length) {
 
 std::string show_value(const Value& value, const Names& names, size_t max_length) {
     return ValuePrinter(names, max_length).print(value);
+}
+
+std::string show_typed(const Value& value, const SpecType* type, const Spec& spec,
+                       const Names& names) {
+    constexpr size_t max_length = 600;
+    return ValuePrinter(names, max_length).print(value, &spec, type);
 }
 
 std::string show_result(ByteView value, const Names& names) {

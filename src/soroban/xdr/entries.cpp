@@ -29,6 +29,18 @@ InstanceExecutable entry_executable(ByteView entry) {
             from_rust(found.reference)};
 }
 
+std::map<Bytes, Bytes> instance_storage(ByteView entry) {
+    const auto items = ask_bridge([&] { return formats::instance_storage(to_rust(entry)); });
+    std::map<Bytes, Bytes> storage;
+    for (size_t key = 0; key < items.size(); key += 2)
+        storage.emplace(from_rust(items[key].xdr), from_rust(items[key + 1].xdr));
+    return storage;
+}
+
+int64_t classic_balance(ByteView entry) {
+    return ask_bridge([&] { return formats::classic_balance(to_rust(entry)); });
+}
+
 Bytes entry_from_parts(uint32_t last_modified, ByteView data, ByteView extension) {
     return ask_for_xdr([&] {
         return formats::entry_from_parts(last_modified, to_rust(data), to_rust(extension));
@@ -50,6 +62,12 @@ Bytes trustline_entry(ByteView key) {
 
 Bytes with_executable(ByteView instance, const Hash& code_hash) {
     return ask_for_xdr([&] { return formats::with_executable(to_rust(instance), code_hash); });
+}
+
+Bytes without_instance_keys(ByteView instance, const std::vector<Bytes>& keys) {
+    return ask_for_xdr([&] {
+        return formats::without_instance_keys(to_rust(instance), slice_of(to_rust_list(keys)));
+    });
 }
 
 Bytes with_signer(ByteView account, const Hash& public_key) {

@@ -2,6 +2,7 @@
 
 // `LedgerEntry`s in XDR.
 
+#include <map>
 #include <string>
 
 #include "soroban/xdr/hash.hpp"
@@ -29,6 +30,11 @@ Bytes entry_code(ByteView entry);
 Value entry_value(ByteView entry);
 InstanceExecutable entry_executable(ByteView entry);
 
+/// An instance's keys and values, as `ScVal`s in XDR.
+std::map<Bytes, Bytes> instance_storage(ByteView entry);
+/// Of an account or a trustline; else 0.
+int64_t classic_balance(ByteView entry);
+
 /// From a `LedgerEntryData` and a `LedgerEntryExt`, which may be empty.
 Bytes entry_from_parts(uint32_t last_modified, ByteView data, ByteView extension);
 /// An instance that runs that code. It keeps the storage of `old_entry`, which may be empty.
@@ -38,6 +44,7 @@ Bytes account_entry(const std::string& account, int64_t balance);
 Bytes trustline_entry(ByteView key);
 
 Bytes with_executable(ByteView instance, const Hash& code_hash);
+Bytes without_instance_keys(ByteView instance, const std::vector<Bytes>& keys);
 /// The account with one more signer, whose weight is enough alone. If the list of signers is full,
 /// the new one replaces the last.
 Bytes with_signer(ByteView account, const Hash& public_key);

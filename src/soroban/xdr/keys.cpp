@@ -36,6 +36,13 @@ Bytes account_key(const std::string& account) {
     return ask_for_xdr([&] { return formats::account_key(account); });
 }
 
+Bytes data_key(const std::string& contract, ByteView key, bool is_persistent) {
+    Bytes whole = data_key_prefix(contract);
+    whole.insert(whole.end(), key.begin(), key.end());
+    whole.insert(whole.end(), {0, 0, 0, static_cast<uint8_t>(is_persistent)});
+    return whole;
+}
+
 Bytes data_key_prefix(const std::string& contract) {
     return ask_for_xdr([&] { return formats::data_key_prefix(contract); });
 }

@@ -31,6 +31,8 @@ bool is_nonce(ByteView key);
 Bytes code_key(const Hash& code_hash);
 Bytes instance_key(const std::string& contract);
 Bytes account_key(const std::string& account);
+/// `key` is an `ScVal`.
+Bytes data_key(const std::string& contract, ByteView key, bool is_persistent);
 /// What the keys of all of a contract's data start with.
 Bytes data_key_prefix(const std::string& contract);
 

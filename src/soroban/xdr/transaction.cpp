@@ -55,7 +55,8 @@ Transaction read_transaction(ByteView envelope) {
             .operation = static_cast<OperationKind>(read.operation),
             .contract = std::string(read.contract),
             .function = std::string(read.function),
-            .size_bytes = read.size_bytes};
+            .size_bytes = read.size_bytes,
+            .signature_bytes = read.signature_bytes};
 }
 
 Bytes rewrite_transaction(ByteView envelope, const std::vector<Bytes>& auth,

@@ -45,6 +45,8 @@ struct Transaction {
     std::string function;
     /// The size that fees and limits count, which leaves out a fee bump.
     uint32_t size_bytes = 0;
+    /// Of the envelope's own signatures, not those in `auth`.
+    uint32_t signature_bytes = 0;
 };
 
 /// Throws `InputError` unless it is a `TransactionEnvelope` of any kind.

@@ -101,6 +101,7 @@ pub mod ffi {
         contract: String,
         function: String,
         size_bytes: u32,
+        signature_bytes: u32,
     }
 
     #[derive(Default)]
@@ -211,6 +212,9 @@ pub mod ffi {
         fn entry_executable(entry: &[u8]) -> Result<Executable>;
         fn entry_from_parts(last_modified: u32, data: &[u8], ext: &[u8]) -> Result<Vec<u8>>;
         fn with_executable(entry: &[u8], code_hash: &[u8; 32]) -> Result<Vec<u8>>;
+        fn instance_storage(entry: &[u8]) -> Result<Vec<Encoded>>;
+        fn without_instance_keys(entry: &[u8], keys: &[Encoded]) -> Result<Vec<u8>>;
+        fn classic_balance(entry: &[u8]) -> Result<i64>;
         fn instance_entry(contract: &str, code_hash: &[u8; 32], old: &[u8]) -> Result<Vec<u8>>;
         fn account_entry(address: &str, balance: i64) -> Result<Vec<u8>>;
         fn trustline_entry(key: &[u8]) -> Result<Vec<u8>>;

@@ -2,14 +2,15 @@
 
 use stellar_xdr::{
     AccountEntry, ContractDataDurability, ContractDataEntry, ContractExecutable, ExtensionPoint,
-    Hash, LedgerEntry, LedgerEntryData, LedgerEntryExt, LedgerKey, ScContractInstance, ScVal,
-    Signer, SignerKey, Thresholds, TrustLineEntry, TrustLineEntryExt, Uint256, MAX_SIGNERS,
+    Hash, LedgerEntry, LedgerEntryData, LedgerEntryExt, LedgerKey, ScContractInstance, ScMap,
+    ScVal, Signer, SignerKey, Thresholds, TrustLineEntry, TrustLineEntryExt, Uint256, VecM,
+    MAX_SIGNERS,
 };
 
-use super::boundary::ffi::{Executable, ExecutableKind, Value};
+use super::boundary::ffi::{Encoded, Executable, ExecutableKind, Value};
 use super::keys::persistent_key;
 use super::value::value_of;
-use super::xdr::{read, write};
+use super::xdr::{read, read_each, write, write_each};
 use crate::guard::Result;
 
 fn new_entry(data: LedgerEntryData) -> Result<Vec<u8>> {
@@ -89,6 +90,34 @@ pub fn with_executable(entry: &[u8], code_hash: &[u8; 32]) -> Result<Vec<u8>> {
     let instance = instance_in(&mut entry).ok_or("the entry holds no contract instance")?;
     instance.executable = ContractExecutable::Wasm(Hash(*code_hash));
     write(&entry)
+}
+
+/// Keys and values alternate.
+pub fn instance_storage(entry: &[u8]) -> Result<Vec<Encoded>> {
+    let storage = instance_in(&mut read(entry)?).and_then(|instance| instance.storage.take());
+    let items = storage.map_or(Vec::new(), |map| map.0.into());
+    write_each(&Vec::from_iter(
+        items.into_iter().flat_map(|item| [item.key, item.val]),
+    ))
+}
+
+pub fn without_instance_keys(entry: &[u8], keys: &[Encoded]) -> Result<Vec<u8>> {
+    let keys: VecM<ScVal> = read_each(keys)?;
+    let mut entry = read(entry)?;
+    if let Some(storage) = instance_in(&mut entry).and_then(|instance| instance.storage.as_mut()) {
+        let mut items = storage.to_vec();
+        items.retain(|item| !keys.contains(&item.key));
+        *storage = ScMap(items.try_into()?);
+    }
+    write(&entry)
+}
+
+pub fn classic_balance(entry: &[u8]) -> Result<i64> {
+    Ok(match read::<LedgerEntry>(entry)?.data {
+        LedgerEntryData::Account(account) => account.balance,
+        LedgerEntryData::Trustline(line) => line.balance,
+        _ => 0,
+    })
 }
 
 pub fn instance_entry(contract: &str, code_hash: &[u8; 32], old_entry: &[u8]) -> Result<Vec<u8>> {

@@ -125,6 +125,7 @@ pub fn read_transaction(xdr: &[u8]) -> Result<Transaction> {
         contract,
         function,
         size_bytes: size.try_into()?,
+        signature_bytes: write(&signed.signatures)?.len().try_into()?,
     })
 }
 

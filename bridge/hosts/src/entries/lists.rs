@@ -10,7 +10,7 @@ use super::{
     },
     protocol::{Invocation, Invoked},
 };
-use crate::abi::{view, Slot};
+use crate::abi::{view, Slot, Stage};
 
 fn lifetime(slot: &Slot) -> Result<Vec<u8>, HostError> {
     if !slot.has_lifetime {
@@ -25,28 +25,31 @@ fn lifetime(slot: &Slot) -> Result<Vec<u8>, HostError> {
 }
 
 pub fn invoke(call: Invocation) -> Invoked {
-    let request = call.request;
-    let existing = || {
-        view(&request.slots)
-            .iter()
-            .filter(|slot| slot.entry().is_some())
-    };
-    let entries: Vec<_> = existing().filter_map(Slot::entry).collect();
-    let lifetimes = existing().map(lifetime).collect::<Result<Vec<_>, _>>()?;
-    let lifetimes: Vec<_> = lifetimes.iter().map(Vec::as_slice).collect();
-    let auth: Vec<_> = view(&request.auth).iter().map(view).collect();
+    let (request, inputs) = (call.request, call.inputs);
+    let mut existing = Vec::new();
+    for (index, slot) in view(&request.slots).iter().enumerate() {
+        if let Some(entry) = slot.entry() {
+            existing.push((index, entry, lifetime(slot)?));
+        }
+    }
+    let (entries, lifetimes): (Vec<_>, Vec<_>) = existing
+        .iter()
+        .map(|(index, entry, ttl)| (inputs.entry(*index, entry), inputs.entry(*index, ttl)))
+        .unzip();
+    let auth = view(&request.auth).iter();
+    let auth = Vec::from_iter(auth.map(|entry| inputs.of(Stage::Authorisation, view(entry))));
     invoke_host_function(
         call.budget,
         true,
-        view(&request.host_function),
-        view(&request.resources),
+        inputs.of(Stage::Arguments, view(&request.host_function)),
+        inputs.of(Stage::Footprint, view(&request.resources)),
         view(&request.restored),
-        view(&request.source_account),
+        inputs.of(Stage::Authorisation, view(&request.source_account)),
         auth.into_iter(),
         call.ledger,
         entries.into_iter(),
         lifetimes.into_iter(),
-        &request.prng_seed[..],
+        inputs.of(Stage::Invoke, &request.prng_seed),
         call.diagnostics,
         call.hook,
         Some(call.modules),

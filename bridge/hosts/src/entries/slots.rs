@@ -9,7 +9,7 @@ use super::{
     },
     protocol::{code_hash, Invocation, Invoked},
 };
-use crate::abi::{view, Slot};
+use crate::abi::{view, Slot, Stage};
 
 fn lifetime(slot: &Slot, budget: &Budget) -> Result<Option<TtlLedgerEntryMeta>, HostError> {
     let Some(entry) = slot.entry().filter(|_| slot.has_lifetime) else {
@@ -27,21 +27,25 @@ fn lifetime(slot: &Slot, budget: &Budget) -> Result<Option<TtlLedgerEntryMeta>, 
 }
 
 pub fn invoke(call: Invocation) -> Invoked {
-    let request = call.request;
-    let slots = view(&request.slots).iter();
-    let slots = slots.map(|slot| Ok((slot.entry(), lifetime(slot, call.budget)?)));
+    let (request, inputs) = (call.request, call.inputs);
+    let slots = view(&request.slots).iter().enumerate();
+    let slots = slots.map(|(index, slot)| {
+        let entry = slot.entry().map(|entry| inputs.entry(index, entry));
+        Ok((entry, lifetime(slot, call.budget)?))
+    });
+    let auth = view(&request.auth).iter();
     let slots = slots.collect::<Result<Vec<_>, HostError>>()?;
     invoke_host_function(
         call.budget,
         true,
-        view(&request.host_function),
-        view(&request.resources),
+        inputs.of(Stage::Arguments, view(&request.host_function)),
+        inputs.of(Stage::Footprint, view(&request.resources)),
         view(&request.restored),
-        view(&request.source_account),
-        view(&request.auth).iter().map(view),
+        inputs.of(Stage::Authorisation, view(&request.source_account)),
+        auth.map(|entry| inputs.of(Stage::Authorisation, view(entry))),
         call.ledger,
         slots.into_iter(),
-        &request.prng_seed[..],
+        inputs.of(Stage::Invoke, &request.prng_seed),
         call.diagnostics,
         call.hook,
         Some(call.modules),

@@ -8,7 +8,10 @@ mod trace;
 
 use super::{entries, host};
 use crate::{
-    abi::{self, view, Change, Diagnostic, DiagnosticKind, Ending, Observer, Reply, Request, Xdr},
+    abi::{
+        self, view, Change, Diagnostic, DiagnosticKind, Ending, Observer, Rent, Reply, Request, Xdr,
+    },
+    inputs::Inputs,
     Done, Protocol, Refusable,
 };
 use host::{
@@ -33,6 +36,7 @@ pub struct Invocation<'a> {
     pub budget: &'a Budget,
     pub ledger: LedgerInfo,
     pub modules: ModuleCache,
+    pub inputs: Inputs<'a>,
     pub hook: Option<TraceHook>,
     pub diagnostics: &'a mut Vec<DiagnosticEvent>,
 }
@@ -69,7 +73,7 @@ fn ledger_info(ledger: &abi::LedgerInfo) -> LedgerInfo {
     }
 }
 
-fn change(change: &LedgerEntryChange) -> Change {
+fn change((change, rent): (&LedgerEntryChange, Rent)) -> Change {
     let lifetime = change.ttl_change.as_ref();
     Change {
         key: change.encoded_key[..].into(),
@@ -81,6 +85,7 @@ fn change(change: &LedgerEntryChange) -> Change {
         read_only: change.read_only,
         old_live_until: lifetime.map_or(0, |ttl| ttl.old_live_until_ledger),
         new_live_until: lifetime.map_or(0, |ttl| ttl.new_live_until_ledger),
+        rent,
     }
 }
 
@@ -120,6 +125,7 @@ fn invoke(request: &Request, observer: Option<&Observer>, done: Done) -> Refusab
             budget: &budget,
             ledger: ledger_info(&request.ledger),
             modules,
+            inputs: Inputs(observer),
             hook: tracer.clone().map(trace::Tracer::hook),
             diagnostics: &mut events,
         })
@@ -145,6 +151,7 @@ fn invoke(request: &Request, observer: Option<&Observer>, done: Done) -> Refusab
         totals: meter::totals(&budget),
         diagnostics: diagnostics[..].into(),
         marks: marks[..].into(),
+        rent_per_kb: fees::rent_config(&request.rent).fee_per_rent_1kb,
         ..Reply::default()
     };
     finish(request, &invoked, reply, done);
@@ -157,12 +164,13 @@ fn finish(request: &Request, invoked: &Invoked, reply: Reply, done: Done) {
         .and_then(|run| Ok((run, run.encoded_invoke_result.as_ref()?)))
     {
         Ok((run, result)) => {
-            let changes: Vec<_> = run.ledger_changes.iter().map(change).collect();
+            let rents = fees::rents(&run.ledger_changes, request);
+            let changes: Vec<_> = run.ledger_changes.iter().zip(rents).map(change).collect();
             done(&Reply {
                 result: result[..].into(),
                 events: slices(&run.encoded_contract_events)[..].into(),
                 changes: changes[..].into(),
-                rent_fee: fees::rent(&run.ledger_changes, &request.rent, request.ledger.sequence),
+                rent_fee: changes.iter().map(|change| change.rent.fee).sum(),
                 ..reply
             });
         }

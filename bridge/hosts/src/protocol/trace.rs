@@ -165,6 +165,10 @@ fn storage_function(function: &str) -> Option<(UseKind, Area)> {
         "extend_current_contract_instance_and_code_ttl" => {
             (UseKind::Extend, Area::OwnInstanceAndCode)
         }
+        "require_auth"
+        | "require_auth_for_args"
+        | "delegate_account_auth"
+        | "get_address_executable" => (UseKind::Address, Area::Given("")),
         _ => return None,
     })
 }
@@ -192,8 +196,16 @@ fn storage(
     let xdr = key
         .as_ref()
         .and_then(|key| object(host, key)?.to_xdr(Limits::none()).ok());
+    let ledgers = |from_end: usize| text::parse_u32(&argument(args.len().saturating_sub(from_end)));
+    let (threshold, extend_to) = match kind {
+        UseKind::Extend if function.ends_with("_v2") => (u32::MAX, ledgers(3)?),
+        UseKind::Extend => (ledgers(2)?, ledgers(1)?),
+        _ => (0, 0),
+    };
     let used = StorageUse {
         kind,
+        threshold,
+        extend_to,
         area: Text::of(area),
         key: xdr.as_deref().unwrap_or_default().into(),
         key_text: key.map(|key| Text::of(key.text)).unwrap_or_default(),

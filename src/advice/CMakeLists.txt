@@ -1,0 +1,1 @@
+costprof_library(advice USES costprof_profile costprof_soroban_simulate)

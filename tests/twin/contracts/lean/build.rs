@@ -1,0 +1,3 @@
+fn main() {
+    println!("cargo:rustc-link-arg=-zstack-size=32768");
+}
