@@ -56,7 +56,7 @@ uint64_t padding_in(const wasm::Module& module) {
 }  // namespace
 
 void advise_on_build(Adviser& adviser) {
-    constexpr uint64_t notable_padding = 1'000;
+    constexpr uint64_t notable_padding = 200;
     std::vector<std::string> unchecked;
     std::vector<std::string> debug;
     std::vector<std::string> padded;

@@ -208,7 +208,6 @@ void advise_on_rewrites(Adviser& adviser) {
 
 void advise_on_lifetimes(Adviser& adviser) {
     constexpr uint32_t advised_days = 30;
-    constexpr size_t most_titles = 2;
     const record::Record& record = adviser.record();
     std::vector<LongLifetime> candidates = long_lifetimes(adviser);
     keep_most_promising(candidates);
@@ -220,12 +219,14 @@ void advise_on_lifetimes(Adviser& adviser) {
         }
         adviser.offer(
             "long-lifetime",
-            fmt::format("This call pays rent for {} days ahead, for {}. Unless that is needed, "
-                        "extend to {} days ({} ledgers).\n"
-                        "What stays in use pays the rest later. A persistent entry that expires "
-                        "can be restored; a temporary one is lost.",
-                        found.ttl / ledgers_a_day, first_few(found.titles, most_titles),
-                        advised_days, with_commas(uint64_t{advised_days} * ledgers_a_day)),
+            fmt::format(
+                "This call pays rent for {} days ahead, for {}. Unless that is needed, "
+                "extend to {} days ({} ledgers).\n"
+                "What stays in use pays the rest later. A persistent entry that expires "
+                "can be restored; a temporary one is lost.",
+                found.ttl / ledgers_a_day,
+                found.titles.size() == 2 ? join(found.titles, " and ") : first_few(found.titles, 1),
+                advised_days, with_commas(uint64_t{advised_days} * ledgers_a_day)),
             adviser.measure(trial, nullptr, Keeps::all_but_lifetimes), found.line);
     }
 }

@@ -123,20 +123,24 @@ Built finish_module(const Package& package, Bytes compiled, const fs::path& file
 std::optional<std::string> write_twin(const Request& request, const Project& project,
                                       const Package& package, const Toolchain& toolchain,
                                       ByteView module, const fs::path& module_file) {
-    // An older twin could pass for this build's, if only a panic's message has changed.
     const fs::path file = symbols::twin_path(module_file);
+    std::optional<std::string> problem;
+    try {
+        if (request.twin) {
+            const auto twin =
+                wasm::read_module_file(compile_twin(request, project, package, toolchain));
+            update_file(file,
+                        as_text(symbols::encode_twin(symbols::with_pruned_dwarf(*twin), module)));
+            return std::nullopt;
+        }
+    } catch (const InputError& error) {
+        problem = fmt::format("{} has no debug twin: {}. Pass {}=false not to try",
+                              module_file.string(), error.what(), Setting::twin);
+    }
+    // An older twin could pass for this build's, if only a panic's message has changed.
     std::error_code ignored;
     fs::remove(file, ignored);
-    if (!request.twin) return std::nullopt;
-    try {
-        const auto twin =
-            wasm::read_module_file(compile_twin(request, project, package, toolchain));
-        write_file(file, as_text(symbols::encode_twin(symbols::with_pruned_dwarf(*twin), module)));
-        return std::nullopt;
-    } catch (const InputError& error) {
-        return fmt::format("{} has no debug twin: {}. Pass {}=false not to try",
-                           module_file.string(), error.what(), Setting::twin);
-    }
+    return problem;
 }
 
 // NOLINTBEGIN(misc-no-recursion): each imported file is asked for once

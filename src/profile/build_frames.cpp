@@ -211,7 +211,12 @@ FrameAtLine FrameTable::native_frame(NodeId id) {
         return {add({FrameKind::builtin, contract_name(node.contract), node.name})};
     }
     if (node.kind == record::NodeKind::host) return {add({FrameKind::host, "", node.name})};
-    return {add({FrameKind::overhead, contract_name(node.contract), node.name})};
+    const bool is_part = node.kind == record::NodeKind::part && node.parent != record::root_node &&
+                         !m_symbolized.is_wasm(node.parent);
+    return {add({.kind = FrameKind::overhead,
+                 .contract = contract_name(node.contract),
+                 .function = node.name,
+                 .is_part = is_part})};
 }
 
 FrameId FrameTable::add(const Frame& frame) {

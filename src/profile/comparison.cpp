@@ -102,17 +102,11 @@ bool Comparison::passed() const {
 ComparedCall compare_call(std::string name, std::optional<Profile> base,
                           std::optional<Profile> next, std::span<const Gate> gates) {
     ComparedCall call{std::move(name), std::move(base), std::move(next)};
-    if (call.base && call.next && lacks_fee_frames(*call.base) != lacks_fee_frames(*call.next)) {
-        call.caveats.emplace_back(
-            "One profile is from a release with fewer frames for the fee and the fixed costs. The "
-            "totals can be compared.");
-    }
     for (std::optional<Profile>* side : {&call.base, &call.next}) {
         if (*side) *side = with_fee_frames(std::move(**side));
     }
     if (!call.base) return call;
-    if (call.next)
-        std::ranges::move(find_caveats(*call.base, *call.next), std::back_inserter(call.caveats));
+    if (call.next) call.caveats = find_caveats(*call.base, *call.next);
     std::vector<std::string>& objections = gates.empty() ? call.caveats : call.violations;
     if (!call.next) {
         objections.emplace_back("The call is missing from the new profiles.");

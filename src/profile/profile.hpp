@@ -65,6 +65,8 @@ struct Frame {
     Location declared;
     /// The optimiser merged it with another function, which may be the one that ran.
     bool uncertain = false;
+    /// One part of its parent's cost, as "[host] imports" is. Rankings count it for the parent.
+    bool is_part = false;
 
     auto operator<=>(const Frame&) const = default;
 };

@@ -90,11 +90,9 @@ std::vector<FunctionCost> by_function(const Profile& profile) {
     for (StackId id = 0; id < row_of.size(); ++id) {
         const Stack& stack = profile.stacks[id];
         const Frame& frame = profile.frames[stack.frame];
-        if (marks_a_place(frame.kind)) {
-            row_of[id] = row_of[stack.parent];
-            continue;
-        }
-        std::optional<uint32_t>& row = row_of_frame[stack.frame];
+        const bool is_parents = id != root_stack && (marks_a_place(frame.kind) || frame.is_part);
+        std::optional<uint32_t>& row =
+            is_parents ? row_of[stack.parent] : row_of_frame[stack.frame];
         if (!row) row = row_for(index, rows, frame_name(profile, frame), FunctionCost{stack.frame});
         row_of[id] = row;
         rows[*row].calls += stack.calls;

@@ -12,7 +12,7 @@
 
 namespace costprof::profile {
 
-/// A function, whether called or inlined. A runaway loop counts as its function's self cost.
+/// A function, whether called or inlined. A runaway loop, or a part, counts as its self cost.
 struct FunctionCost {
     FrameId frame = 0;
     Amounts self;

@@ -144,6 +144,7 @@ void keys(auto& key, Is<Frame> auto& frame) {
     key("function", frame.function);
     key.place(frame.declared);
     key.sparse("uncertain", frame.uncertain);
+    key.sparse("part", frame.is_part);
 }
 
 void keys(auto& key, Is<Stack> auto& stack) {

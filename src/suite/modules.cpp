@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "soroban/simulate/authorise.hpp"
+#include "soroban/simulate/accepting_check.hpp"
 #include "symbols/matching/builds.hpp"
 #include "symbols/names.hpp"
 

@@ -180,6 +180,7 @@ private:
         row.differences = std::move(replayed->differences);
         row.mocks = std::move(replayed->mocks);
         if (passes_in_test) row.excesses = excesses_of(profile);
+        row.stand_ins.assign(replayed->with_added_check.begin(), replayed->with_added_check.end());
         for (const profile::ContractInfo& contract : profile.contracts) {
             if (contract.code_hash == m_replay.contracts.stand_in.code.hash)
                 row.stand_ins.push_back(contract.address);

@@ -181,8 +181,9 @@ TEST_F(BuiltExamples, WithoutTwinsKeepMostFailureSitesAndMarkTheRest) {
 }
 
 TEST_F(BuiltExamples, LendTheirSymbolsToWhatShips) {
-    const ExampleCall call{"compute",
-                           {"--symbols", way("built-optimised"), "--", "sort", "--count", "9"}};
+    const ExampleCall call{
+        "compute",
+        {"--verbose", "--symbols", way("built-optimised"), "--", "sort", "--count", "9"}};
     const profile::Profile profile = profile_of(way("release-optimised"), call);
     EXPECT_EQ(profile.contracts.at(0).symbols, "dwarf");
     EXPECT_THAT(m_last.out, HasSubstr("built-optimised/compute.wasm"));

@@ -48,7 +48,7 @@ TEST_F(Outputs, ReportWritesWhatTheRunWouldHave) {
 TEST_F(Outputs, AProfileOnStandardOutputMovesTheSummaryAside) {
     const Finished done = run(sorting + Words{"-o", "-", "--format", "json"} + of_fifty);
     EXPECT_EQ(nlohmann::json::parse(done.out)["outcome"]["status"], "ok");
-    EXPECT_THAT(done.err, HasSubstr("insertion_sort"));
+    EXPECT_THAT(done.err, HasSubstr("Most expensive lines"));
 }
 
 TEST_F(Outputs, TheMetricChoosesWhatIsSummed) {

@@ -36,7 +36,11 @@ Recorded two_instances(uint32_t protocol) {
 
 TEST(Attribution, PutsACalledContractUnderItsCallerWithTheHostsWorkBesideIt) {
     const Recorded run = two_instances(soroban::default_protocol);
-    EXPECT_THAT(run.paths(),
+    std::vector<std::string> wholes;
+    for (record::NodeId id = 1; id < run.record.nodes().size(); ++id) {
+        if (run.record.node(id).kind != record::NodeKind::part) wholes.push_back(run.path(id));
+    }
+    EXPECT_THAT(wholes,
                 UnorderedElementsAre("transaction", "instantiate top", "top#2", "top#2;vec_new",
                                      "top#2;call", "top#2;instantiate first", "top#2;first#0",
                                      "top#2;first#0;memory.grow", "top#2;vec_new", "top#2;call",
@@ -56,23 +60,36 @@ TEST(Attribution, SplitsAHostFunctionByCostType) {
     EXPECT_EQ(vec_new.by_cost_type.at("DispatchHostFunction").cpu,
               soroban::default_cpu_costs()[dispatch_row].constant);
     EXPECT_FALSE(vec_new.by_cost_type.contains("WasmInsnExec"));
-    EXPECT_TRUE(run.at("instantiate top").by_cost_type.contains("InstantiateWasmImports"));
+    EXPECT_TRUE(run.at("instantiate top;imports").by_cost_type.contains("InstantiateWasmImports"));
 }
 
 TEST(Attribution, AddsUpAllLinearMemoryUntilProtocol27) {
     const Recorded run = two_instances(27);
     EXPECT_EQ(run.at("top#2;first#0;memory.grow").charged.memory / page_bytes, 2U);
     EXPECT_EQ(run.at("top#2;second#0;memory.grow").charged.memory / page_bytes, 2U);
-    EXPECT_EQ(run.at("top#2;instantiate first").charged.memory,
-              run.at("top#2;instantiate second").charged.memory);
+    EXPECT_EQ(run.at("top#2;instantiate first;linear memory").charged.memory,
+              run.at("top#2;instantiate second;linear memory").charged.memory);
+}
+
+TEST(Attribution, DecodesEveryEntryAtOnceUntilProtocol27AndThenOnFirstUse) {
+    const auto decoded = [](uint32_t protocol) {
+        std::vector<std::string> paths = two_instances(protocol).paths();
+        std::erase_if(
+            paths, [](const std::string& path) { return !path.starts_with("transaction;decode"); });
+        return paths;
+    };
+    EXPECT_THAT(decoded(27), ::testing::IsSupersetOf({"transaction;decode instance of top",
+                                                      "transaction;decode code of top",
+                                                      "transaction;decode instance of second"}));
+    EXPECT_THAT(decoded(28), UnorderedElementsAre("transaction;decode instance of top"));
 }
 
 TEST(Attribution, ShowsWhatWasHeldAtThePeakFromProtocol28) {
     const Recorded run = two_instances(28);
     EXPECT_EQ(run.at("top#2;first#0;memory.grow").charged.memory, 0U);
     EXPECT_GT(run.at("top#2;first#0;memory.grow").charged.cpu, 0U);
-    const uint64_t given_back = run.at("top#2;instantiate second").charged.memory -
-                                run.at("top#2;instantiate first").charged.memory;
+    const uint64_t given_back = run.at("top#2;instantiate second;linear memory").charged.memory -
+                                run.at("top#2;instantiate first;linear memory").charged.memory;
     EXPECT_EQ(given_back / page_bytes, 1U);
     EXPECT_EQ(run.at("top#2;second#0;memory.grow").charged.memory / page_bytes, 2U);
 }

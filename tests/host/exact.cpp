@@ -32,6 +32,13 @@ void expect_sums(const record::Record& record) {
     }
     EXPECT_EQ(sum.cpu, record.totals.cpu);
     EXPECT_EQ(sum.memory, record.totals.memory);
+
+    uint64_t placed = 0;
+    uint64_t to_place = 0;
+    for (const record::Node& node : record.nodes()) placed += node.fee;
+    for (const record::FeePart& part : record.facts.fee)
+        to_place += part.of_instructions ? 0 : part.amount;
+    EXPECT_EQ(placed, to_place);
 }
 
 }  // namespace

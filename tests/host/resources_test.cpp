@@ -114,8 +114,9 @@ TEST_F(Resources, ArchivedCodeStopsTheCallUnlessItIsRestored) {
         profile_exactly(redeclared(call(), [](DeclaredResources& it) { it.archived = {1}; }));
     EXPECT_EQ(restored.outcome.verdict, Verdict::success);
     EXPECT_EQ(resource(restored, "disk_read_entries").used, 1U);
-    EXPECT_FALSE(live.at("transaction").by_cost_type.contains("ParseWasmInstructions"));
-    EXPECT_TRUE(restored.at("transaction").by_cost_type.contains("ParseWasmInstructions"));
+    const auto has_parsing = ::testing::Contains(::testing::EndsWith(";parsing"));
+    EXPECT_THAT(live.paths(), ::testing::Not(has_parsing));
+    EXPECT_THAT(restored.paths(), has_parsing);
 }
 
 }  // namespace

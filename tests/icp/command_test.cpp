@@ -5,9 +5,11 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
+#include <sstream>
 
 #include "icp/harness.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -34,6 +36,22 @@ TEST(CanisterCommand, PrintsBothBacktracesAndSavesTheReplicas) {
     EXPECT_THAT(run.out, HasSubstr("inner_2 at " + canister_source() + ":23"));
     EXPECT_THAT(read_text_file(folder / "out.json", "profile"),
                 HasSubstr("canister::inner_2\\ncanister::inner\\ncanister::outer"));
+}
+
+TEST(CanisterCommand, EveryCycleHasAFrameAndACallPaysWhereItIsMade) {
+    const TempDir folder;
+    const Finished run = profile_canister(folder, "relay",
+                                          {"--extra-wasm", example_canister("counter"), "--metric",
+                                           "fee", "--", "forward", "(counter, 1)"});
+    std::istringstream folded(read_text_file(folder / "out.folded", "stacks"));
+    uint64_t sum = 0;
+    std::string call;
+    for (std::string line; std::getline(folded, line);) {
+        sum += std::stoull(line.substr(line.rfind(' ')));
+        if (line.find("[host] call bytes") != std::string::npos) call = line;
+    }
+    EXPECT_THAT(run.out, HasSubstr("Fee: " + with_commas(sum) + " cycles"));
+    EXPECT_THAT(call, HasSubstr("root;[relay] forward"));
 }
 
 TEST(CanisterCommand, LabelsAPanicAndARunawayLoop) {

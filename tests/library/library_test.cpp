@@ -23,7 +23,7 @@ TEST(Library, GivesTheFilesThatTheCommandWrites) {
         {Format::svg, "p.svg"},     {Format::html, "p.html"},
         {Format::json, "p.json"},   {Format::folded, "p.folded"},
         {Format::pprof, "p.pb.gz"}, {Format::speedscope, "p.speedscope.json"}};
-    std::vector<std::string> words{"--scenario", scenario, "--metric", "memory"};
+    std::vector<std::string> words{"--scenario", scenario, "--metric", "memory", "--verbose"};
     for (const auto& [format, file] : files) words.insert(words.end(), {"-o", file});
     const Finished command = run_profiler(words, folder.path());
     for (const auto& [format, file] : files) {

@@ -1,6 +1,9 @@
 // Transactions that no network has recorded: in each form, simulated or not.
 
 #include "replay_fixture.hpp"
+#include "soroban/host/fees.hpp"
+#include "soroban/xdr/protocols.hpp"
+#include "support/files.hpp"
 #include "testing/reference.hpp"
 
 namespace costprof::testing {
@@ -25,6 +28,24 @@ protected:
 
     static Json& invocation(Json& body) { return body["operations"][0]["body"].front(); }
 };
+
+TEST_F(Envelope, ItsFeeIsWhatTheNetworkChargesUnlessTheRunIsAltered) {
+    start_transfer();
+    const auto fee_of = [&](const Words& flags) {
+        EXPECT_EQ(replay_envelope(flags).status, 0);
+        const Json saved = Json::parse(read_text_file(folder / "profile.json", "profile"));
+        std::map<std::string, int64_t> parts;
+        for (const Json& part : saved["fee"]) parts[part["title"]] = part["amount"];
+        for (const Json& stack : saved["stacks"]) parts["all"] += stack.value("fee", int64_t{0});
+        return parts;
+    };
+    auto parts = fee_of({});
+    EXPECT_EQ(parts["all"] - parts["rent"] - parts["events"],
+              soroban::host::declared_fee(soroban::read_transaction(envelope), {},
+                                          soroban::default_protocol));
+    EXPECT_GT(parts["declared but not used"], parts["instructions"]);
+    EXPECT_FALSE(fee_of({"--resimulate"}).contains("declared but not used"));
+}
 
 TEST_F(Envelope, ASavedCaseCostsWhatTheCallAndTheReferenceDid) {
     start_transfer();

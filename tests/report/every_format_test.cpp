@@ -87,7 +87,8 @@ TEST(EveryFormat, CopesWithAProfileThatCostNothing) {
 TEST(EveryFormat, CopesWithAStackThatWouldOverflowOurs) {
     const profile::Profile chain = samples::large(100'000, 1);
     EXPECT_EQ(occurrences(render(chain, Format::svg, Metric::cpu), "<g class=\"box "), 256);
-    EXPECT_THAT(summary(chain, Metric::cpu, {}), HasSubstr("300,000  100.0%  300,000  large"));
+    EXPECT_THAT(summary(chain, Metric::cpu, {.detail = Detail::verbose}),
+                HasSubstr("300,000  100.0%  300,000  large"));
 }
 
 TEST(EveryFormat, KeepsEachOfManyStacks) {

@@ -6,9 +6,11 @@
 #include <nlohmann/json.hpp>
 #include <protozero/pbf_reader.hpp>
 
+#include "profile/saved.hpp"
 #include "report/report.hpp"
 #include "samples/samples.hpp"
 #include "support/error.hpp"
+#include "testing/paths.hpp"
 
 namespace costprof::report {
 namespace {
@@ -134,9 +136,20 @@ TEST(Speedscope, HasAProfileForEachMetricAndOneForTheFailure) {
         EXPECT_EQ(sampled.at("endValue"), total);
         EXPECT_EQ(sampled.at("samples").size(), sampled.at("weights").size());
     }
-    EXPECT_THAT(totals, ElementsAre(1'000'000, 5000, 3, 1));
+    EXPECT_THAT(totals, ElementsAre(1'000'000, 5000, 3, 1, 8200));
     const size_t leaf = file.at("profiles").at(3).at("samples").at(0).back();
     EXPECT_EQ(frames.at(leaf).at("name"), "[PANIC: Overflow]");
+}
+
+TEST(Exports, AProfileFromBeforeFeesHadLinesShowsTheFeesParts) {
+    const profile::Profile saved =
+        profile::load(testing::source_path("tests/profile/samples/version-1.json"));
+    std::set<std::string> parts;
+    for (const record::FeePart& part : saved.facts.fee)
+        parts.insert("root;[host] " + part.title + " " + std::to_string(part.amount) + "\n");
+    ASSERT_FALSE(parts.empty());
+    for (const std::string& part : parts)
+        EXPECT_THAT(render(saved, Format::folded, Metric::fee), HasSubstr(part));
 }
 
 TEST(Exports, RefuseStacksThatWouldFillMemoryIfSpeltOut) {

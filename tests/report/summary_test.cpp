@@ -15,7 +15,7 @@ using ::testing::Not;
 using ::testing::StartsWith;
 
 std::string plain_summary(const Profile& profile) {
-    return summary(profile, Metric::cpu, {});
+    return summary(profile, Metric::cpu, {.detail = Detail::verbose});
 }
 
 TEST(Summary, OfASuccess) {
@@ -193,9 +193,22 @@ TEST(Summary, ListsCaughtFailuresLogsAndNotes) {
                       HasSubstr("5 more were not kept"), HasSubstr("'pool' was filled in")));
 }
 
+TEST(Summary, ThatIsBriefFitsHoweverMuchThereIsToSay) {
+    Profile profile = samples::swap();
+    profile.facts.result = std::string(100, '\n') + "997";
+    profile.facts.emitted.assign(50, {record::Emitted::Kind::log, "pool", "a line"});
+    profile.advice.assign(9, {"kind", "Change this.\nAnd mind that.", {1, 2, 3}});
+    const auto brief = [&] { return summary(profile, Metric::cpu, {}); };
+    EXPECT_LE(std::ranges::count(brief(), '\n'), brief_summary_lines);
+    EXPECT_THAT(brief(),
+                AllOf(HasSubstr("Fee: 8,200"), HasSubstr("Change this."), Not(HasSubstr("mind"))));
+    profile.facts.notes.assign(40, "a note");
+    EXPECT_EQ(std::ranges::count(brief(), '\n'), brief_summary_lines);
+}
+
 TEST(Summary, RanksByTheChosenMetric) {
     EXPECT_THAT(
-        summary(samples::swap(), Metric::hostcalls, {}),
+        summary(samples::swap(), Metric::hostcalls, {.detail = Detail::verbose}),
         ContainsRegex("functions by host calls\n[^\n]*\n +2 +66.7% +2 +2  .host. put_contract"));
 }
 

@@ -71,6 +71,7 @@ TEST(TestCommand, ACallRunsOnTheStateThatItsTestHad) {
         endings_of("state_that_expires"),
         ElementsAre("market.reserve: ()", "market.reserved: [(), 2]", "market.reserved: [(), 2]"));
     EXPECT_EQ(endings_of("state_from_a_snapshot").back(), "market.reserved: [3, 3]");
+    EXPECT_EQ(endings_of("state_from_the_stellar_cli").back(), "aaa.mint: ()");
     EXPECT_THAT(endings_of("state_set_by_the_test"), ElementsAre("market.reserved: [(), 6]"));
 }
 
@@ -81,6 +82,19 @@ TEST(TestCommand, AuthorisationPassesAndFailsAsInTheTest) {
     EXPECT_THAT(endings_of("auth_chosen"), ElementsAre(bought, refused));
     EXPECT_THAT(endings_of("auth_mocked"),
                 ElementsAre("market.__constructor: market", bought, bought, bought, bought));
+}
+
+TEST(TestCommand, AContractThatSignsForItselfByAMockRunsAndIsMarked) {
+    EXPECT_THAT(endings_of("auth_of_its_own"), ElementsAre("market.buy: ()", "market.stock: 7"));
+    EXPECT_EQ(calls_of("auth_of_its_own").at(0).at("stand_ins").size(), 1);
+}
+
+TEST(TestCommand, AdviceOnTheStackIsGivenOnceForAllTests) {
+    const json advice = saved_suite(whole_run("suite.json")).at("advice");
+    ASSERT_EQ(advice.size(), 1) << advice;
+    EXPECT_EQ(advice[0].at("kind"), "stack-size");
+    EXPECT_THAT(advice[0].value("message", ""), HasSubstr("the deepest call of these tests"));
+    EXPECT_TRUE(advice[0].at("measured"));
 }
 
 TEST(TestCommand, ACallThatDiffersOnWasmSaysHow) {

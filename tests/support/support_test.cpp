@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "support/apportion.hpp"
 #include "support/bytes.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -34,6 +35,14 @@ TEST(Bytes, HexRefusesHalfBytesAndSigns) {
     EXPECT_EQ(to_hex(Bytes{0, 255}), "00ff");
     EXPECT_EQ(from_hex("abc"), std::nullopt);
     EXPECT_EQ(from_hex("-1"), std::nullopt);
+}
+
+TEST(Apportion, SharesAreWholeAndSumToTheTotal) {
+    using Numbers = std::vector<uint64_t>;
+    EXPECT_EQ(apportion(10, Numbers{1, 0, 1, 1}), (Numbers{3, 0, 4, 3}));
+    EXPECT_EQ(apportion(1ULL << 62, Numbers{1ULL << 60, 3ULL << 60}),
+              (Numbers{1ULL << 60, 3ULL << 60}));
+    EXPECT_EQ(apportion(5, Numbers{0, 0}), (Numbers{0, 0}));
 }
 
 TEST(Text, PrintableSpellsOutControlsAndKeepsAccents) {

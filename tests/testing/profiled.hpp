@@ -33,7 +33,7 @@ struct Profiled {
     }
 };
 
-/// Runs in an empty folder. Loading checks that the profile's costs sum to its totals.
+/// Runs in an empty folder. Loading checks that the profile's costs and fees sum to its totals.
 inline Profiled profile_call(std::vector<std::string> arguments) {
     const TempDir folder;
     arguments.insert(arguments.begin(), {"--output", "profile.json"});

@@ -108,7 +108,7 @@ Section fixed_costs_section(const profile::Profile& profile) {
     std::map<std::string, std::map<std::string, profile::Amounts>> costs;
     for (const profile::Stack& stack : profile.stacks) {
         const profile::Frame& whole = profile.frames[profile.stacks[stack.parent].frame];
-        if (whole.kind != profile::FrameKind::overhead || stack.self == profile::Cost{}) continue;
+        if (!profile.frames[stack.frame].is_part || stack.self == profile::Cost{}) continue;
         costs[whole.function][""] += profile::self_amounts(stack);
         costs[whole.function][profile.frames[stack.frame].function] += profile::self_amounts(stack);
     }
@@ -203,7 +203,7 @@ Section host_costs_section(const profile::Profile& profile) {
                  {"Memory", Column::number}}};
     for (const FunctionCost& function : functions) {
         table.rows.push_back({{profile::short_name(profile.frames[function.frame]), Tone::strong},
-                              function.calls == 0 ? Span{} : number_cell(function.calls),
+                              number_cell(function.calls),
                               number_cell(function.self.cpu, Tone::strong),
                               share_cell(function.self.cpu, profile.totals.cpu),
                               number_cell(function.self.memory, Tone::strong)});

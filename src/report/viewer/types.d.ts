@@ -71,7 +71,7 @@ export interface Report {
   fileOf: number[];
   lineOf: number[];
   functions: FunctionCost[];
-  /** By frame; null for a loop or a label, which belong to the function above them. */
+  /** By frame; null for a loop, a label or a part, which belong to the function above them. */
   functionOf: (number | null)[];
   files: SourceFile[];
   marks: { place: [file: number, line: number]; text: string; style: string }[];

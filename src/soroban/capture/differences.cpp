@@ -176,7 +176,19 @@ private:
             set_executable(*entry, {});
         Bytes xdr = *entry->xdr;
         std::fill_n(xdr.begin(), sizeof(uint32_t), 0);
-        return make_entry(std::move(xdr), entry->live_until);
+        return make_entry(std::move(xdr),
+                          has_own_lifetime(parts) ? entry->live_until : std::nullopt);
+    }
+
+    /// The SDK chooses the lifetime of an instance that a test registers, and those of the asset
+    /// contract's entries change with the protocol.
+    [[nodiscard]] bool has_own_lifetime(const KeyParts& parts) const {
+        const CapturedFrame& own = m_call.frames.front();
+        const bool is_registered = own.function == constructor_name &&
+                                   parts.data_key.kind == Value::Kind::instance_key &&
+                                   parts.owner == contract_address(own.contract);
+        return parts.kind != KeyKind::classic && !is_registered &&
+               !asset_symbol(m_call.before, parts.owner);
     }
 
     /// An account that a stand-in signs for has one more signer, and may not have existed.

@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "soroban/xdr/keys.hpp"
 #include "soroban/xdr/value.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -151,7 +152,11 @@ private:
 std::optional<LedgerEntry> logged_entry(const LogRecord& record, const fs::path& folder,
                                         CallReader::CodeFiles& code) {
     if (record.tag == 'G') return std::nullopt;
-    const auto live_until = record.at(2).empty() ? std::nullopt : std::optional(record.number(2));
+    // A snapshot from the Stellar CLI gives accounts a lifetime too, which a validator's host
+    // refuses.
+    const bool is_classic = key_kind(record.at(0)) == KeyKind::classic;
+    const auto live_until =
+        record.at(2).empty() || is_classic ? std::nullopt : std::optional(record.number(2));
     if (record.tag == 'S') return make_entry(to_bytes(record.at(1)), live_until);
     const fs::path name = fs::path(record.text(1)).filename();
     auto& entry = code[name];

@@ -111,6 +111,13 @@ std::variant<ReplayedTestCall, NotReplayed> replay_test_call(const CapturedCall&
 
     SimulatedCase simulated = make_case(invocation, state, {});
     ReplayedTestCall replayed{.made = simulated.made};
+    for (const auto& [contract, own_code, code] : simulated.added_checks) {
+        made.replaced.insert(contract);
+        replayed.with_added_check.insert(contract);
+        if (!made.names.modules.contains(own_code)) continue;
+        made.names.modules[code] = made.names.modules.at(own_code);
+        made.names.with_added_check.insert(code);
+    }
     for (const std::string& mock : made.mocks)
         replayed.mocks.push_back(made.names.addresses.at(mock));
     if (!replayed.mocks.empty()) {

@@ -2,6 +2,7 @@
 
 // Runs a test's call on Wasm, and checks it against the test.
 
+#include <set>
 #include <variant>
 
 #include "chain/chain.hpp"
@@ -19,6 +20,8 @@ struct ReplayedTestCall {
     std::vector<std::string> differences;
     /// The names of the mocks whose stubs are in its cost.
     std::vector<std::string> mocks;
+    /// The addresses of the contracts that it both runs and has signed for by a mock.
+    std::set<std::string> with_added_check;
 };
 
 /// Why a call has no profile.

@@ -10,15 +10,19 @@ namespace costprof::soroban::host {
 Directory::Directory(const Ledger& ledger, Names names, record::Record& record)
     : m_ledger(ledger), m_names(std::move(names)), m_record(record) {}
 
-record::ContractId Directory::contract(const Hash& id, const LoadedModule* module) {
-    const auto [known, is_new] = m_known.try_emplace({id, module ? module->hash : Hash{}});
+record::ContractId Directory::contract(const Hash& id, const LoadedModule* module,
+                                       std::string_view function) {
+    const bool runs_added_check =
+        module && function == "__check_auth" && m_names.with_added_check.contains(module->hash);
+    const auto [known, is_new] =
+        m_known.try_emplace({id, module ? module->hash : Hash{}, runs_added_check});
     if (is_new) {
         const std::string address = contract_address(id);
         m_specs[address] = module ? module->spec : nullptr;
-        known->second =
-            m_record.add_contract({.address = address,
-                                   .name = name_of(address, module),
-                                   .code = module ? add_code(*module) : record::no_code});
+        known->second = m_record.add_contract(
+            {.address = address,
+             .name = name_of(address, module),
+             .code = module ? add_code(*module, runs_added_check) : record::no_code});
     }
     return known->second;
 }
@@ -38,12 +42,15 @@ const Spec& Directory::spec_at(const std::string& address) const {
     return known->second ? *known->second : asset_spec();
 }
 
-record::CodeId Directory::add_code(const LoadedModule& module) {
+record::CodeId Directory::add_code(const LoadedModule& module, bool runs_added_check) {
     const auto local = m_names.modules.find(module.hash);
-    record::Code code = local == m_names.modules.end()
-                            ? record::Code{.bytes = module.program->module().bytes}
+    record::Code code = local == m_names.modules.end() || runs_added_check
+                            ? record::Code{.bytes = module.program->module().bytes,
+                                           .is_generated = runs_added_check}
                             : local->second;
-    code.hash = to_hex(module.hash);
+    // All but an added check is the local module's code, and goes by that module's hash.
+    if (runs_added_check || !m_names.with_added_check.contains(module.hash))
+        code.hash = to_hex(module.hash);
     return m_record.add_code(std::move(code));
 }
 

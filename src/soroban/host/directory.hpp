@@ -16,7 +16,8 @@ public:
     Directory(const Ledger& ledger, Names names, record::Record& record);
 
     /// `module` is null for an asset contract.
-    record::ContractId contract(const Hash& id, const LoadedModule* module);
+    record::ContractId contract(const Hash& id, const LoadedModule* module,
+                                std::string_view function);
 
     /// For code that runs under no address: its file's stem, else the start of its hash.
     [[nodiscard]] std::string module_name(const LoadedModule& module) const;
@@ -27,13 +28,13 @@ public:
     [[nodiscard]] const Names& names() const { return m_names; }
 
 private:
-    record::CodeId add_code(const LoadedModule& module);
+    record::CodeId add_code(const LoadedModule& module, bool runs_added_check);
     const std::string& name_of(const std::string& address, const LoadedModule* module);
 
     const Ledger& m_ledger;
     Names m_names;
     record::Record& m_record;
-    std::map<std::pair<Hash, Hash>, record::ContractId> m_known;
+    std::map<std::tuple<Hash, Hash, bool>, record::ContractId> m_known;
     /// Null for an asset contract.
     std::map<std::string, std::shared_ptr<const Spec>> m_specs;
 };

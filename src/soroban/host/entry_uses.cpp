@@ -82,10 +82,22 @@ public:
                     if (m_parsed.is_writable(slot)) uses[slot].push_back(write);
                 }
                 break;
+            case Implied::Kind::created:
+                m_creations.push_back(write);
+                break;
             case Implied::Kind::upgraded:
                 add_to(m_instances, m_record.contracts.at(contract).address, write);
                 add_to_code_of(m_record.contracts.at(contract).address, read);
                 break;
+        }
+    }
+
+    /// A module from before constructors is not entered, so only its creator tells who made it.
+    void add_unentered_instances() {
+        for (const auto& [address, slot] : m_instances) {
+            if (m_creations.size() == 1 && uses[slot].empty() && !m_parsed.state.entries[slot] &&
+                m_outcome.changed(m_parsed.keys[slot]))
+                uses[slot] = m_creations;
         }
     }
 
@@ -144,7 +156,9 @@ private:
             const KeyParts& parts = m_parsed.key_parts[slot];
             if (parts.kind != KeyKind::classic) continue;
             const bool is_balance = (parts.asset.empty() ? "XLM" : parts.asset) == known->second;
-            if (is_balance && is_among(parts.owner, holders)) {
+            // An account counts its trustlines.
+            const bool is_counted = call.function == "trust" && parts.asset.empty();
+            if ((is_balance || is_counted) && is_among(parts.owner, holders)) {
                 uses[slot].push_back(changes_balances(call.function) ? write : read);
             } else if (parts.asset.empty() && !parts.owner.empty() &&
                        changes_balances(call.function) &&
@@ -164,7 +178,8 @@ private:
                 // The source signs the transaction, so its account is not read for a signature.
                 if (implied.kind == Implied::Kind::looked_up || has_nonce(parts.owner))
                     uses[slot].push_back(read);
-            } else if (implied.kind == Implied::Kind::authorised) {
+            } else if (implied.kind == Implied::Kind::authorised && uses[slot].empty()) {
+                // The first check spends the nonce, and covers the calls under it.
                 uses[slot].push_back(write);
             }
         }
@@ -187,6 +202,7 @@ private:
     /// Those of accounts, trustlines and nonces.
     std::vector<size_t> m_of_signers;
     std::map<std::string, std::string> m_symbols;
+    std::vector<EntryUse> m_creations;
 };
 
 }  // namespace
@@ -213,7 +229,10 @@ void ImpliedUses::asked_about(ByteView address, std::string_view function, const
 }
 
 void ImpliedUses::called(std::string_view function, const Moment& moment) {
-    if (function.starts_with("create_")) m_creator = moment.node;
+    if (function.starts_with("create_")) {
+        m_creator = moment.node;
+        add({Use::Kind::created, moment});
+    }
     if (function == "upload_wasm") add({Use::Kind::uploaded, moment});
     if (function.starts_with("update_current_contract")) add({Use::Kind::upgraded, moment});
 }
@@ -234,6 +253,7 @@ EntryUses find_entry_uses(const ParsedCase& parsed, const Outcome& outcome,
     UseFinder finder(parsed, outcome, record);
     for (const Implied& use : implied.uses()) finder.add(use);
     for (const KeyUse& key : keys) finder.add(key);
+    finder.add_unentered_instances();
     for (std::vector<EntryUse>& uses : finder.uses)
         std::ranges::stable_sort(uses, {}, &EntryUse::first_time);
     return std::move(finder.uses);

@@ -32,7 +32,7 @@ using EntryUses = std::vector<std::vector<EntryUse>>;
 class ImpliedUses {
 public:
     struct Use {
-        enum class Kind : uint8_t { entered, authorised, looked_up, uploaded, upgraded };
+        enum class Kind : uint8_t { entered, authorised, looked_up, uploaded, upgraded, created };
 
         Kind kind = Kind::entered;
         Moment moment;

@@ -193,12 +193,13 @@ Profiler::Frame Profiler::open_frame(const hosts::Frame& pushed) {
                 .began = ++m_time};
     const auto contract = std::to_array(pushed.contract);
     if (pushed.kind == FrameKind::wasm) {
-        frame.contract = m_directory.contract(contract, m_instantiation.value().module.get());
+        frame.contract =
+            m_directory.contract(contract, m_instantiation.value().module.get(), frame.function);
         frame.cpu_before = m_instantiation.value().cpu_before;
         frame.entry = close_instantiation(m_record.contracts[frame.contract].name, frame.contract,
                                           frame.held_memory);
     } else if (pushed.kind == FrameKind::asset) {
-        frame.contract = m_directory.contract(contract, nullptr);
+        frame.contract = m_directory.contract(contract, nullptr, frame.function);
         frame.own_payer = count_call(NodeKind::builtin, frame.function, frame.contract);
         frame.place = {.node = frame.own_payer};
         frame.entry = frame.own_payer;

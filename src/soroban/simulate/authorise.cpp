@@ -7,6 +7,7 @@
 
 #include "soroban/ledger/accounts.hpp"
 #include "soroban/ledger/contracts.hpp"
+#include "soroban/simulate/accepting_check.hpp"
 #include "soroban/simulate/signatures.hpp"
 #include "soroban/simulate/upload.hpp"
 #include "soroban/spec/show.hpp"
@@ -16,16 +17,19 @@
 namespace costprof::soroban {
 namespace {
 
+/// What becomes of a contract that must sign and cannot.
+enum class Unsigned : uint8_t { is_kept, is_replaced, gets_accepting_check };
+
 /// Signs the authorisations of one simulation.
 class AuthSigner {
 public:
     AuthSigner(SignedSimulation recorded, LedgerState& state, const NameTable& names,
-               bool mocks_auth, bool replace_unsigned)
+               bool mocks_auth, Unsigned if_unsigned)
         : m_simulation(std::move(recorded)),
           m_state(state),
           m_names(names),
           m_mocks_auth(mocks_auth),
-          m_replace_unsigned(replace_unsigned) {}
+          m_if_unsigned(if_unsigned) {}
 
     SignedSimulation sign_all() {
         for (Bytes& entry : m_simulation.found.auth) {
@@ -95,7 +99,27 @@ private:
 
     Json without_signature(const std::string& address) {
         has_unsigned_account = true;
-        return m_replace_unsigned ? stand_in(address, "no test account can sign for it") : "void";
+        if (m_if_unsigned == Unsigned::is_kept) return "void";
+        if (m_if_unsigned == Unsigned::gets_accepting_check && add_accepting_check(address))
+            return "void";
+        return stand_in(address, "no test account can sign for it");
+    }
+
+    bool add_accepting_check(const std::string& address) {
+        const Hash own = find_executable(m_state, address).value().code_hash;
+        const Bytes code = find_code(m_state, own);
+        const auto changed = code.empty() ? std::nullopt : with_accepting_check(code);
+        if (!changed) return false;
+        const Hash hash = upload_code(m_state, *changed);
+        m_state.ledger.entries.at(code_key(hash)).live_until =
+            m_state.find(code_key(own)).value().live_until;
+        m_simulation.ledger.entries[instance_key(address)] =
+            instance_running(m_state, address, hash);
+        m_simulation.added_checks.push_back({address, own, hash});
+        note(address,
+             "its signature is mocked, so its module was given a `__check_auth` that accepts "
+             "anything; the cost lacks a signature's check");
+        return true;
     }
 
     /// The test accounts whose public key a contract has stored, in the order of those keys.
@@ -139,7 +163,7 @@ private:
     LedgerState& m_state;
     const NameTable& m_names;
     bool m_mocks_auth;
-    bool m_replace_unsigned;
+    Unsigned m_if_unsigned;
 };
 
 /// A custom account's `__check_auth` runs, and shows what it reads, only once it has a signature.
@@ -152,19 +176,6 @@ SignedSimulation checked(SignedSimulation simulation, SimulationRequest request,
 
 }  // namespace
 
-Bytes accepting_account() {
-    using namespace std::string_view_literals;
-    return to_bytes(
-        as_bytes("\0asm\1\0\0\0"
-                 "\x01\x08\x01\x60\x03\x7e\x7e\x7e\x01\x7e"  // (type (func (param i64 i64 i64)
-                                                             // (result i64)))
-                 "\x03\x02\x01\x00"                          // (func (type 0))
-                 "\x07\x10\x01\x0c__check_auth\x00\x00"      // (export "__check_auth" (func 0))
-                 "\x0a\x06\x01\x04\x00\x42\x02\x0b"          // its body returns the void value
-                 "\x00\x1e\x11"
-                 "contractenvmetav0\0\0\0\0\0\0\0\x16\0\0\0\0"sv));  // protocol 22
-}
-
 SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state,
                                    const NameTable& names) {
     SignedSimulation recorded{.ledger = {.info = state.ledger.info}};
@@ -172,7 +183,7 @@ SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState
     if (request.enforced_auth) {
         return recorded;
     }
-    AuthSigner signer(recorded, state, names, request.mocks_auth, false);
+    AuthSigner signer(recorded, state, names, request.mocks_auth, Unsigned::is_kept);
     SignedSimulation as_signed = signer.sign_all();
     if (!signer.has_custom_account) {
         return as_signed;
@@ -182,9 +193,14 @@ SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState
         return as_signed;
     }
     // A stand-in will not do for an account that the call also runs as a contract.
-    SignedSimulation replaced = checked(
-        AuthSigner(recorded, state, names, request.mocks_auth, true).sign_all(), request, state);
-    return replaced.found.error == recorded.found.error ? replaced : as_signed;
+    for (const Unsigned remedy : {Unsigned::is_replaced, Unsigned::gets_accepting_check}) {
+        SignedSimulation replaced =
+            checked(AuthSigner(recorded, state, names, request.mocks_auth, remedy).sign_all(),
+                    request, state);
+        if (replaced.found.error == recorded.found.error) return replaced;
+        if (!request.mocks_auth) break;
+    }
+    return as_signed;
 }
 
 }  // namespace costprof::soroban

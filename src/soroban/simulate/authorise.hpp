@@ -16,10 +16,8 @@ struct SignedSimulation {
     Ledger ledger;
     /// For each signer whose key we lack: what stood in for it, and what that does to the cost.
     std::vector<std::string> notes;
+    std::vector<AddedCheck> added_checks;
 };
-
-/// A module whose `__check_auth` accepts anything.
-Bytes accepting_account();
 
 /// Only the code of a stand-in account may be added to the state.
 SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state,

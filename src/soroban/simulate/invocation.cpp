@@ -35,6 +35,7 @@ Case case_of(SignedSimulation simulation, const Invocation& invocation, const Le
 struct Attempt {
     Case made;
     std::vector<std::string> notes;
+    std::vector<AddedCheck> added_checks;
     /// Of the simulation, or of the case once that has been run.
     std::optional<HostError> error;
     size_t keys = 0;
@@ -49,6 +50,7 @@ Attempt attempt_under(const record::Cost& limits, const Invocation& invocation, 
                                                      .mocks_auth = invocation.mocks_auth},
                                                     state, names);
     Attempt attempt{.notes = std::move(simulation.notes),
+                    .added_checks = std::move(simulation.added_checks),
                     .error = simulation.found.error,
                     .keys = simulation.found.resources.footprint().size()};
     attempt.made = case_of(std::move(simulation), invocation, state);
@@ -106,12 +108,14 @@ SimulatedCase make_case(const Invocation& invocation, LedgerState& state, const 
     Attempt attempt = best_attempt(invocation, state, names);
     const bool auth_failed = attempt.error && attempt.error->type == ErrorType::auth;
     if (!invocation.auth || !invocation.may_replace_auth || !auth_failed) {
-        return {std::move(attempt.made), std::move(attempt.notes)};
+        return {std::move(attempt.made), std::move(attempt.notes), false,
+                std::move(attempt.added_checks)};
     }
     Invocation without_auth = invocation;
     without_auth.auth.reset();
     attempt = best_attempt(without_auth, state, names);
-    return {std::move(attempt.made), std::move(attempt.notes), true};
+    return {std::move(attempt.made), std::move(attempt.notes), true,
+            std::move(attempt.added_checks)};
 }
 
 }  // namespace costprof::soroban

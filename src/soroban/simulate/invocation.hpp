@@ -8,6 +8,7 @@
 
 #include "soroban/host/outcome.hpp"
 #include "soroban/ledger/state.hpp"
+#include "soroban/simulate/simulation.hpp"
 #include "soroban/spec/name_table.hpp"
 
 namespace costprof::soroban {
@@ -30,6 +31,7 @@ struct SimulatedCase {
     /// Where a signature was stood in for.
     std::vector<std::string> notes;
     bool replaced_auth = false;
+    std::vector<AddedCheck> added_checks;
     /// As in `ProfileOptions`.
     bool pays_as_declared = false;
 };

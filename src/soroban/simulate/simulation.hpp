@@ -24,6 +24,13 @@ struct SimulationRequest {
     bool mocks_auth = false;
 };
 
+/// A contract whose signature a test mocks, and which so runs `with_accepting_check`.
+struct AddedCheck {
+    std::string contract;
+    Hash own_code{};
+    Hash code{};
+};
+
 struct Simulation {
     /// The instructions are rough, and there is no fee.
     DeclaredResources resources;

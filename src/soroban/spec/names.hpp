@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "record/record.hpp"
@@ -14,6 +15,8 @@ struct Names {
     std::map<std::string, std::string> addresses;
     /// By the hash of the code as uploaded: the local module that it was made from.
     std::map<Hash, record::Code> modules;
+    /// Those of `modules` that were uploaded with a `__check_auth` that the local module lacks.
+    std::set<Hash> with_added_check;
 };
 
 }  // namespace costprof::soroban

@@ -5,7 +5,8 @@ use soroban_sdk::{
     contract, contractimpl,
     testutils::{Address as _, Ledger, MockAuth, MockAuthInvoke},
     token::{StellarAssetClient, TokenClient},
-    Address, Env, IntoVal,
+    xdr::ScVal,
+    Address, Env, FromVal, IntoVal,
 };
 
 #[contract]
@@ -13,7 +14,7 @@ struct Dealer;
 
 #[contractimpl]
 impl Dealer {
-    /// Each quote is dearer than the last.
+    /// Each quote is higher than the last.
     pub fn quote(env: Env, item: u32) -> i128 {
         assert_ne!(item, 0);
         let price = env.storage().instance().get(&0u32).unwrap_or(0) + 1;
@@ -126,6 +127,28 @@ fn auth_mocked() {
     for signer in [&buyer, &buyer, &other] {
         market.buy(signer, &1);
     }
+}
+
+#[test]
+fn auth_of_its_own() {
+    let (_, market) = market();
+    market.mock_all_auths().buy(&market.address, &2);
+    assert_eq!(market.stock(), 7);
+}
+
+#[test]
+fn state_from_the_stellar_cli() {
+    let (first, old) = market();
+    let coin = first.register_stellar_asset_contract_v2(old.address.clone());
+    let mut snapshot = first.to_ledger_snapshot();
+    for (_, (_, live_until)) in &mut snapshot.ledger_entries {
+        *live_until = Some(u32::MAX);
+    }
+    let env = Env::from_ledger_snapshot(snapshot);
+    let moved = |address: &Address| Address::from_val(&env, &ScVal::from(address));
+    StellarAssetClient::new(&env, &moved(&coin.address()))
+        .mock_all_auths()
+        .mint(&moved(&old.address), &1);
 }
 
 #[test]
