@@ -25,7 +25,7 @@ std::vector<profile::Advice> advise(const chain::PreparedCall& call,
                                     const chain::Session& session) {
     const auto* prepared = dynamic_cast<const soroban::PreparedCase*>(&call);
     if (prepared == nullptr || resolved.symbolized.record().failure || session.stopped()) return {};
-    Adviser adviser(*prepared, resolved, session.stop);
+    Adviser adviser(*prepared, resolved, options.suite_stack.has_value(), session.stop);
     advise_on_build(adviser);
     advise_on_stack(adviser, options.suite_stack);
     advise_on_instances(adviser);

@@ -39,9 +39,10 @@ Changes changes_kept(const soroban::Outcome& outcome, const soroban::Ledger& led
 }  // namespace
 
 Adviser::Adviser(const soroban::PreparedCase& call, const profile::Resolved& resolved,
-                 StopToken stop)
+                 bool is_in_suite, StopToken stop)
     : m_call(call), m_resolved(resolved), m_stop(std::move(stop)), m_whole(needs_of(record())) {
-    const std::string called = soroban::read_transaction(call.made().transaction).contract;
+    const std::string called =
+        is_in_suite ? "" : soroban::read_transaction(call.made().transaction).contract;
     for (record::ContractId id = 0; id < record().contracts.size(); ++id) {
         const record::Contract& contract = record().contracts[id];
         m_is_users.push_back(

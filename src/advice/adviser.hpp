@@ -19,7 +19,8 @@ enum class Keeps : uint8_t { all, all_but_lifetimes, all_but_instances };
 
 class Adviser {
 public:
-    Adviser(const soroban::PreparedCase& call, const profile::Resolved& resolved, StopToken stop);
+    Adviser(const soroban::PreparedCase& call, const profile::Resolved& resolved, bool is_in_suite,
+            StopToken stop);
 
     [[nodiscard]] const record::Record& record() const { return m_resolved.symbolized.record(); }
     [[nodiscard]] const soroban::PreparedCase& call() const { return m_call; }
@@ -31,7 +32,8 @@ public:
         return m_resolved.symbolized.contract_symbols(contract);
     }
 
-    /// Whether the user can change it: they have its module or its source, or it is the one called.
+    /// Whether the user can change it: they have its module or its source, or they chose to call
+    /// it. A test calls others' contracts too.
     [[nodiscard]] bool is_users(record::ContractId contract) const {
         return m_is_users.at(contract);
     }

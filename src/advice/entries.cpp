@@ -19,6 +19,8 @@ using Access = record::StorageAccess;
 using Change = record::Entry::Change;
 
 constexpr uint32_t ledgers_a_day = 17'280;
+/// In bytes. A contract's settings take less, and belong in its instance.
+constexpr uint64_t large_instance = 4'096;
 
 bool is_access_to(const record::Record& record, const Access& access, const record::Entry& entry) {
     const bool is_in_instance = entry.key == "instance" && access.key.starts_with("instance ") &&
@@ -41,7 +43,6 @@ std::string entry_title(const record::Entry& entry) {
 }
 
 void advise_on_instance(Adviser& adviser, const record::Entry& entry, const Bytes& key) {
-    constexpr uint64_t least_unused = 1'024;
     const record::Record& record = adviser.record();
     std::set<std::string> used;
     std::optional<record::NodeId> first_use;
@@ -63,7 +64,7 @@ void advise_on_instance(Adviser& adviser, const record::Entry& entry, const Byte
     instance = soroban::make_entry(soroban::without_instance_keys(*instance.xdr, unused),
                                    instance.live_until);
     const uint64_t dropped = entry.bytes_before - instance.xdr->size();
-    if (dropped < least_unused) return;
+    if (dropped < large_instance) return;
     Trial trial;
     adviser.offer(
         "large-instance",
@@ -161,12 +162,11 @@ std::vector<LongLifetime> long_lifetimes(const Adviser& adviser) {
 }  // namespace
 
 void advise_on_instances(Adviser& adviser) {
-    constexpr uint64_t least_bytes = 1'024;
     const record::Record& record = adviser.record();
     std::vector<Bytes> keys;
     for (size_t slot = 0; slot < record.entries.size(); ++slot) {
         const record::Entry& entry = record.entries[slot].fact;
-        if (entry.key != "instance" || entry.bytes_before < least_bytes ||
+        if (entry.key != "instance" || entry.bytes_before < large_instance ||
             !is_users_entry(adviser, entry))
             continue;
         if (keys.empty())

@@ -59,8 +59,9 @@ const symbols::InlineStack& SymbolizedRecord::inline_stack(record::NodeId id,
 std::vector<std::string> SymbolizedRecord::warnings() const {
     std::vector<std::string> warnings;
     std::set<size_t> used_offers;
-    for (const auto& [name, module, twin] : m_modules) {
-        if (!module) continue;
+    for (record::CodeId code = 0; code < m_modules.size(); ++code) {
+        const auto& [name, module, twin] = m_modules[code];
+        if (!module || m_record.codes[code].is_generated) continue;
         const symbols::SearchResult& search = module->search();
         used_offers.insert(search.used_offers.begin(), search.used_offers.end());
         const std::vector<std::string> refused = search.warnings(name);
