@@ -1,5 +1,7 @@
 #include "api/profiles.hpp"
 
+#include <algorithm>
+
 #include "report/report.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -27,6 +29,20 @@ bool is_part_of_label(std::string expected, std::string label) {
     return label.find(expected) != std::string::npos;
 }
 
+/// A call that only our default ceiling stopped would go on further on the network.
+void try_network_limit(const chain::ProfiledCall& call, profile::Profile& profile,
+                       const chain::Session& session) {
+    record::Facts& facts = profile.facts;
+    const auto cpu = std::ranges::find(facts.resources, "cpu", &record::Resource::key);
+    if (!profile.failure || profile.failure->limit != "cpu" || !facts.default_ceiling ||
+        cpu == facts.resources.end() || cpu->limit <= facts.limits.cpu || session.stopped()) {
+        return;
+    }
+    const record::FoundCost found = chain::cost_under(
+        *call.call, {std::min<uint64_t>(cpu->limit, UINT32_MAX), facts.limits.memory}, session);
+    if (!session.stopped()) facts.under_network_limit = found;
+}
+
 }  // namespace
 
 profile::Profile profile_of(const chain::ProfiledCall& call, symbols::SymbolStore& store,
@@ -37,12 +53,13 @@ profile::Profile profile_of(const chain::ProfiledCall& call, symbols::SymbolStor
 profile::Profile advised_profile_of(const chain::ProfiledCall& call, symbols::SymbolStore& store,
                                     const chain::Session& session, profile::BuildOptions options,
                                     const advice::Options& advice) {
-    if (call.call && !call.name.empty()) {
-        options.advise = [&](const profile::Resolved& resolved) {
-            return advice::advise(*call.call, resolved, advice, session);
-        };
-    }
-    return profile_of(call, store, session, options);
+    if (!call.call || call.name.empty()) return profile_of(call, store, session, options);
+    options.advise = [&](const profile::Resolved& resolved) {
+        return advice::advise(*call.call, resolved, advice, session);
+    };
+    profile::Profile profile = profile_of(call, store, session, options);
+    try_network_limit(call, profile, session);
+    return profile;
 }
 
 profile::Profile with_local_paths(profile::Profile profile) {

@@ -123,7 +123,11 @@ Toolchain find_toolchain(const Project& project, Product product) {
         if (const auto remapping = registry_remapping()) flags.push_back(*remapping);
     }
     flags.emplace_back("-Cstrip=none");
-    if (contract) toolchain.environment["SOROBAN_SDK_BUILD_SYSTEM_SUPPORTS_SPEC_SHAKING_V2"] = "1";
+    if (contract) {
+        // The SDK builds only for a tool that shakes its spec, and knows one by these.
+        toolchain.environment["SOROBAN_SDK_BUILD_SYSTEM_SUPPORTS_SPEC_SHAKING_V2"] = "1";
+        toolchain.environment["STELLAR_CLI_VERSION"] = "30.0.0";
+    }
     toolchain.twin_environment = toolchain.environment;
 
     // Level 1 has lines and inlined calls. Level 2 adds variables, and sometimes changes the code.

@@ -9,7 +9,11 @@ bool ran_out(const record::Record& record) {
 
 record::FoundCost find_cost(const PreparedCall& call, const record::Cost& exhausted,
                             const Session& session) {
-    const record::Cost limits = call.raised_limits(exhausted);
+    return cost_under(call, call.raised_limits(exhausted), session);
+}
+
+record::FoundCost cost_under(const PreparedCall& call, const record::Cost& limits,
+                             const Session& session) {
     const record::Record again = call.run({.limits = limits}, session);
     const bool finished = !ran_out(again) && !session.stopped();
     // The saved format has the error of an unfinished run for Soroban only.

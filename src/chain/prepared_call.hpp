@@ -41,6 +41,10 @@ public:
 /// Whether the run ended at its CPU or its memory limit.
 bool ran_out(const record::Record& record);
 
+/// Runs a call again under those limits, to learn what it needs.
+record::FoundCost cost_under(const PreparedCall& call, const record::Cost& limits,
+                             const Session& session);
+
 /// Runs a call again under higher limits than those that ran out, to learn what it needs.
 record::FoundCost find_cost(const PreparedCall& call, const record::Cost& exhausted,
                             const Session& session);

@@ -125,6 +125,9 @@ void add_run_flags(FlagList& list, scenario::Options& options) {
     list.add({"--ledger-time"}, "SECONDS", options.ledger_time,
              fmt::format("The time that the contract sees, since 1970; default: {}",
                          soroban::default_ledger_time));
+    list.add(
+        {"--strict"}, "", options.strict,
+        "Make up no state and no stand-in, and exit with 1 if the network would refuse the call");
 }
 
 void add_symbols_flag(FlagList& list, Request& request) {
@@ -203,6 +206,11 @@ void add_soroban_flags(FlagList& list, scenario::SorobanOptions& options) {
         fmt::format("The host to run on, {} to {}; default: the case's own, else {} or the "
                     "module's if that is newer",
                     soroban::oldest_protocol, soroban::newest_protocol, soroban::default_protocol));
+    list.add({"--no-auth"}, "NAME", options.no_auth,
+             "Withhold that signer's authorisation from the profiled call");
+    list.add({"--signer"}, "NAME=COMMAND", options.signers,
+             "A command that signs for that address: it reads the payload and writes the "
+             "signature, as JSON");
     list.add({"--save-case"}, "DIR", options.save_case,
              "Save the transaction, its ledger entries and the settings, for replay");
 }
@@ -329,8 +337,8 @@ std::vector<Flag> test_flags(Request& request) {
     list.add({"--save-case"}, "DIR", options.soroban.save_case,
              "Save a case for each call, for replay");
     add_baseline_flags(list, request);
-    list.add({"--strict"}, "", request.strict,
-             "Exit with 1 if a call differs from its test, or is over a limit of the network");
+    list.add({"--strict"}, "", options.strict,
+             "Exit with 1 if a call differs from its test, or the network would refuse it");
     list.group("Limits and settings");
     list.add(
         {"--most-calls"}, "N", request.tests.most_calls,

@@ -61,6 +61,8 @@ public:
         profile::Profile profile = api::advised_profile_of(call, m_store, session, build_options());
         if (!api::meets_expectation(call, profile)) m_status = ExitStatus::call_or_gate_failed;
         if (call.name.empty()) return;
+        if (m_request.flags.options.strict && !profile.refusals.empty())
+            m_status = ExitStatus::call_or_gate_failed;
         m_calls.push_back(profile::suite_call(profile, call.name));
         // The files are written first, since finding the cost may take long.
         present(profile);
@@ -204,7 +206,12 @@ ExitStatus replay_transaction(const Request& request) {
                            .modules = scenario::modules_from(request.flags.modules),
                            .resimulate = request.resimulate,
                            .options = request.flags.options};
-    if (request.input.empty()) apply_network_variables(replay.options.soroban);
+    // With a snapshot, only a hash needs the network.
+    std::error_code ignored;
+    const bool is_local =
+        !replay.options.snapshot.empty() &&
+        (replay.transaction == "-" || std::filesystem::exists(replay.transaction, ignored));
+    if (request.input.empty() && !is_local) apply_network_variables(replay.options.soroban);
     Presenter presenter(request, {"replay"});
     const chain::Session session = presenter.open_session();
     presenter.take(soroban::replay(replay, session), session);

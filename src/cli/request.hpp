@@ -57,7 +57,6 @@ struct Request {
     std::filesystem::path save_snapshot;
     build::Request build;
     build::TestRequest tests;
-    bool strict = false;
 };
 
 }  // namespace costprof::cli

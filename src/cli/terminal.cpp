@@ -10,6 +10,7 @@
 
 #include "support/error.hpp"
 #include "support/process.hpp"
+#include "support/secrets.hpp"
 #include "support/text.hpp"
 
 namespace costprof::cli {
@@ -33,7 +34,8 @@ void say_tagged(std::string_view tag, int colour, std::string_view message) {
     const std::string shown =
         shows_colour(stderr) ? fmt::format("\x1b[1;{}m{}\x1b[0m", colour, tag) : std::string(tag);
     put(stderr,
-        fmt::format("{} {}\n", shown, printable_lines(spell_settings(message, Spelling::flag))));
+        fmt::format("{} {}\n", shown,
+                    printable_lines(without_secrets(spell_settings(message, Spelling::flag)))));
 }
 
 std::atomic<const StopToken*> interrupted = nullptr;

@@ -72,7 +72,7 @@ ExitStatus profile_tests(const Request& request) {
     if (!files.empty() && !request.output.quiet)
         say(stream, fmt::format("Wrote {}\n", printable(join(files))));
     const bool passes = suite.passed && suite.is_whole && (!changes || changes->passed()) &&
-                        !(request.strict && has_findings(suite));
+                        !(request.flags.options.strict && has_findings(suite));
     return passes ? ExitStatus::done : ExitStatus::call_or_gate_failed;
 }
 

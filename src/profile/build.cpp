@@ -10,6 +10,7 @@
 
 #include "profile/build_failure.hpp"
 #include "profile/build_stacks.hpp"
+#include "profile/queries.hpp"
 
 namespace costprof::profile {
 namespace {
@@ -102,6 +103,20 @@ auto with_lines(const std::vector<AtNode>& facts, FrameTable& frames) {
     return placed;
 }
 
+/// Too much CPU or memory is blamed on the line that used most.
+void add_refusals(const record::Record& record, FrameTable& frames, Profile& profile) {
+    profile.refusals = with_lines(record.refusals, frames);
+    for (AtLine<record::Refusal>& refusal : profile.refusals) {
+        if (!refusal.kind.ends_with("cpu") && refusal.kind != "memory") continue;
+        const Metric metric = refusal.kind == "memory" ? Metric::memory : Metric::cpu;
+        const std::vector<LineCost> lines = by_line(profile);
+        const auto most = std::ranges::max_element(
+            lines, {}, [&](const LineCost& line) { return line.self[metric]; });
+        if (most != lines.end())
+            refusal.line = {most->at, most->uncertain[metric] > most->self[metric] / 2};
+    }
+}
+
 void add_contracts(diagnose::SymbolizedRecord& symbolized, Profile& profile) {
     constexpr auto details = std::to_array({"exports", "names", "dwarf"});
     const record::Record& record = symbolized.record();
@@ -153,6 +168,9 @@ Profile build(const record::Record& record, std::string name, symbols::SymbolSto
     profile.entries = with_lines(record.entries, frames);
     profile.call_tree = with_lines(record.call_tree, frames);
     profile.call_tree_dropped = record.call_tree_dropped;
+    for (const auto& [signer, kind, cpu, calls] : record.authorisations)
+        profile.authorisations.push_back({signer, kind, cpu, with_lines(calls, frames)});
+    add_refusals(record, frames, profile);
     add_contracts(symbolized, profile);
     if (options.advise) {
         profile.advice = options.advise(

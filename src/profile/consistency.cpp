@@ -73,7 +73,10 @@ std::optional<std::string> find_inconsistency(const Profile& profile) {
         !files_exist(profile, profile.storage, &StorageAccess::at) ||
         !files_exist(profile, profile.trace, &TraceEvent::at) ||
         !files_exist(profile, profile.entries) || !files_exist(profile, profile.call_tree) ||
-        !files_exist(profile, profile.advice)) {
+        !files_exist(profile, profile.advice) || !files_exist(profile, profile.refusals) ||
+        !std::ranges::all_of(profile.authorisations, [&](const auto& given) {
+            return files_exist(profile, given.calls);
+        })) {
         return "it refers to a source file that it does not list";
     }
     const auto is_whole = [&](const Failure& failure) {

@@ -228,6 +228,8 @@ struct Profile {
     std::vector<AtLine<record::Entry>> entries;
     std::vector<AtLine<record::CallTreeRow>> call_tree;
     uint64_t call_tree_dropped = 0;
+    std::vector<record::Authorisation<AtLine<record::AuthorisedCall>>> authorisations;
+    std::vector<AtLine<record::Refusal>> refusals;
     /// The best first.
     std::vector<Advice> advice;
 };

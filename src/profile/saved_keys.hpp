@@ -82,6 +82,28 @@ void keys(auto& key, Is<AtLine<record::CallTreeRow>> auto& row) {
     line_keys(key, row.line);
 }
 
+void keys(auto& key, Is<AtLine<record::Refusal>> auto& refusal) {
+    key("kind", refusal.kind);
+    key("message", refusal.message);
+    line_keys(key, refusal.line);
+}
+
+void keys(auto& key, Is<AtLine<record::AuthorisedCall>> auto& call) {
+    key("depth", call.depth);
+    key("contract", call.contract);
+    key("function", call.function);
+    key("arguments", call.arguments);
+    key("used", call.used);
+    line_keys(key, call.line);
+}
+
+void keys(auto& key, Is<record::Authorisation<AtLine<record::AuthorisedCall>>> auto& given) {
+    key("signer", given.signer);
+    key("kind", given.kind);
+    key("cpu", given.cpu);
+    key("calls", given.calls);
+}
+
 void keys(auto& key, Is<Savings> auto& saves) {
     key("cpu", saves.cpu);
     key("memory", saves.memory);
@@ -116,6 +138,7 @@ void keys(auto& key, Is<record::NetworkOutcome> auto& network) {
     key("outcome", network.outcome);
     key("reproduced", network.reproduced);
     key("metrics", network.metrics);
+    key.sparse("failure", network.failure);
 }
 
 void keys(auto& key, Is<record::ReplicaView> auto& replica) {
@@ -255,7 +278,11 @@ void body_keys(auto& key, Is<Profile> auto& profile) {
     key.added("advice", profile.advice);
     key.added("call_tree", profile.call_tree);
     key.sparse("call_tree_dropped", profile.call_tree_dropped);
+    key.added("refusals", profile.refusals);
+    key.added("authorisations", profile.authorisations);
+    key.sparse("made_up", facts.made_up);
     key("found_cost", facts.found_cost);
+    key.sparse("under_network_limit", facts.under_network_limit);
     key("network", facts.network);
     key("replica", facts.replica);
     key("notes", facts.notes);
@@ -288,6 +315,10 @@ inline std::vector<std::string_view> words(record::Entry::Change /*tag*/) {
 
 inline std::vector<std::string_view> words(record::CallTreeRow::Kind /*tag*/) {
     return {"call", "event"};
+}
+
+inline std::vector<std::string_view> words(record::SignerKind /*tag*/) {
+    return {"source", "account", "custom_account", "invoker"};
 }
 
 inline std::vector<std::string_view> words(FrameKind /*tag*/) {

@@ -36,7 +36,7 @@ struct SuiteCall {
     std::vector<uint64_t> used;
     /// What the Wasm did that the test did not see; empty if it is reproduced.
     std::vector<std::string> differences;
-    /// The limits that the network would refuse it for, though it passes in the test.
+    /// Why the network would refuse it, though it passes in the test.
     std::vector<std::string> excesses;
     /// The mocks whose stubs are in its figures, and the addresses that a stand-in signed for.
     std::vector<std::string> mocks;

@@ -76,4 +76,44 @@ struct CallTreeRowAtNode {
     NodeId node = root_node;
 };
 
+/// Why the network would refuse a call that ran.
+struct Refusal {
+    /// Stable; docs/refusals.md lists them.
+    std::string kind;
+    std::string message;
+};
+
+struct RefusalAtNode {
+    Refusal fact;
+    NodeId node = root_node;
+};
+
+/// A tree of them is a list, parents first.
+struct AuthorisedCall {
+    uint32_t depth = 0;
+    /// Empty for the creation of a contract.
+    std::string contract;
+    std::string function;
+    std::string arguments;
+    /// Whether the run asked for it.
+    bool used = false;
+};
+
+struct AuthorisedCallAtNode {
+    AuthorisedCall fact;
+    NodeId node = root_node;
+};
+
+/// `invoker` is a contract that called `authorize_as_current_contract`.
+enum class SignerKind : uint8_t { source, account, custom_account, invoker };
+
+template <typename Call>
+struct Authorisation {
+    std::string signer;
+    SignerKind kind = SignerKind::source;
+    /// Of checking its signature, with any `__check_auth` and the calls that this makes.
+    uint64_t cpu = 0;
+    std::vector<Call> calls;
+};
+
 }  // namespace costprof::record

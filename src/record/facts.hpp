@@ -62,6 +62,8 @@ struct FoundCost {
     bool finished = false;
     /// The error that this second run ended with, if any.
     std::string error;
+
+    bool operator==(const FoundCost&) const = default;
 };
 
 /// A contract's event or log line, in time order.
@@ -80,6 +82,8 @@ struct NetworkOutcome {
     std::string outcome;
     bool reproduced = false;
     std::optional<Cost> metrics;
+    /// What its diagnostic events tell of a failure: the calls in progress, then the errors.
+    std::vector<std::string> failure;
 };
 
 /// What a replica would show for a canister's call.
@@ -116,7 +120,11 @@ struct Facts {
     std::vector<std::string> notes;
     /// Printed on standard error.
     std::vector<std::string> warnings;
+    /// The accounts, trustlines and stand-ins that the figures rest on, a phrase each.
+    std::vector<std::string> made_up;
     std::optional<FoundCost> found_cost;
+    /// For a call that the default ceiling stopped.
+    std::optional<FoundCost> under_network_limit;
     std::optional<NetworkOutcome> network;
     std::optional<ReplicaView> replica;
 };

@@ -209,6 +209,8 @@ public:
     std::vector<EntryAtNode> entries;
     std::vector<CallTreeRowAtNode> call_tree;
     uint64_t call_tree_dropped = 0;
+    std::vector<Authorisation<AuthorisedCallAtNode>> authorisations;
+    std::vector<RefusalAtNode> refusals;
     std::vector<CallEvent> call_log;
     uint64_t call_events_dropped = 0;
     Facts facts;

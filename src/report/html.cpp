@@ -54,6 +54,7 @@ Section warnings_section(const profile::Profile& profile) {
 
 std::string profile_body(const profile::Profile& profile, Metric metric, const Section& findings) {
     Document verdict = verdict_sections(profile, {});
+    verdict.push_back(made_up_section(profile));
     verdict.push_back(findings);
     verdict.push_back(caught_section(profile, page_listed_rows));
     verdict.push_back(variables_section(profile));
@@ -68,6 +69,7 @@ std::string profile_body(const profile::Profile& profile, Metric metric, const S
     const Document first{advice_section(profile, SIZE_MAX, Detail::verbose)};
     const Document wide{entries_section(profile, page_listed_rows),
                         call_tree_section(profile, page_listed_rows),
+                        authorisations_section(profile, page_listed_rows),
                         state_section(profile, page_listed_rows),
                         lines_section(profile, metric, page_ranked_rows),
                         emitted_section(profile, page_listed_rows),
@@ -76,8 +78,9 @@ std::string profile_body(const profile::Profile& profile, Metric metric, const S
     return fmt::format(
         "{}<main>\n{}<dl id=\"totals\">\n{}</dl>\n{}{}<div class=\"cards\">\n{}</div>\n{}</main>\n",
         page_header("Cost profile", chain_of(profile)),
-        verdict_card(verdict, profile.failure.has_value()), html_tiles(profile), explorer_cards(),
-        profile.advice.empty() ? "" : wide_cards(first), to_html(cards), wide_cards(wide));
+        verdict_card(verdict, profile.failure || is_refused(profile)), html_tiles(profile),
+        explorer_cards(), profile.advice.empty() ? "" : wide_cards(first), to_html(cards),
+        wide_cards(wide));
 }
 
 std::string render_html(const profile::Profile& profile, Metric metric) {

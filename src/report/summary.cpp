@@ -36,6 +36,7 @@ Document whole_summary(const profile::Profile& profile, Metric metric, const Tex
                                         caught_section(profile, listed),
                                         emitted_section(profile, listed),
                                         if_verbose(call_tree_section(profile, most_effects)),
+                                        authorisations_section(profile, most_effects),
                                         state_section(profile, most_effects),
                                         limits_section(profile),
                                         fee_section(profile),
@@ -64,6 +65,7 @@ Section brief_verdict(const profile::Profile& profile) {
     Paragraph first = headline(profile);
     if (profile.failure) first.spans.push_back({" " + blamed_place(profile, *profile.failure)});
     Section section{"", {std::move(first)}};
+    std::ranges::move(refusal_details(profile), std::back_inserter(section.blocks));
     if (profile.facts.result && !profile.facts.result->empty())
         section.say("Result: " + on_one_line(*profile.facts.result));
     return section;
@@ -83,6 +85,7 @@ Section brief_log(const profile::Profile& profile, size_t most_rows) {
 Document brief_summary(const profile::Profile& profile, Metric metric, size_t rows) {
     Section verdict = brief_verdict(profile);
     std::ranges::move(brief_limits(profile), std::back_inserter(verdict.blocks));
+    say_signers(verdict, profile);
     for (const std::string& note : profile.facts.notes)
         verdict.say("Note: " + on_one_line(note), Tone::warning);
     Section ranking = lines_section(profile, metric, rows);

@@ -51,6 +51,19 @@ public:
         return has(key) ? text(key) : "";
     }
 
+    /// One name, or a list of them.
+    [[nodiscard]] std::vector<std::string> names(std::string_view key) const {
+        if (!has(key)) return {};
+        if (!value(key).is_array()) return {text(key)};
+        std::vector<std::string> listed;
+        for (const nlohmann::json& name : value(key)) {
+            if (!name.is_string())
+                fail(key, fmt::format("'{}' takes names; put each in quotes", key));
+            listed.push_back(numbered(name));
+        }
+        return listed;
+    }
+
     [[nodiscard]] std::filesystem::path path(std::string_view key) const {
         return m_file.parent_path() / text(key);
     }
@@ -135,6 +148,7 @@ Action read_call(const StepReader& step) {
     call.source = step.text_if_any("source");
     call.result = step.text_if_any("result");
     call.profile = read_profile_name(step);
+    call.no_auth = step.names("no_auth");
     if (step.has("expect")) {
         const nlohmann::json& expected = step.value("expect");
         call.expect = expected.is_string() ? step.text("expect") : expected.dump();
@@ -193,7 +207,7 @@ const std::array<StepKind, 8>& step_kinds() {
          [](Reader step) -> Action {
              return Upgrade{read_module(step, "upgrade"), read_profile_name(step)};
          }},
-        {"call", {"args", "source", "result", "profile", "expect", "repeat"}, read_call},
+        {"call", {"args", "source", "result", "profile", "expect", "no_auth", "repeat"}, read_call},
         {"advance", {"repeat"}, read_advance},
         {"answer", {"reply", "reject", "repeat"}, read_answer},
         {"include", {}, nullptr},

@@ -3,6 +3,7 @@
 #include "scenario/file.hpp"
 #include "scenario/words.hpp"
 #include "support/error.hpp"
+#include "support/secrets.hpp"
 #include "support/text.hpp"
 
 namespace costprof::scenario {
@@ -18,7 +19,7 @@ Call call_from_line(std::string_view line) {
 }
 
 Step before_step(const std::string& flag) {
-    std::string origin = fmt::format("--before '{}'", printable(flag));
+    std::string origin = without_secrets(fmt::format("--before '{}'", printable(flag)));
     try {
         return {call_from_line(trim(flag)), origin};
     } catch (const InputError& error) {

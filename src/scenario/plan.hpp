@@ -64,6 +64,8 @@ struct Call {
     std::optional<std::string> profile;
     /// Its result as text, or its failure's label.
     std::optional<std::string> expect;
+    /// The signers whose authorisation is withheld.
+    std::vector<std::string> no_auth;
 
     [[nodiscard]] bool is_reported() const { return profile && !profile->empty(); }
 };
@@ -108,6 +110,10 @@ struct SorobanOptions {
     std::optional<uint32_t> protocol;
     std::filesystem::path save_case;
     RpcOptions rpc;
+    /// For every profiled call, as in a `Call`.
+    std::vector<std::string> no_auth;
+    /// "NAME=COMMAND".
+    std::vector<std::string> signers;
 };
 
 struct IcpOptions {
@@ -130,6 +136,8 @@ struct Options {
     std::filesystem::path snapshot;
     /// Whether to keep the log of calls.
     bool trace = false;
+    /// Whether to make up nothing but the test accounts that the user names.
+    bool strict = false;
     SorobanOptions soroban;
     IcpOptions icp;
 };

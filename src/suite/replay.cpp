@@ -85,6 +85,10 @@ std::vector<std::string> excesses_of(const profile::Profile& profile) {
         if (used > resource.limit)
             excesses.push_back(excess_of(resource, used, found && !found->finished ? "over " : ""));
     }
+    for (const record::Refusal& refusal : profile.refusals) {
+        if (std::ranges::count(profile.facts.resources, refusal.kind, &record::Resource::key) == 0)
+            excesses.push_back(refusal.message);
+    }
     return excesses;
 }
 

@@ -1,12 +1,16 @@
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
 #include <random>
 
 #include "build/tools.hpp"
 #include "soroban/spec/release.hpp"
+#include "soroban/spec/spec.hpp"
+#include "soroban/xdr/json.hpp"
 #include "support/files.hpp"
 #include "symbols/matching/matcher.hpp"
 #include "symbols/matching/symbol_map.hpp"
+#include "testing/wat.hpp"
 #include "wasm/rewrite.hpp"
 
 namespace costprof::testing {
@@ -63,6 +67,41 @@ TEST(Release, ShakesOutTheSpecEntriesThatNothingUses) {
     EXPECT_THAT(
         std::string(as_text(shaken)),
         AllOf(HasSubstr("total_supply"), ::testing::Not(HasSubstr("InvokerContractAuthEntry"))));
+}
+
+TEST(Release, FromSdk30TypesAreKeptByReferenceAndGetShortNames) {
+    using soroban::Json;
+    const auto structure = [](const std::string& name) {
+        return Json{{"udt_struct_v0",
+                     {{"doc", ""}, {"lib", ""}, {"name", name}, {"fields", Json::array()}}}};
+    };
+    const auto function = [](const std::string& type) {
+        return Json{{"function_v0",
+                     {{"doc", ""},
+                      {"name", "get"},
+                      {"inputs", Json::array()},
+                      {"outputs", Json::array({{{"udt", {{"name", type}}}}})}}}};
+    };
+    const auto spec_of = [](const std::vector<Json>& entries) {
+        Bytes section;
+        for (const Json& entry : entries)
+            std::ranges::copy(soroban::encode_xdr("ScSpecEntry", entry),
+                              std::back_inserter(section));
+        return section;
+    };
+    const std::string path = "::tiny::" + std::string(70, 'm') + "::Order";
+    Bytes module = wat("(module)");
+    wasm::append_custom_section(
+        module, "contractspecv0",
+        spec_of({structure("::tiny::Unused"), structure(path), function(path)}));
+    wasm::append_custom_section(module, "contractmetav0",
+                                soroban::meta_entry("rssdkver", "30.0.0-rc.1#abc"));
+
+    const Bytes released = soroban::as_released(module);
+    EXPECT_EQ(section_data(released, "contractspecv0"),
+              spec_of({structure("Order"), function("Order")}));
+    EXPECT_EQ(soroban::as_released(released), released);
+    EXPECT_TRUE(soroban::read_spec(module).types.contains("Order"));
 }
 
 TEST(Matching, SoundDwarfIsUsedAsItStands) {

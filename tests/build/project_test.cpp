@@ -43,6 +43,13 @@ TEST(Project, LeavesTheManifestAndTheReleaseBuildAlone) {
     EXPECT_EQ(read_file(project.folder / tiny_released, "module"), *released->bytes);
 }
 
+TEST(Project, TellsTheSdkThatItsSpecWillBeShaken) {
+    TinyProject project("soroban-sdk");
+    project.folder.write("sdk/src/lib.rs", R"(#![no_std]
+        const _: () = assert!(matches!(env!("STELLAR_CLI_VERSION").as_bytes(), [b'3', b'0', b'.', ..]));)");
+    expect_success(project.profiler({"build", "--optimize=false"}));
+}
+
 TEST(Project, LendsItsSymbolsToTheReleaseBuildUntilTheSourceChanges) {
     TinyProject project("soroban-sdk");
     expect_success(project.profiler({"build", "--optimize=false"}));

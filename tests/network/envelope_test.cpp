@@ -198,5 +198,13 @@ TEST_F(Envelope, TheComparisonWithTheReferenceSeesEveryPart) {
     }
 }
 
+TEST_F(Envelope, OneWithAMuxedContractAddressIsRead) {
+    const Replayed replayed =
+        run({"replay", "--tx", network_sample("muxed-contract-transfer.b64"), "--snapshot",
+             network_sample("cli-snapshot.json"), "--protocol", "30"});
+    EXPECT_THAT(replayed.out, HasSubstr("XLM.transfer")) << replayed.err;
+    EXPECT_GT(replayed.totals.cpu, 0);
+}
+
 }  // namespace
 }  // namespace costprof::testing

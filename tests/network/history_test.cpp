@@ -1,6 +1,8 @@
 // Transactions that the network has recorded, replayed after its state has moved on.
 
 #include "replay_fixture.hpp"
+#include "soroban/host/run.hpp"
+#include "soroban/ledger/contracts.hpp"
 #include "soroban/ledger/snapshot.hpp"
 #include "soroban/spec/key_text.hpp"
 #include "soroban/xdr/protocols.hpp"
@@ -251,6 +253,74 @@ TEST_F(History, ItRunsOnItsOwnLedgersProtocolOrSaysThatItCannot) {
         EXPECT_THAT(replayed.err,
                     HasSubstr("protocol " + std::to_string(unlinked) + ", which is not linked"));
     }
+}
+
+TEST_F(History, AHeaderOfProtocol30GivesItsProtocolAndAnUnknownOneIsWarnedOf) {
+    start({"--wasm", write_contract("plain", "i64.const 2"), "--ledger-sequence", "999", "--fn",
+           "run"});
+    const std::string hash = network->submit(envelope);
+    network->faults["getLedgers"] = {
+        {.body = R"({"error": {"code": -32001}})"},
+        {.body = read_text_file(network_sample("getLedgers-protocol-30.json"), "reply")}};
+    EXPECT_THAT(replay(hash).out, HasSubstr("protocol 30"));
+    network->serves_ledgers = false;
+    EXPECT_THAT(replay(hash).err,
+                HasSubstr("the protocol and the random seed of ledger 1000 are not known"));
+    network->ledger.info.protocol = 22;
+    EXPECT_THAT(replay(hash).err, HasSubstr("measured 59% low"));
+}
+
+TEST_F(History, JsonFromBeforeProtocol23IsRead) {
+    start_transfer();
+    Json old = soroban::decode_xdr("TransactionEnvelope", envelope);
+    Json& resources = old["tx"]["tx"]["ext"]["v1"]["resources"];
+    resources["read_bytes"] = Json(resources["disk_read_bytes"]);
+    resources.erase("disk_read_bytes");
+    Json result = network->transactions[network->submit(envelope)];
+    result.erase("envelopeXdr");
+    result["envelopeJson"] = old;
+    expect_reproduced(replay(folder.write("reply.json", result.dump())), 0);
+}
+
+TEST_F(History, RecordedEventsExplainAFailureWhoseStateIsGone) {
+    start_transfer(900);
+    const std::string hash = network->submit(envelope, overdrawn);
+    Json& reply = network->transactions[hash];
+    for (const Bytes& event : soroban::run_case(soroban::load_case(folder / "case")).diagnostics)
+        reply["diagnosticEventsXdr"].push_back(to_base64(event));
+    const auto explains = ::testing::AllOf(HasSubstr(contract + ".transfer with ["),
+                                           HasSubstr("Error(Contract, #3) in "));
+
+    const Replayed stateless = run({"replay", "--tx", folder.write("reply.json", reply.dump())});
+    EXPECT_EQ(stateless.status, 2);
+    EXPECT_THAT(stateless.err, explains);
+    network->ledger.entries.erase(key_with("instance"));
+    EXPECT_THAT(replay(hash).out, ::testing::AllOf(HasSubstr("Not reproduced"), explains));
+}
+
+TEST_F(History, CodeThatAnInstanceRefersToIsInUseAndItsUpgradeIsUndone) {
+    start({"--wasm", write_contract("broken", "unreachable"), "--fn", "run"});
+    const Bytes code = key_with("code");
+    const Bytes instance = key_with("instance");
+    Json holder = soroban::decode_xdr("LedgerEntry", *network->ledger.entries.at(instance).xdr);
+    holder["data"]["contract_data"].update(
+        {{"key", {{"executable_tag", "v1"}}},
+         {"val", {{"bytes", to_hex(soroban::read_key(code).code_hash)}}}});
+    const soroban::LedgerEntry referenced =
+        soroban::make_entry(soroban::encode_xdr("LedgerEntry", holder), UINT32_MAX);
+    const Bytes reference = soroban::entry_key(*referenced.xdr);
+    network->ledger.entries[reference] = referenced;
+    network->edit(instance, "/data/contract_data/val/contract_instance/executable",
+                  {{"external_ref", {{"executable_owner", contract}, {"tag", "v1"}}}});
+    declare([&](soroban::DeclaredResources& declared) { declared.read_only.push_back(reference); });
+    EXPECT_TRUE(soroban::is_code_in_use(
+        network->ledger, soroban::read_transaction(envelope).resources.footprint(), code));
+
+    const std::string hash = network->submit(envelope, panicked);
+    network->edit(reference, value_of_entry, {{"bytes", to_hex(soroban::Hash{1})}});
+    const Replayed replayed = replay(hash);
+    expect_reproduced(replayed, 1);
+    EXPECT_THAT(replayed.err, HasSubstr("upgraded since"));
 }
 
 }  // namespace

@@ -16,6 +16,10 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using Words = std::vector<std::string>;
 
+inline std::filesystem::path network_sample(std::string_view name) {
+    return std::filesystem::path(COSTPROF_NETWORK_SAMPLES) / name;
+}
+
 struct Replayed : Finished {
     /// From the saved profile; zero if none was written.
     record::Cost totals;

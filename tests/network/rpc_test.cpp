@@ -189,5 +189,15 @@ TEST_F(Rpc, AnIdentitysAddressComesFromTheStellarCliAndNotFromItsFile) {
     EXPECT_THAT(asked.out, HasSubstr("500"));
 }
 
+TEST_F(Rpc, AnOverloadedServerThatAnswersWith200IsTriedAgain) {
+    const HttpAnswer timed_out{.body = R"({"error": {"code": -32001, "message": "too slow"}})"};
+    const HttpAnswer queue_is_full{
+        .body = R"({"error": {"code": -32098, "message": "surpassed queue limit of 9"}})"};
+    network->faults["getLedgerEntries"] = {timed_out, queue_is_full};
+    EXPECT_EQ(replay_envelope().totals, local_totals);
+    network->faults["getNetwork"].assign(4, timed_out);
+    expect_refusal(replay_envelope(), "is overloaded");
+}
+
 }  // namespace
 }  // namespace costprof::testing

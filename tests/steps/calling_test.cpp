@@ -196,5 +196,14 @@ TEST_F(Calling, TestAccountsAreFundedAndTrustEveryAsset) {
     EXPECT_EQ(play("LONGERCODE.admin").outcome(), "LONGERCODE-issuer");
 }
 
+using UndefinedType = StepsFixture;
+
+TEST_F(UndefinedType, TakesARawValueAndSaysSo) {
+    load({contract("echo", R"((func (export "echo") (param i64) (result i64) local.get 0))",
+                   {{"echo", {"value:undefined"}}})});
+    EXPECT_THAT(refusal("echo --value 5"), HasSubstr("names this type but does not define it"));
+    EXPECT_EQ(play(R"(echo --value {"u32":5})").outcome(), "5");
+}
+
 }  // namespace
 }  // namespace costprof::testing

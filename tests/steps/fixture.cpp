@@ -14,8 +14,9 @@ namespace {
 
 using soroban::Json;
 
-/// "u32", "vec" (of any values) or "bytes64".
+/// "u32", "vec" (of any values), "bytes64", or "undefined" for a type that the spec lacks.
 Json declared_type(const std::string& type) {
+    if (type == "undefined") return {{"udt", {{"name", "Undefined"}}}};
     if (type == "vec") return {{"vec", {{"element_type", "val"}}}};
     if (type == "bytes32" || type == "bytes64") {
         return {{"bytes_n", {{"n", std::stoi(type.substr(5))}}}};

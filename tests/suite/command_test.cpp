@@ -193,7 +193,7 @@ TEST_F(SomeTests, ACallOverTheNetworksLimitSaysWhatItNeeds) {
     const Finished finished = run("too_heavy", {"--strict", "--network-config",
                                                 folder.write("network.json", settings.dump())});
     ASSERT_EQ(finished.status, 1) << finished.err;
-    EXPECT_THAT(finished.out, AllOf(HasSubstr("is over the network's limit"),
+    EXPECT_THAT(finished.out, AllOf(HasSubstr("would be refused by the network"),
                                     HasSubstr("instructions, and the network allows 1,000,000")));
     EXPECT_TRUE(suite().at("passed"));
 }

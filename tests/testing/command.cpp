@@ -7,9 +7,10 @@ namespace costprof::testing {
 Command profiler_command(std::vector<std::string> arguments, const std::filesystem::path& folder) {
     Command command{.words = std::move(arguments), .directory = folder};
     command.words.insert(command.words.begin(), profiler_path());
-    for (const char* variable : {"STELLAR_CONTRACT_ID", "STELLAR_NETWORK", "STELLAR_RPC_URL",
-                                 "STELLAR_RPC_HEADERS", "STELLAR_NETWORK_PASSPHRASE"}) {
-        command.environment[variable] = std::nullopt;
+    for (const std::string name : {"ACCOUNT", "CONFIG_HOME", "CONTRACT_ID", "NETWORK",
+                                   "NETWORK_PASSPHRASE", "RPC_HEADERS", "RPC_URL"}) {
+        command.environment["STELLAR_" + name] = command.environment["SOROBAN_" + name] =
+            std::nullopt;
     }
     command.environment["STELLAR_CONFIG_HOME"] = folder / "stellar-config";
     return command;

@@ -1,4 +1,4 @@
-costprof_tests(twin USES costprof_profile)
+costprof_tests(twin USES costprof_profile costprof_soroban_host)
 add_dependencies(twin_tests soroban-cost-profiler)
 
 set(twin_contracts ${CMAKE_CURRENT_BINARY_DIR}/contracts)

@@ -132,7 +132,7 @@ pub enum Stage {
     Invoke,
 }
 
-/// All but the last are in the order of `record::StorageAccess::Kind`.
+/// The first four are in the order of `record::StorageAccess::Kind`.
 #[repr(u8)]
 #[derive(Clone, Copy)]
 pub enum UseKind {
@@ -142,6 +142,8 @@ pub enum UseKind {
     Extend,
     /// The key is an address, whose entries the host may read: for its signature, say.
     Address,
+    /// There is no key: the running contract authorises the calls in `list`.
+    Grant,
 }
 
 #[repr(C)]
@@ -156,6 +158,8 @@ pub struct StorageUse {
     /// For an extension, in ledgers: it applies to a lifetime of at most `threshold`.
     pub threshold: u32,
     pub extend_to: u32,
+    /// The handle of the vector that a function for authorisation was given, else 0.
+    pub list: u32,
 }
 
 /// The host's objects. Reading them is free.

@@ -41,7 +41,7 @@ enum class Stage : uint8_t {
     invoke,
 };
 
-/// All but the last are in the order of `record::StorageAccess::Kind`.
+/// The first four are in the order of `record::StorageAccess::Kind`.
 enum class UseKind : uint8_t {
     read,
     write,
@@ -49,6 +49,8 @@ enum class UseKind : uint8_t {
     extend,
     /// The key is an address, whose entries the host may read: for its signature, say.
     address,
+    /// There is no key: the running contract authorises the calls in `list`.
+    grant,
 };
 
 struct LedgerInfo {
@@ -147,6 +149,8 @@ struct StorageUse {
     /// For an extension, in ledgers: it applies to a lifetime of at most `threshold`.
     uint32_t threshold;
     uint32_t extend_to;
+    /// The handle of the vector that a function for authorisation was given, else 0.
+    uint32_t list;
 };
 
 /// The host's objects. Reading them is free.

@@ -42,6 +42,12 @@ Line resource_row(const Resource& resource) {
             share_cell(resource.used, resource.limit, tone)};
 }
 
+void say_made_up(Section& section, const profile::Profile& profile) {
+    if (!profile.facts.made_up.empty())
+        section.say("Made up for these figures: " + join(profile.facts.made_up, "; "),
+                    Tone::warning);
+}
+
 void warn_about(Section& section, const Resource& resource) {
     if (is_over_limit(resource)) {
         section.say(fmt::format("Warning: {}: {} over the network's limit.", resource.title,
@@ -67,11 +73,20 @@ Section limits_section(const profile::Profile& profile) {
     for (const Resource& resource : resources) table.rows.push_back(resource_row(resource));
     Section section{"Totals against limits (" + chain_of(profile) + ")"};
     section.show(std::move(table), resources.size());
-    for (const Resource& resource : resources) warn_about(section, resource);
+    say_made_up(section, profile);
+    for (const Resource& resource : resources) {
+        if (profile.refusals.empty()) warn_about(section, resource);
+    }
     if (profile.facts.replica && profile.facts.replica->estimated_page_charges != 0) {
         section.say(fmt::format("Page charges (an estimate, not in the total): {} instructions",
                                 with_commas(profile.facts.replica->estimated_page_charges)));
     }
+    return section;
+}
+
+Section made_up_section(const profile::Profile& profile) {
+    Section section;
+    say_made_up(section, profile);
     return section;
 }
 
@@ -95,8 +110,11 @@ std::vector<Block> brief_limits(const profile::Profile& profile) {
     section.say(fmt::format("Used {} instructions and {} bytes of memory ({})",
                             with_commas(profile.totals.cpu), with_commas(profile.totals.memory),
                             chain_of(profile)));
+    say_made_up(section, profile);
     if (!nearest.empty()) section.say("Nearest limits: " + join(nearest));
-    for (const Resource& resource : resources) warn_about(section, resource);
+    for (const Resource& resource : resources) {
+        if (profile.refusals.empty()) warn_about(section, resource);
+    }
     return section.blocks;
 }
 

@@ -18,6 +18,19 @@ Section network_section(const profile::Profile& profile);
 Section found_cost_section(const profile::Profile& profile);
 Section caught_section(const profile::Profile& profile, size_t most_rows);
 
+// refusals.cpp
+
+/// Whether the verdict is that the network would refuse the call.
+bool is_refused(const profile::Profile& profile);
+/// The first refusal's line, and the other refusals with theirs.
+std::vector<Block> refusal_details(const profile::Profile& profile);
+
+// authorisations.cpp
+
+Section authorisations_section(const profile::Profile& profile, size_t most_rows);
+/// Who signed, on one line.
+void say_signers(Section& section, const profile::Profile& profile);
+
 // backtrace.cpp
 
 /// The frame that a failure is blamed on, or null if it has no backtrace.
@@ -38,6 +51,7 @@ Section variables_section(const profile::Profile& profile);
 // limits.cpp
 
 Section limits_section(const profile::Profile& profile);
+Section made_up_section(const profile::Profile& profile);
 /// The totals, the nearest of the other limits, and any that is passed.
 std::vector<Block> brief_limits(const profile::Profile& profile);
 

@@ -77,7 +77,7 @@ std::string missed_lines(const profile::CoveredFile& file) {
 }  // namespace
 
 std::string remark_on(const SuiteCall& call) {
-    if (!call.excesses.empty()) return "over a limit";
+    if (!call.excesses.empty()) return "refused";
     if (!call.is_reproduced()) return "differs";
     return call.mocks.empty() ? "" : "mocked";
 }
@@ -168,7 +168,7 @@ Section findings_section(const Suite& suite, size_t most_rows) {
         Listing listing{
             {{{call.call, Tone::strong},
               {" in " + call.test + " "},
-              {call.excesses.empty() ? "differs on Wasm" : "is over the network's limit",
+              {call.excesses.empty() ? "differs on Wasm" : "would be refused by the network",
                Tone::warning}}}};
         for (const std::string& finding : findings) listing.lines.push_back({{"  " + finding}});
         section.blocks.emplace_back(std::move(listing));
@@ -180,7 +180,7 @@ Section findings_section(const Suite& suite, size_t most_rows) {
 
 Section call_findings_section(const SuiteCall& call) {
     Section section{call.excesses.empty() ? "It differs from its test"
-                                          : "It is over the network's limit"};
+                                          : "The network would refuse it"};
     for (const std::string& finding : findings_of(call)) section.say(finding, Tone::warning);
     return section;
 }

@@ -24,7 +24,7 @@ Section coverage_section(const profile::Suite& suite, size_t most_rows);
 Section suite_advice_section(const profile::Suite& suite, size_t most, Detail detail);
 Section not_profiled_section(const profile::Suite& suite);
 
-/// "differs", "over a limit", "mocked", or nothing.
+/// "differs", "refused", "mocked", or nothing.
 std::string remark_on(const profile::SuiteCall& call);
 /// Its index in the suite's merged profile.
 profile::FileId file_of(const profile::Suite& suite, const profile::CoveredFile& file);

@@ -41,13 +41,19 @@ void name_limit(Section& section, const Profile& profile, const Failure& failure
     }
 }
 
+/// Whether only the profiler's default ceiling kept the call from its end.
+bool ends_on_network(const Profile& profile) {
+    return profile.failure && profile.facts.under_network_limit &&
+           profile.facts.under_network_limit->finished;
+}
+
 void explain_failure(Section& section, const Profile& profile, const Failure& failure) {
-    name_limit(section, profile, failure);
+    if (!ends_on_network(profile)) name_limit(section, profile, failure);
     section.say_lines(failure.message);
     for (const std::string& detail : failure.details) section.say_lines(detail);
     // The replica section already shows this error in full.
     const bool replica_says_it = profile.facts.replica && !profile.facts.replica->reject.empty();
-    if (!failure.error.empty() && !replica_says_it) {
+    if (!failure.error.empty() && !replica_says_it && !ends_on_network(profile)) {
         section.say("The caller sees " + failure.error, Tone::dim);
     }
     if (failure.culprit) {
@@ -68,6 +74,9 @@ void explain_failure(Section& section, const Profile& profile, const Failure& fa
 Section outcome_section(const Profile& profile) {
     constexpr size_t longest_result = 4000;
     Section section{"", {headline(profile)}};
+    std::ranges::move(refusal_details(profile), std::back_inserter(section.blocks));
+    if (profile.failure && is_refused(profile))
+        section.say("Run all the same, it fails with " + profile.failure->label);
     if (profile.failure) explain_failure(section, profile, *profile.failure);
     if (profile.facts.result && !profile.facts.result->empty()) {
         Listing result;
@@ -83,7 +92,8 @@ Section runaway_section(const Profile& profile) {
     const bool of_memory = profile.failure->limit == "memory";
     const double share = of_memory ? share_of(runaway.cost.memory, profile.totals.memory)
                                    : share_of(runaway.cost.cpu, profile.totals.cpu);
-    Section section{runaway.recursion ? "Runaway recursion" : "Runaway loop"};
+    Section section{fmt::format("{} {}", ends_on_network(profile) ? "Busiest" : "Runaway",
+                                runaway.recursion ? "recursion" : "loop")};
     section.blocks.emplace_back(Paragraph{{
         {counted(runaway.iterations, runaway.recursion ? "call" : "iteration"), Tone::warning},
         {fmt::format(" in [{}] {} used ", runaway.contract, runaway.function)},
@@ -103,7 +113,15 @@ bool stopped_below_network_limit(const Profile& profile) {
 Section what_to_try_section(const Profile& profile, const TextStyle& style) {
     if (!profile.failure) return {};
     Section section{"What to try"};
-    if (stopped_below_network_limit(profile) && !profile.facts.found_cost) {
+    if (const auto& again = profile.facts.under_network_limit) {
+        if (again->finished) {
+            section.say(
+                fmt::format("--max-instructions {} profiles all of it.", again->limits.cpu));
+            return section;
+        }
+        section.say(fmt::format("It runs out under the network's limit of {} instructions too.",
+                                with_commas(again->limits.cpu)));
+    } else if (stopped_below_network_limit(profile) && !profile.facts.found_cost) {
         const uint64_t limit = network_limit(profile, "cpu");
         section.say(fmt::format("The run stopped at the default ceiling of {} instructions.",
                                 with_commas(profile.facts.limits.cpu)));
@@ -160,7 +178,21 @@ void judge_found_cost(Section& section, const Profile& profile, profile::Cost us
 
 Paragraph headline(const Profile& profile) {
     Line line{{title_of(profile), Tone::strong}, {" "}};
-    if (profile.failure) {
+    if (is_refused(profile)) {
+        line.insert(line.end(), {{"would be refused by the network: ", Tone::bad},
+                                 {profile.refusals.front().message}});
+    } else if (ends_on_network(profile)) {
+        const record::FoundCost& found = profile.facts.under_network_limit.value();
+        line.push_back(
+            {fmt::format("stopped at the default ceiling of {} instructions; the network allows "
+                         "{}, and it {}",
+                         with_commas(profile.facts.limits.cpu), with_commas(found.limits.cpu),
+                         found.error.empty()
+                             ? "needs " + with_commas(found.used.cpu)
+                             : fmt::format("fails after {} with {}", with_commas(found.used.cpu),
+                                           found.error)),
+             Tone::warning});
+    } else if (profile.failure) {
         line.insert(line.end(), {{"failed: "}, {profile.failure->label, Tone::bad}});
     } else {
         line.push_back({"succeeded", Tone::good});
@@ -183,6 +215,12 @@ Section network_section(const Profile& profile) {
             "Not reproduced: the replay ended differently. What follows explains the replay, not "
             "the network's outcome.",
             Tone::bad);
+        Listing failure;
+        for (const std::string& line : network.failure) failure.lines.push_back({{line}});
+        if (!failure.lines.empty()) {
+            section.say("The network's own events say how it failed:");
+            section.blocks.emplace_back(std::move(failure));
+        }
     }
     if (!network.metrics) return section;
     const auto row = [](std::string title, uint64_t theirs, uint64_t ours) -> Line {

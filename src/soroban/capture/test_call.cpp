@@ -66,7 +66,7 @@ Invocation invocation_of(const CapturedCall& call, Substitution& made) {
             constructs ? creation_of(call, arguments, made)
                        : call_function(contract_address(own.contract), own.function, arguments),
         .auth = call.auth,
-        .mocks_auth = true};
+        .signing = {.is_mocked = true}};
     // The test's entries do not cover what a calling contract authorises, or another deployer.
     const bool was_refused = own.error && own.error->type == ErrorType::auth;
     if ((call.is_from_contract || constructs) && !was_refused) invocation.auth.reset();

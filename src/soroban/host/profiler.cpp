@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "soroban/host/authorisations.hpp"
 #include "soroban/host/entry_table.hpp"
 #include "soroban/host/host_scope.hpp"
 #include "soroban/host/slices.hpp"
@@ -226,8 +227,9 @@ bool Profiler::push(const hosts::Frame* pushed) {
                                is_asset ? m_costs.totals().cpu : frame.cpu_before},
                               m_marks);
     }
-    m_marks += marked ? 1 : 0;
+    if (marked) frame.mark = m_marks++;
     m_frames.push_back(std::move(frame));
+    if (top().kind == FrameKind::create) ask_deployer();
     return marked;
 }
 
@@ -340,6 +342,7 @@ void Profiler::entering_host(const ImportCall& call) {
 
 void Profiler::left_host(const ImportCall& call, std::optional<engine::Cell> result) {
     settle();
+    end_authorisation(!result);
     top().invocation->left_host(call.function, call.arguments, result);
     if (m_observer) {
         const auto values = result ? std::span(&*result, 1) : std::span<engine::Cell>();
@@ -364,6 +367,7 @@ void Profiler::enter(hosts::Text function) {
         top().culprit.reset();
     }
     m_implied.called(m_function, now());
+    if (m_function.starts_with("create_") && m_function != "create_asset_contract") ask_deployer();
     // An upgrade emits a system event.
     if (m_function == "contract_event" || m_function.starts_with("update_current_contract"))
         m_call_tree.emit(top().contract, top().payer);
@@ -373,6 +377,7 @@ bool Profiler::leave(bool failed) {
     if (top().invocation) return top().invocation->needs_handle();
     if (top().kind != FrameKind::asset || --top().host_depth > 0) return false;
     settle();
+    end_authorisation(failed);
     if (failed && !top().culprit) top().culprit = top().payer;
     top().payer = top().own_payer;
     return false;
@@ -384,8 +389,12 @@ void Profiler::result(uint32_t handle) {
 }
 
 void Profiler::storage(const hosts::StorageUse* use) {
-    if (use->kind == hosts::UseKind::address)
+    if (use->kind == hosts::UseKind::grant)
+        return m_auth.granted({top().contract, top().payer, use->list});
+    if (use->kind == hosts::UseKind::address) {
+        if (m_function.starts_with("require_auth")) ask_authorisation(*use);
         return m_implied.asked_about(view(use->key), m_function, now());
+    }
     using Use = record::StorageAccess::Kind;
     const auto kind = static_cast<Use>(use->kind);
     if (view(use->area) == "instance" && (kind == Use::write || kind == Use::remove)) {
@@ -405,6 +414,7 @@ void Profiler::finishing(const hosts::Objects* objects) {
     m_key_uses = m_storage.uses(*objects, m_directory.names());
     for (const KeyUse& use : m_key_uses) m_record.storage.push_back(use.access);
     m_implied.read_arguments(*objects);
+    m_auth.read_lists(*objects);
     m_failures.read_values({m_parsed, m_record, m_directory.names(), *objects}, m_observer);
 }
 
@@ -423,6 +433,7 @@ FeePayers Profiler::finish(const Invoked& invoked) {
     diagnostics.add_emitted(m_record.facts);
     if (outcome.result) m_record.facts.result = show_result(*outcome.result, names);
     m_call_tree.add_texts(diagnostics, m_directory);
+    describe_authorisations(m_parsed.transaction, m_auth, diagnostics, names, m_record);
     describe_entries(m_parsed, outcome, m_directory, m_record);
     m_transaction.name_decoded_entries();
     return {find_entry_uses(m_parsed, outcome, m_record, m_key_uses, m_implied),

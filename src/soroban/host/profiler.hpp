@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "soroban/host/attribution.hpp"
+#include "soroban/host/auth_log.hpp"
 #include "soroban/host/call_log.hpp"
 #include "soroban/host/call_tree_log.hpp"
 #include "soroban/host/directory.hpp"
@@ -81,6 +82,10 @@ private:
         record::NodeId entry = record::root_node;
         uint64_t cpu_before = 0;
         uint64_t began = 0;
+        /// Where the diagnostics have its arguments.
+        std::optional<size_t> mark;
+        /// The authorisation that it is waiting for.
+        std::optional<size_t> auth_request;
         /// These are set once its Wasm begins to run.
         const engine::Instance* instance = nullptr;
         uint32_t invocation_number = 0;
@@ -127,6 +132,11 @@ private:
     void raise_here();
     void append_native(std::vector<record::StackFrame>& stack, record::NodeId last) const;
     bool note_error(std::optional<HostError> error);
+    void ask_authorisation(const hosts::StorageUse& use);
+    void ask_deployer();
+    void end_authorisation(bool failed);
+    [[nodiscard]] std::vector<AuthLog::Caller> callers() const;
+
     bool keep_going();
     chain::HostCall host_call(const ImportCall& call);
 
@@ -147,6 +157,7 @@ private:
     std::vector<KeyUse> m_key_uses;
     ImpliedUses m_implied;
     CallTreeLog m_call_tree;
+    AuthLog m_auth;
     std::optional<CallLog> m_call_log;
 
     std::vector<Frame> m_frames;

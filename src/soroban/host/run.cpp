@@ -5,6 +5,7 @@
 #include "soroban/host/entry_table.hpp"
 #include "soroban/host/host_scope.hpp"
 #include "soroban/host/profiler.hpp"
+#include "soroban/host/refusals.hpp"
 #include "soroban/host/resources.hpp"
 #include "soroban/spec/show.hpp"
 #include "soroban/xdr/protocols.hpp"
@@ -109,6 +110,7 @@ Outcome profile_case(const Case& run, const Names& names, const ProfileOptions& 
     const host::FeeParts fee =
         host::assess_resources(parsed, invoked, options.pays_as_declared, facts);
     host::place_fee(parsed, invoked, fee, payers, record);
+    host::add_refusals(parsed, invoked.outcome, payers, record);
     return std::move(invoked.outcome);
 }
 

@@ -1,17 +1,19 @@
 #include "soroban/ledger/contracts.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
+#include "soroban/xdr/json.hpp"
 #include "soroban/xdr/strkey.hpp"
 
 namespace costprof::soroban {
 namespace {
 
-Executable referenced_executable(const LedgerState& state, const Bytes& key) {
-    const auto entry = state.find(key);
-    const Value hash = entry ? entry_value(*entry->xdr) : Value{};
-    if (hash.kind != Value::Kind::bytes) return {};
-    return {.code_hash = parse_hash(to_hex(as_bytes(hash.text)), "a code hash")};
+/// The entry that an instance refers to holds the hash of its code.
+std::optional<Hash> referenced_code(const LedgerEntry& entry) {
+    const Value hash = entry.xdr ? entry_value(*entry.xdr) : Value{};
+    if (hash.kind != Value::Kind::bytes) return std::nullopt;
+    return parse_hash(to_hex(as_bytes(hash.text)), "a code hash");
 }
 
 }  // namespace
@@ -25,7 +27,10 @@ std::optional<Executable> find_executable(const LedgerState& state, const std::s
         case InstanceExecutable::Kind::asset:
             return Executable{.is_asset = true};
         case InstanceExecutable::Kind::reference:
-            return referenced_executable(state, executable.reference);
+            return Executable{
+                .code_hash =
+                    referenced_code(state.find(executable.reference).value_or(LedgerEntry{}))
+                        .value_or(Hash{})};
         case InstanceExecutable::Kind::none:
             break;
     }
@@ -58,9 +63,26 @@ std::optional<Hash> executable_of(const Bytes& key, const LedgerEntry& entry) {
     return executable.code_hash;
 }
 
-std::optional<Hash> executable_of(const Ledger& ledger, const Bytes& key) {
+Bytes key_that_names_code(const Ledger& ledger, const Bytes& key) {
     const auto found = ledger.entries.find(key);
-    return found == ledger.entries.end() ? std::nullopt : executable_of(key, found->second);
+    if (found == ledger.entries.end() || !found->second.xdr ||
+        key_kind(key) != KeyKind::persistent_data)
+        return key;
+    InstanceExecutable executable = entry_executable(*found->second.xdr);
+    return executable.kind == InstanceExecutable::Kind::reference ? std::move(executable.reference)
+                                                                  : key;
+}
+
+std::optional<Hash> executable_of(const Ledger& ledger, const Bytes& key) {
+    const auto found = ledger.entries.find(key_that_names_code(ledger, key));
+    if (found == ledger.entries.end()) return std::nullopt;
+    return found->first == key ? executable_of(key, found->second) : referenced_code(found->second);
+}
+
+void set_referenced_code(LedgerEntry& referenced, const Hash& code_hash) {
+    Json entry = decode_xdr("LedgerEntry", *referenced.xdr);
+    entry["data"]["contract_data"]["val"] = {{"bytes", to_hex(code_hash)}};
+    referenced = make_entry(encode_xdr("LedgerEntry", entry), referenced.live_until);
 }
 
 void set_executable(LedgerEntry& instance, const Hash& code_hash) {

@@ -28,7 +28,11 @@ LedgerEntry instance_running(const LedgerState& state, const std::string& contra
 
 /// The code hash, if the entry is an instance that names its Wasm directly.
 std::optional<Hash> executable_of(const Bytes& key, const LedgerEntry& entry);
+/// This one follows an `external_ref`.
 std::optional<Hash> executable_of(const Ledger& ledger, const Bytes& key);
+/// For an instance with an `external_ref`, the key of the entry that it refers to; else `key`.
+Bytes key_that_names_code(const Ledger& ledger, const Bytes& key);
+void set_referenced_code(LedgerEntry& referenced, const Hash& code_hash);
 void set_executable(LedgerEntry& instance, const Hash& code_hash);
 /// Whether an instance among `keys` runs the code of that key.
 bool is_code_in_use(const Ledger& ledger, std::span<const Bytes> keys, const Bytes& code);

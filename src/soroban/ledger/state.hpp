@@ -18,6 +18,14 @@ namespace costprof::soroban {
 using EntrySource =
     std::function<std::optional<LedgerEntry>(const Bytes& key, const chain::Session& session)>;
 
+/// The part of a source that must ask a server, which can give many entries at once. Thread-safe.
+class RemoteEntries {
+public:
+    virtual ~RemoteEntries() = default;
+    [[nodiscard]] virtual bool is_fetched(const Bytes& key) = 0;
+    virtual void fetch(std::span<const Bytes> keys, const chain::Session& session) = 0;
+};
+
 struct LedgerState {
     Ledger ledger;
     NetworkConfig config;
@@ -28,6 +36,8 @@ struct LedgerState {
     EntrySource source;
     /// Look-ups and runs on this state stop and report through it.
     chain::Session session;
+    /// Null unless the source is a network.
+    std::shared_ptr<RemoteEntries> remote;
 
     [[nodiscard]] uint64_t memory_ceiling() const {
         return max_memory.value_or(config.tx_memory_limit);

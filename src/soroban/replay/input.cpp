@@ -8,7 +8,14 @@
 #include "soroban/replay/past_state.hpp"
 #include "soroban/rpc/live.hpp"
 #include "soroban/rpc/node.hpp"
+#include "soroban/simulate/signing_options.hpp"
+#include "soroban/spec/show.hpp"
+#include "soroban/xdr/authorisation.hpp"
+#include "soroban/xdr/secrets.hpp"
+#include "soroban/xdr/strkey.hpp"
+#include "soroban/xdr/test_key.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -32,6 +39,14 @@ Hash validator_seed(const Hash& transaction_set_hash, uint32_t application_order
     return sha256(preimage);
 }
 
+/// From transactions that networks recorded under those protocols.
+std::string_view measured_gap(uint32_t protocol) {
+    if (protocol > newest_protocol) return "";
+    return protocol <= last_protocol_of_old_metadata
+               ? ". For protocol 22 its CPU was measured 59% low"
+               : ". For protocol 26 its CPU was measured 2 to 5% low, and for 22, 59% low";
+}
+
 class InputLoader {
 public:
     InputLoader(const Replay& request, const chain::Session& session)
@@ -45,7 +60,7 @@ public:
             read_saved_case();
         } else {
             read_submission();
-            read_state();
+            read_state_or_explain();
             rewind_to_transaction();
         }
         const std::vector<ReplacingModule> modules = load_replacing_modules(m_request, m_input);
@@ -60,6 +75,7 @@ public:
             replace_code(m_input, module, m_request.resimulate);
         }
         name_contracts();
+        settle_signing();
         return std::move(m_input);
     }
 
@@ -100,6 +116,17 @@ private:
         m_input.receipt = std::move(submission.receipt);
     }
 
+    /// A failure's recorded events explain it even without its state.
+    void read_state_or_explain() {
+        try {
+            read_state();
+        } catch (const InputError& error) {
+            if (!m_input.receipt || m_input.receipt->failure.empty()) throw;
+            throw InputError("{}\nIts recorded events say how it failed:\n  {}", error.what(),
+                             join(m_input.receipt->failure, "\n  "));
+        }
+    }
+
     void read_state() {
         const bool has_snapshot = !m_options.snapshot.empty();
         if (!m_node && !has_snapshot) {
@@ -116,7 +143,12 @@ private:
         if (has_snapshot) {
             Ledger saved = load_snapshot(m_options.snapshot).ledger;
             ledger() = {m_node ? ledger().info : saved.info, std::move(saved.entries)};
-            m_input.state.source = {};
+            m_input.state.remote.reset();
+            m_input.state.source = snapshot_complement(ledger().info, m_options.soroban);
+            for (const Bytes& key : resources().footprint()) {
+                if (auto entry = m_input.state.find(key))
+                    ledger().entries.emplace(key, std::move(*entry));
+            }
         } else {
             ledger().entries = m_node->entries(resources().footprint(), m_session.stop);
         }
@@ -134,7 +166,7 @@ private:
             info.protocol = std::min(info.protocol, last_protocol_of_old_metadata);
         }
         if (const auto past =
-                m_node ? m_node->past_ledger(receipt.ledger, m_session.stop) : std::nullopt) {
+                m_node ? m_node->past_ledger(receipt.ledger, m_session) : std::nullopt) {
             info.protocol = past->protocol;
             info.base_reserve = past->base_reserve;
             m_input.knows_seed = receipt.application_order != 0;
@@ -155,8 +187,8 @@ private:
         if (own != nearest) {
             warn(
                 {fmt::format("the transaction is of protocol {}, which is not linked; it runs on "
-                             "protocol {}, so its figures may differ from the network's",
-                             own, ledger().info.protocol)});
+                             "protocol {}, so its figures may differ from the network's{}",
+                             own, ledger().info.protocol, measured_gap(own))});
         } else if (notice) {
             warn({*notice});
         }
@@ -178,6 +210,41 @@ private:
             if (symbol && std::ranges::none_of(names, has_it)) {
                 names.emplace(contract, *symbol);
             }
+        }
+    }
+
+    [[nodiscard]] std::string signer_address(const std::string& name) const {
+        if (parse_address(name)) return name;
+        if (auto address = account_of_secret(name)) return *address;
+        if (auto address =
+                find_cli_address(name, m_input.state.ledger.info.network_id, m_options.soroban.rpc))
+            return *address;
+        // A saved case may be of test accounts.
+        const std::string test_account = TestKey(name).address();
+        const Transaction& transaction = m_input.transaction;
+        if (account_of_id(transaction.source_account) == test_account ||
+            std::ranges::count(transaction.auth, test_account, authorisation_signer) != 0) {
+            return test_account;
+        }
+        throw InputError("no signer of the transaction is called '{}'; give its G or C address",
+                         printable(name));
+    }
+
+    void settle_signing() {
+        const auto address_of = [this](const std::string& name) { return signer_address(name); };
+        Signing& signing = m_input.signing = signing_from(m_options, address_of);
+        withhold(signing, m_options.soroban.no_auth, address_of);
+        Transaction& transaction = m_input.transaction;
+        if (transaction.auth.empty()) return;
+        for (const std::string& withheld : signing.withheld) {
+            const size_t dropped = std::erase_if(transaction.auth, [&](const Bytes& entry) {
+                const std::string signer = authorisation_signer(entry);
+                return withheld ==
+                       (signer.empty() ? account_of_id(transaction.source_account) : signer);
+            });
+            m_input.notes.push_back(fmt::format(
+                "{}'s authorisation is withheld{}", show_address(withheld, m_input.names),
+                dropped == 0 ? ", but the transaction has none" : ""));
         }
     }
 

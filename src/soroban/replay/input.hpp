@@ -9,6 +9,7 @@
 #include "soroban/ledger/state.hpp"
 #include "soroban/replay/replay.hpp"
 #include "soroban/rpc/receipt.hpp"
+#include "soroban/simulate/simulation.hpp"
 #include "soroban/spec/names.hpp"
 
 namespace costprof::soroban {
@@ -25,6 +26,7 @@ struct ReplayInput {
     bool knows_seed = false;
     /// Whether a contract runs other code than the ledger's.
     bool has_other_code = false;
+    Signing signing;
     std::vector<std::string> notes;
 };
 

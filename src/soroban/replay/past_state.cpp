@@ -96,6 +96,10 @@ private:
                entry_last_modified(*found->second.xdr) > sequence;
     }
 
+    [[nodiscard]] bool is_modified(const Bytes& key) const {
+        return std::ranges::count(m_modified, key) != 0;
+    }
+
     /// A contract that failed is often upgraded next. The footprint still names its old code.
     void undo_upgrade() {
         const std::vector<Bytes> footprint = m_resources.footprint();
@@ -104,15 +108,22 @@ private:
             return key_kind(key) == KeyKind::code && !is_code_in_use(m_ledger, footprint, key);
         });
         std::vector<Bytes> upgraded;
-        std::ranges::copy_if(m_modified, std::back_inserter(upgraded), [&](const Bytes& key) {
+        std::ranges::copy_if(footprint, std::back_inserter(upgraded), [&](const Bytes& key) {
             const auto code = executable_of(m_ledger, key);
-            return code && std::ranges::count(footprint, code_key(*code)) == 0;
+            return code && std::ranges::count(footprint, code_key(*code)) == 0 &&
+                   (is_modified(key) || is_modified(key_that_names_code(m_ledger, key)));
         });
         if (unused_code.size() != 1) {
             return;
         }
         for (const Bytes& instance : upgraded) {
-            set_executable(m_ledger.entries.at(instance), read_key(unused_code[0]).code_hash);
+            const Bytes holder = key_that_names_code(m_ledger, instance);
+            const Hash old_code = read_key(unused_code[0]).code_hash;
+            if (holder != instance && is_modified(holder)) {
+                set_referenced_code(m_ledger.entries.at(holder), old_code);
+            } else {
+                set_executable(m_ledger.entries.at(instance), old_code);
+            }
             m_warnings.push_back(fmt::format("the {} has been upgraded since; it runs the {} again",
                                              describe_key(instance), describe_key(unused_code[0])));
         }

@@ -38,7 +38,7 @@ bool is_judged(const Replay& request, const ReplayInput& input) {
 /// Whether the user asked for another run than the one that the network made.
 bool is_altered(const Replay& request, const ReplayInput& input) {
     return input.has_other_code || request.resimulate || request.options.max_instructions ||
-           request.options.max_memory;
+           request.options.max_memory || !input.signing.withheld.empty();
 }
 
 Case declared_case(const ReplayInput& input) {
@@ -65,8 +65,10 @@ SimulatedCase simulated_case(const Replay& request, ReplayInput& input) {
     Invocation invocation{.source_account = transaction.source_account,
                           .host_function = transaction.host_function,
                           .limits = {ceiling, input.state.memory_ceiling()},
-                          .may_replace_auth = input.has_other_code};
-    if (!transaction.auth.empty() && std::ranges::none_of(transaction.auth, awaits_signature)) {
+                          .may_replace_auth = input.has_other_code,
+                          .signing = input.signing};
+    if (!transaction.auth.empty() && input.signing.commands.empty() &&
+        std::ranges::none_of(transaction.auth, awaits_signature)) {
         invocation.auth = transaction.auth;
     }
     SimulatedCase simulated = make_case(invocation, input.state, {});
@@ -81,6 +83,7 @@ SimulatedCase simulated_case(const Replay& request, ReplayInput& input) {
 /// A later run starts from the case, and looks in the input for entries beyond its footprint.
 PreparedCase::Origin replay_origin(const Case& run, std::shared_ptr<const ReplayInput> input) {
     const Transaction transaction = read_transaction(run.transaction);
+    const Signing signing = input->signing;
     const auto beyond_footprint = [input = std::move(input)](const Bytes& key,
                                                              const chain::Session& session) {
         return input->state.find(key, session);
@@ -90,7 +93,8 @@ PreparedCase::Origin replay_origin(const Case& run, std::shared_ptr<const Replay
                            .limits = {transaction.resources.instructions, run.memory_ceiling()},
                            .auth = transaction.auth,
                            // They may cover only as much of the call as ran.
-                           .may_replace_auth = true},
+                           .may_replace_auth = true,
+                           .signing = signing},
             .state = {run.ledger, run.config, run.prng_seed, run.max_memory, beyond_footprint}};
 }
 
@@ -132,7 +136,8 @@ private:
                                 .ledger = network.ledger,
                                 .outcome = describe_receipt(network),
                                 .reproduced = !difference,
-                                .metrics = network.metrics};
+                                .metrics = network.metrics,
+                                .failure = network.failure};
         if (difference && is_altered(m_request, *m_input)) {
             record.facts.notes.push_back("with your changes it ends otherwise: " + *difference);
         } else if (difference) {
@@ -186,6 +191,10 @@ private:
 
 chain::ProfiledCall replay(const Replay& request, const chain::Session& session) {
     ReplayInput input = load_replay_input(request, session);
+    if (!input.signing.commands.empty() && runs_as_declared(request, input))
+        throw InputError(
+            "a simulated transaction runs with its own signatures; add {} for {} to sign",
+            Setting::resimulate, Setting::signer);
     SimulatedCase simulated = runs_as_declared(request, input) ? SimulatedCase{declared_case(input)}
                                                                : simulated_case(request, input);
     simulated.pays_as_declared = is_judged(request, input) && !is_altered(request, input);

@@ -14,4 +14,9 @@ namespace costprof::soroban {
 LedgerState read_live_state(const std::shared_ptr<RpcNode>& node, const scenario::Options& options,
                             const chain::Session& session);
 
+/// Fetches what `stellar snapshot create` leaves out: accounts, trustlines and code. It connects
+/// only once one is wanted. Empty unless the options name a network.
+EntrySource snapshot_complement(const LedgerInfo& snapshot,
+                                const scenario::SorobanOptions& options);
+
 }  // namespace costprof::soroban

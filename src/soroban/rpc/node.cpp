@@ -40,7 +40,7 @@ uint32_t base_reserve_of(const Json& latest) {
     try {
         return read_header(reply_xdr(latest, "header", "LedgerHeader")).base_reserve;
     } catch (const InputError&) {
-        return usual_base_reserve;  // an older server, or a newer protocol's header
+        return usual_base_reserve;  // an older server
     }
 }
 
@@ -88,15 +88,22 @@ LedgerInfo RpcNode::latest_ledger(const StopToken& stop) {
     });
 }
 
-std::optional<LedgerHeader> RpcNode::past_ledger(uint32_t sequence, const StopToken& stop) {
+std::optional<LedgerHeader> RpcNode::past_ledger(uint32_t sequence, const chain::Session& session) {
+    const Json params{{"startLedger", sequence}, {"pagination", {{"limit", 1}}}};
     try {
-        const Json result = m_rpc.call(
-            "getLedgers", {{"startLedger", sequence}, {"pagination", {{"limit", 1}}}}, stop, 1);
-        const LedgerHeader header = read_history_header(
-            reply_xdr(result.at("ledgers").at(0), "header", "LedgerHeaderHistoryEntry"));
-        return header.sequence == sequence ? std::optional(header) : std::nullopt;
-    } catch (const std::exception&) {
-        return std::nullopt;  // many providers keep this method for paying users
+        return ask("getLedgers", params, session.stop, [&](const Json& result) {
+            const LedgerHeader header = read_history_header(
+                reply_xdr(result.at("ledgers").at(0), "header", "LedgerHeaderHistoryEntry"));
+            if (header.sequence != sequence) throw InputError("it has another ledger");
+            return header;
+        });
+    } catch (const InputError& error) {
+        // Many providers keep this method for paying users.
+        session.warn(
+            fmt::format("the protocol and the random seed of ledger {} are not known, so today's "
+                        "protocol is assumed: {}",
+                        sequence, error.what()));
+        return std::nullopt;
     }
 }
 

@@ -25,7 +25,7 @@ public:
     /// Without lifetimes, which are among the settings.
     LedgerInfo latest_ledger(const StopToken& stop);
     /// Nothing if the server does not say.
-    std::optional<LedgerHeader> past_ledger(uint32_t sequence, const StopToken& stop);
+    std::optional<LedgerHeader> past_ledger(uint32_t sequence, const chain::Session& session);
     NetworkConfig settings(const chain::Session& session);
     Submission transaction(const Hash& hash, const StopToken& stop);
 

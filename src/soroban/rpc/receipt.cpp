@@ -3,6 +3,7 @@
 #include <charconv>
 #include <ranges>
 
+#include "soroban/rpc/recorded_failure.hpp"
 #include "soroban/spec/show.hpp"
 
 namespace costprof::soroban {
@@ -28,16 +29,6 @@ void add_core_metric(Receipt& receipt, const Value& name, const Value& value) {
     std::from_chars(value.text.data(), value.text.data() + value.text.size(),
                     is_cpu ? metrics.cpu : metrics.memory);
     receipt.metrics = metrics;
-}
-
-/// An error's data is its message, or a vector of the message and its arguments.
-std::string diagnostic_message(const Value& data) {
-    std::string message;
-    for (const Value& item : data.kind == Value::Kind::vector ? data.items : std::vector{data}) {
-        message += message.empty() ? "" : " ";
-        message += item.kind == Value::Kind::string ? escaped_text(item.text) : show_value(item);
-    }
-    return message;
 }
 
 void add_diagnostic(Receipt& receipt, const Event& event) {
@@ -75,6 +66,7 @@ void add_metadata(Receipt& receipt, const Metadata& metadata) {
 
 void add_diagnostics(Receipt& receipt, const std::vector<Bytes>& events) {
     for (const Bytes& event : events) add_diagnostic(receipt, read_event(event));
+    if (!receipt.succeeded()) receipt.failure = recorded_failure(events);
     receipt.has_diagnostics = receipt.metrics || receipt.error;
     if (receipt.metrics == record::Cost{}) receipt.metrics.reset();
 }

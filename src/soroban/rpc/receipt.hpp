@@ -30,12 +30,14 @@ struct Receipt {
     /// The value that a successful call returned, as text.
     std::string returned;
 
-    /// The next four need a node that keeps diagnostic events.
+    /// The next five need a node that keeps diagnostic events.
     bool has_diagnostics = false;
     std::optional<HostError> error;
     std::optional<FirstError> first_error;
     /// The validator's own words for a limit that was passed.
     std::string message;
+    /// From `recorded_failure`.
+    std::vector<std::string> failure;
     /// Nothing, too, if the validator refused the transaction without starting the host.
     std::optional<record::Cost> metrics;
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "scenario/toml.hpp"
+#include "soroban/xdr/bridge.hpp"
 #include "soroban/xdr/host_function.hpp"
 #include "soroban/xdr/json.hpp"
 #include "soroban/xdr/protocols.hpp"
@@ -34,19 +35,30 @@ constexpr auto built_in_networks = std::to_array<BuiltInNetwork>({
     {"mainnet", "", default_network_passphrase},
 });
 
+/// The nearest `.env`, from the working directory up.
+std::map<std::string, std::string> dotenv_variables() {
+    std::map<std::string, std::string> variables;
+    std::error_code ignored;
+    fs::path folder = fs::current_path(ignored);
+    while (!fs::is_regular_file(folder / ".env", ignored)) {
+        if (!folder.has_relative_path()) return variables;
+        folder = folder.parent_path();
+    }
+    const std::string text = read_text_file(folder / ".env", "file of variables");
+    for (const formats::Variable& variable : formats::dotenv_variables(to_rust(as_bytes(text))))
+        variables.emplace(variable.name, variable.value);
+    return variables;
+}
+
 fs::path stellar_config_folder(const scenario::RpcOptions& options) {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);
-        return fs::path(value == nullptr ? "" : value);
-    };
-    if (!options.config_dir.empty()) {
-        return options.config_dir;
-    }
-    if (fs::path folder = variable("STELLAR_CONFIG_HOME"); !folder.empty()) {
-        return folder;
-    }
-    const fs::path base = variable("XDG_CONFIG_HOME");
-    return (base.empty() ? variable("HOME") / ".config" : base) / "stellar";
+    if (!options.config_dir.empty()) return options.config_dir;
+    if (fs::path folder = stellar_variable("CONFIG_HOME"); !folder.empty()) return folder;
+    fs::path base = environment_variable("XDG_CONFIG_HOME");
+    if (base.empty()) base = fs::path(environment_variable("HOME")) / ".config";
+    std::error_code ignored;
+    const bool has_only_old =
+        !fs::exists(base / "stellar", ignored) && fs::exists(base / "soroban", ignored);
+    return base / (has_only_old ? "soroban" : "stellar");
 }
 
 /// A name is never a path, so that it cannot lead to an identity's file.
@@ -83,9 +95,13 @@ std::string string_at(const Json& document, const char* path) {
                : "";
 }
 
-std::string default_network_name(const scenario::RpcOptions& options) {
+std::string configured_default(const scenario::RpcOptions& options, const char* path) {
     const auto file = stellar_config_file(options, "", "config.toml");
-    return file ? string_at(read_stellar_toml(*file), "/defaults/network") : "";
+    return file ? string_at(read_stellar_toml(*file), path) : "";
+}
+
+std::string default_network_name(const scenario::RpcOptions& options) {
+    return configured_default(options, "/defaults/network");
 }
 
 Endpoint read_network_file(const fs::path& file) {
@@ -129,6 +145,20 @@ void check_rpc_header(const std::string& header) {
 }
 
 }  // namespace
+
+std::string stellar_variable(const std::string& name) {
+    const std::map<std::string, std::string> from_file = dotenv_variables();
+    for (const std::string& variable : {"SOROBAN_" + name, "STELLAR_" + name}) {
+        if (const char* value = std::getenv(variable.c_str())) return value;
+        if (from_file.contains(variable)) return from_file.at(variable);
+    }
+    return "";
+}
+
+std::string default_identity(const scenario::RpcOptions& options) {
+    const std::string account = stellar_variable("ACCOUNT");
+    return account.empty() ? configured_default(options, "/defaults/identity") : account;
+}
 
 bool names_network(const scenario::Options& options) {
     const scenario::RpcOptions& rpc = options.soroban.rpc;

@@ -20,6 +20,13 @@ struct Endpoint {
     std::string passphrase;
 };
 
+/// `STELLAR_NAME`, as the CLI reads it: from the environment, else from `.env`. The older
+/// `SOROBAN_NAME` comes first. Empty if it is not set.
+std::string stellar_variable(const std::string& name);
+
+/// The account that the CLI sends from: a name, an address or a secret. May be empty.
+std::string default_identity(const scenario::RpcOptions& options);
+
 /// Whether a server is named: by a URL, by a network, or by the Stellar CLI's default network.
 bool names_network(const scenario::Options& options);
 

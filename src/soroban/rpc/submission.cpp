@@ -17,6 +17,18 @@ Bytes base64_xdr(const Json& text, std::string_view type) {
     return std::move(*xdr);
 }
 
+/// Before protocol 23, `disk_read_bytes` was `read_bytes`.
+Bytes from_xdr_json(std::string_view type, Json value) {
+    for (const char* path :
+         {"/tx/tx/ext/v1/resources", "/tx_fee_bump/tx/inner_tx/tx/tx/ext/v1/resources"}) {
+        const Json::json_pointer resources(path);
+        if (!value.contains(resources / "read_bytes")) continue;
+        value[resources]["disk_read_bytes"] = Json(value[resources]["read_bytes"]);
+        value[resources].erase("read_bytes");
+    }
+    return encode_xdr(type, value);
+}
+
 /// Servers have put them beside the metadata, and later under `events`.
 std::vector<Bytes> reply_diagnostics(const Json& result) {
     std::vector<Bytes> events;
@@ -43,7 +55,7 @@ Submission read_json_submission(const Json& saved) {
     if (has_reply_xdr(value, "envelope")) {
         return read_transaction_reply(value);
     }
-    return {.envelope = encode_xdr("TransactionEnvelope", value)};
+    return {.envelope = from_xdr_json("TransactionEnvelope", value)};
 }
 
 Submission read_submission(ByteView content) {
@@ -113,7 +125,7 @@ Bytes reply_xdr(const Json& reply, const std::string& name, std::string_view typ
     if (!has_reply_xdr(reply, name)) {
         throw InputError("there is no {}", key);
     }
-    return reply.contains(name + "Json") ? encode_xdr(type, reply[name + "Json"])
+    return reply.contains(name + "Json") ? from_xdr_json(type, reply[name + "Json"])
                                          : base64_xdr(reply[key], type);
 }
 

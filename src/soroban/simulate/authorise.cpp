@@ -9,7 +9,9 @@
 #include "soroban/ledger/contracts.hpp"
 #include "soroban/simulate/accepting_check.hpp"
 #include "soroban/simulate/signatures.hpp"
+#include "soroban/simulate/signer_command.hpp"
 #include "soroban/simulate/upload.hpp"
+#include "soroban/simulate/wallet.hpp"
 #include "soroban/spec/show.hpp"
 #include "soroban/xdr/authorisation.hpp"
 #include "soroban/xdr/strkey.hpp"
@@ -20,50 +22,108 @@ namespace {
 /// What becomes of a contract that must sign and cannot.
 enum class Unsigned : uint8_t { is_kept, is_replaced, gets_accepting_check };
 
-/// Signs the authorisations of one simulation.
+/// What all attempts to sign one simulation share.
+struct SigningTask {
+    const SignedSimulation& recorded;
+    const Signing& signing;
+    /// The transaction's source.
+    std::string source;
+    LedgerState& state;
+    const NameTable& names;
+};
+
+/// Signs the authorisations of one simulation. A null signature leaves its entry out.
 class AuthSigner {
 public:
-    AuthSigner(SignedSimulation recorded, LedgerState& state, const NameTable& names,
-               bool mocks_auth, Unsigned if_unsigned)
-        : m_simulation(std::move(recorded)),
-          m_state(state),
-          m_names(names),
-          m_mocks_auth(mocks_auth),
-          m_if_unsigned(if_unsigned) {}
+    /// `picks` has the choice of each wallet that signs; the first, where it ends.
+    AuthSigner(const SigningTask& task, Unsigned if_unsigned, std::vector<size_t> picks)
+        : m_simulation(task.recorded),
+          m_task(task),
+          m_state(task.state),
+          m_if_unsigned(if_unsigned),
+          m_picks(std::move(picks)) {}
 
     SignedSimulation sign_all() {
-        for (Bytes& entry : m_simulation.found.auth) {
-            entry = signed_entry(entry);
+        // Wallets can be each other's signers.
+        constexpr size_t most_delegated = 64;
+        m_unsigned = std::exchange(m_simulation.found.auth, {});
+        const size_t most = m_unsigned.size() + most_delegated;
+        for (size_t index = 0; index < std::min(m_unsigned.size(), most); ++index)
+            sign(Bytes(m_unsigned[index]));
+        for (const std::string& signer : m_task.signing.withheld) {
+            m_simulation.notes.push_back(fmt::format(
+                "{}'s authorisation is withheld{}", name_of(signer),
+                m_withheld.contains(signer) ? "" : ", but the call does not ask for it"));
         }
         return std::move(m_simulation);
     }
 
-    /// Whether a contract is among the signers, and whether one of those got no valid signature.
-    bool has_custom_account = false;
+    /// The picks to try next; nothing after the last.
+    [[nodiscard]] std::optional<std::vector<size_t>> next_picks() const {
+        std::vector<size_t> picks = m_picks;
+        picks.resize(m_choice_counts.size());
+        for (size_t index = 0; index < picks.size(); ++index) {
+            if (++picks[index] < m_choice_counts[index]) return picks;
+            picks[index] = 0;
+        }
+        return std::nullopt;
+    }
+
+    /// Whether the call may take another path than it did unsigned.
+    bool needs_checking = false;
+    /// Whether a contract may have got no valid signature.
     bool has_unsigned_account = false;
 
 private:
-    Bytes signed_entry(const Bytes& entry) {
+    void sign(const Bytes& entry) {
         constexpr uint32_t ledgers_valid = 100;
-        const std::string signer = authorisation_signer(entry);
-        if (signer.empty()) return entry;
+        const std::string address = authorisation_signer(entry);
+        const std::string& signer = address.empty() ? m_task.source : address;
+        if (m_task.signing.withheld.contains(signer)) {
+            m_withheld.insert(signer);
+            needs_checking = true;
+            return;
+        }
+        if (address.empty()) return m_simulation.found.auth.push_back(entry);
+
         const LedgerInfo& info = m_state.ledger.info;
         const uint32_t expiry = info.sequence + std::min(ledgers_valid, info.max_entry_ttl - 1);
-        const Hash payload = authorisation_payload(entry, info.network_id, expiry);
-        const Json signature = is_contract_address(signer) ? sign_for_contract(signer, payload)
-                                                           : sign_for_account(signer, payload);
-        return with_signature(entry, expiry, encode_xdr("ScVal", signature));
+        SignerCommand::Question question{with_signature(entry, expiry, encode_xdr("ScVal", "void")),
+                                         authorisation_payload(entry, info.network_id, expiry),
+                                         info.network_id};
+        const Json signature = is_contract_address(signer) ? sign_for_contract(signer, question)
+                                                           : sign_for_account(signer, question);
+        needs_checking |= is_contract_address(signer) || signature.is_null();
+        if (!signature.is_null())
+            m_simulation.found.auth.push_back(
+                with_signature(entry, expiry, encode_xdr("ScVal", signature)));
     }
 
-    Json sign_for_account(const std::string& address, const Hash& payload) {
+    /// Null if the user gave no command for that signer.
+    Json sign_by_command(const std::string& address, const SignerCommand::Question& question) {
+        const auto command = m_task.signing.commands.find(address);
+        if (command == m_task.signing.commands.end()) return nullptr;
+        needs_checking = true;
+        return decode_xdr("ScVal", command->second->sign(question, m_state.session.stop));
+    }
+
+    Json sign_for_account(const std::string& address, const SignerCommand::Question& question) {
+        if (Json signature = sign_by_command(address, question); !signature.is_null())
+            return signature;
+        const auto own = m_task.names.test_keys().find(address);
+        const bool has_key = own != m_task.names.test_keys().end();
+        if (!has_key && !m_task.signing.allows_stand_ins)
+            return refuse_stand_in(address, "its key is not known");
+
         const Bytes key = account_key(address);
-        LedgerEntry& account = m_simulation.ledger.entries[key];
-        account = m_state.find(key).value_or(funded_account(address));
-        const auto own = m_names.test_keys().find(address);
-        const bool has_key = own != m_names.test_keys().end();
+        const auto known = m_state.find(key);
+        LedgerEntry& account = m_simulation.ledger.entries[key] =
+            known.value_or(funded_account(address));
+        if (!known) add_once(m_simulation.made_up, "the account " + name_of(address));
         const TestKey signer = has_key ? own->second : TestKey("(stand-in)");
         if (!has_key) {
             account = make_entry(with_signer(*account.xdr, signer.public_key()));
+            add_once(m_simulation.made_up, "a stand-in signer for " + name_of(address));
             note(address,
                  "its key is not known, so a stand-in signer was added to the account; the "
                  "cost is that of one signature, and each further signer would add as much");
@@ -73,28 +133,58 @@ private:
         if (std::ranges::count(resources.footprint(), key) == 0) {
             resources.read_only.push_back(key);
         }
-        return account_signature(signer, payload);
+        return account_signature(signer, question.payload);
     }
 
-    Json sign_for_contract(const std::string& address, const Hash& payload) {
-        has_custom_account = true;
+    Json sign_for_contract(const std::string& address, SignerCommand::Question& question) {
+        const bool is_mocked = m_task.signing.is_mocked;
         const auto executable = find_executable(m_state, address);
-        if (executable && executable->is_asset) {
-            return m_mocks_auth ? without_signature(address) : "void";
-        }
+        if (executable && executable->is_asset)
+            return is_mocked ? without_signature(address) : Json();
         const Bytes code = executable ? find_code(m_state, executable->code_hash) : Bytes{};
-        if (code.empty()) {
-            return stand_in(address, "it has no code");
+        if (code.empty()) return stand_in(address, "it has no code");
+
+        question.spec = read_spec(code);
+        const SpecFunction* check = question.spec.find_function("__check_auth");
+        const bool takes_signature = check != nullptr && check->inputs.size() >= 2 &&
+                                     type_name(check->inputs[1].type) != "()";
+        if (takes_signature) question.type = check->inputs[1].type;
+        if (Json signature = sign_by_command(address, question); !signature.is_null())
+            return signature;
+        if (takes_signature) return sign_for_wallet(address, question);
+        // A mock's stub has no spec, and accepts anything itself.
+        if (is_mocked && !question.spec.functions.empty()) return without_signature(address);
+        const bool is_account = as_text(code).find("__check_auth") != std::string_view::npos;
+        return is_account ? Json("void") : Json();
+    }
+
+    Json sign_for_wallet(const std::string& address, const SignerCommand::Question& question) {
+        Wallet wallet(address, m_state.ledger, {m_task.names.test_keys(), m_task.signing.withheld});
+        const auto named = question.spec.types.find(question.type.name);
+        const auto fields =
+            named == question.spec.types.end() ? std::vector<SpecField>() : named->second.fields;
+        if (!offer_passkey_kit(wallet, fields, question.spec, question.payload) &&
+            !offer_smart_account(wallet, fields, question.entry, question.payload)) {
+            const Json value = custom_signature(question.type, question.spec, wallet.stored_keys(),
+                                                question.payload);
+            if (!value.is_null())
+                wallet.choices.emplace_back([value] { return WalletSignature{value}; });
         }
-        const Spec spec = read_spec(code);
-        const SpecFunction* check = spec.find_function("__check_auth");
-        if (check == nullptr || check->inputs.size() < 2 ||
-            type_name(check->inputs[1].type) == "()") {
-            // A mock's stub has no spec, and accepts anything itself.
-            return m_mocks_auth && !spec.functions.empty() ? without_signature(address) : "void";
-        }
-        Json signature = custom_signature(check->inputs[1].type, spec, keys_in(address), payload);
-        return signature.is_null() ? without_signature(address) : signature;
+        m_withheld.insert(wallet.withheld.begin(), wallet.withheld.end());
+        // A stand-in must not undo what the user withheld.
+        const bool may_stand_in =
+            wallet.withheld.empty() && (wallet.lacks_a_key || wallet.choices.empty());
+        has_unsigned_account |= may_stand_in;
+        if (may_stand_in && (wallet.choices.empty() || m_if_unsigned != Unsigned::is_kept))
+            return without_signature(address);
+        if (wallet.choices.empty()) return nullptr;
+
+        const size_t turn = m_choice_counts.size();
+        m_choice_counts.push_back(wallet.choices.size());
+        WalletSignature signature =
+            wallet.choices[turn < m_picks.size() ? m_picks[turn] % wallet.choices.size() : 0]();
+        std::ranges::move(signature.delegated, std::back_inserter(m_unsigned));
+        return std::move(signature.value);
     }
 
     Json without_signature(const std::string& address) {
@@ -116,54 +206,57 @@ private:
         m_simulation.ledger.entries[instance_key(address)] =
             instance_running(m_state, address, hash);
         m_simulation.added_checks.push_back({address, own, hash});
+        add_once(m_simulation.made_up, "a signature check for " + name_of(address));
         note(address,
              "its signature is mocked, so its module was given a `__check_auth` that accepts "
              "anything; the cost lacks a signature's check");
         return true;
     }
 
-    /// The test accounts whose public key a contract has stored, in the order of those keys.
-    [[nodiscard]] std::vector<TestKey> keys_in(const std::string& contract) const {
-        const std::vector<LedgerEntry> entries = entries_of(m_state.ledger, contract);
-        std::vector<TestKey> keys;
-        for (const auto& known : m_names.test_keys()) {
-            const TestKey& key = known.second;
-            // Look for the key with the length prefix of `Bytes`: an address holds the same key.
-            const std::string stored =
-                std::string("\0\0\0\x20", 4) + std::string(as_text(key.public_key()));
-            if (std::ranges::any_of(entries, [&](const LedgerEntry& entry) {
-                    return as_text(*entry.xdr).find(stored) != std::string_view::npos;
-                })) {
-                keys.push_back(key);
-            }
-        }
-        std::ranges::sort(keys, {}, &TestKey::public_key);
-        return keys;
-    }
-
     Json stand_in(const std::string& address, std::string_view reason) {
+        if (!m_task.signing.allows_stand_ins) return refuse_stand_in(address, reason);
         const Hash code = upload_code(m_state, accepting_account());
         m_simulation.ledger.entries[instance_key(address)] =
             instance_running(m_state, address, code);
+        add_once(m_simulation.made_up,
+                 fmt::format("a stand-in for {}, which checks no signature", name_of(address)));
         note(address, fmt::format("{}, so a stand-in account that accepts anything was used; the "
                                   "cost lacks a signature's check",
                                   reason));
         return "void";
     }
 
+    Json refuse_stand_in(const std::string& address, std::string_view reason) {
+        add_once(
+            m_simulation.notes,
+            fmt::format(
+                "{} must authorise the call, but {}, and {} allows no stand-in; {} can sign for it",
+                name_of(address), reason, Setting::strict, Setting::signer));
+        return nullptr;
+    }
+
     void note(const std::string& address, std::string_view text) {
-        const std::string line = fmt::format("{} authorises the call, but {}",
-                                             show_address(address, m_names.shown()), text);
-        if (std::ranges::count(m_simulation.notes, line) == 0) {
-            m_simulation.notes.push_back(line);
-        }
+        add_once(m_simulation.notes,
+                 fmt::format("{} authorises the call, but {}", name_of(address), text));
+    }
+
+    static void add_once(std::vector<std::string>& lines, std::string line) {
+        if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
+    }
+
+    [[nodiscard]] std::string name_of(const std::string& address) const {
+        return show_address(address, m_task.names.shown());
     }
 
     SignedSimulation m_simulation;
+    const SigningTask& m_task;
     LedgerState& m_state;
-    const NameTable& m_names;
-    bool m_mocks_auth;
     Unsigned m_if_unsigned;
+    std::vector<size_t> m_picks;
+    std::vector<size_t> m_choice_counts;
+    std::vector<Bytes> m_unsigned;
+    /// Those of the withheld signers that the call asks for.
+    std::set<std::string> m_withheld;
 };
 
 /// A custom account's `__check_auth` runs, and shows what it reads, only once it has a signature.
@@ -174,33 +267,50 @@ SignedSimulation checked(SignedSimulation simulation, SimulationRequest request,
     return simulation;
 }
 
+struct SigningResult {
+    SignedSimulation simulation;
+    bool is_accepted = false;
+    bool has_unsigned_account = false;
+};
+
+/// Tries the wallets' choices until the call ends as it did unsigned. Else it has the last, which
+/// has the most signers.
+SigningResult best_signing(const SigningTask& task, const SimulationRequest& request,
+                           Unsigned if_unsigned) {
+    constexpr int most_attempts = 100;
+    SigningResult result;
+    std::optional<std::vector<size_t>> picks(std::in_place);
+    for (int attempt = 0; picks && !result.is_accepted && attempt < most_attempts; ++attempt) {
+        AuthSigner signer(task, if_unsigned, *picks);
+        result.simulation = signer.sign_all();
+        if (signer.needs_checking)
+            result.simulation = checked(std::move(result.simulation), request, task.state);
+        result.is_accepted = result.simulation.found.error == task.recorded.found.error;
+        result.has_unsigned_account = signer.has_unsigned_account;
+        picks = task.state.session.stopped() ? std::nullopt : signer.next_picks();
+    }
+    return result;
+}
+
 }  // namespace
 
-SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state,
-                                   const NameTable& names) {
+SignedSimulation simulate_and_sign(const SimulationRequest& request, const Signing& signing,
+                                   LedgerState& state, const NameTable& names) {
     SignedSimulation recorded{.ledger = {.info = state.ledger.info}};
     recorded.found = simulate(request, recorded.ledger, state);
-    if (request.enforced_auth) {
-        return recorded;
-    }
-    AuthSigner signer(recorded, state, names, request.mocks_auth, Unsigned::is_kept);
-    SignedSimulation as_signed = signer.sign_all();
-    if (!signer.has_custom_account) {
-        return as_signed;
-    }
-    as_signed = checked(std::move(as_signed), request, state);
-    if (as_signed.found.error == recorded.found.error || !signer.has_unsigned_account) {
-        return as_signed;
-    }
+    if (request.enforced_auth) return recorded;
+
+    const SigningTask task{recorded, signing, account_of_id(request.source_account), state, names};
+    SigningResult own = best_signing(task, request, Unsigned::is_kept);
+    if (own.is_accepted || !own.has_unsigned_account) return std::move(own.simulation);
+
+    SigningResult replaced = best_signing(task, request, Unsigned::is_replaced);
     // A stand-in will not do for an account that the call also runs as a contract.
-    for (const Unsigned remedy : {Unsigned::is_replaced, Unsigned::gets_accepting_check}) {
-        SignedSimulation replaced =
-            checked(AuthSigner(recorded, state, names, request.mocks_auth, remedy).sign_all(),
-                    request, state);
-        if (replaced.found.error == recorded.found.error) return replaced;
-        if (!request.mocks_auth) break;
-    }
-    return as_signed;
+    if (!replaced.is_accepted && signing.is_mocked)
+        replaced = best_signing(task, request, Unsigned::gets_accepting_check);
+    const bool is_meant_to_fail = !signing.allows_stand_ins || !signing.withheld.empty();
+    return std::move(replaced.is_accepted || is_meant_to_fail ? replaced.simulation
+                                                              : own.simulation);
 }
 
 }  // namespace costprof::soroban

@@ -16,11 +16,13 @@ struct SignedSimulation {
     Ledger ledger;
     /// For each signer whose key we lack: what stood in for it, and what that does to the cost.
     std::vector<std::string> notes;
+    /// The same as phrases, to stand beside the totals.
+    std::vector<std::string> made_up;
     std::vector<AddedCheck> added_checks;
 };
 
 /// Only the code of a stand-in account may be added to the state.
-SignedSimulation simulate_and_sign(const SimulationRequest& request, LedgerState& state,
-                                   const NameTable& names);
+SignedSimulation simulate_and_sign(const SimulationRequest& request, const Signing& signing,
+                                   LedgerState& state, const NameTable& names);
 
 }  // namespace costprof::soroban

@@ -32,10 +32,7 @@ Case case_of(SignedSimulation simulation, const Invocation& invocation, const Le
     return made;
 }
 
-struct Attempt {
-    Case made;
-    std::vector<std::string> notes;
-    std::vector<AddedCheck> added_checks;
+struct Attempt : SimulatedCase {
     /// Of the simulation, or of the case once that has been run.
     std::optional<HostError> error;
     size_t keys = 0;
@@ -47,12 +44,14 @@ Attempt attempt_under(const record::Cost& limits, const Invocation& invocation, 
                                                      .host_function = invocation.host_function,
                                                      .enforced_auth = invocation.auth,
                                                      .limits = limits,
-                                                     .mocks_auth = invocation.mocks_auth},
-                                                    state, names);
-    Attempt attempt{.notes = std::move(simulation.notes),
-                    .added_checks = std::move(simulation.added_checks),
-                    .error = simulation.found.error,
-                    .keys = simulation.found.resources.footprint().size()};
+                                                     .has_own_nonces = !invocation.auth},
+                                                    invocation.signing, state, names);
+    Attempt attempt;
+    attempt.notes = std::move(simulation.notes);
+    attempt.made_up = std::move(simulation.made_up);
+    attempt.added_checks = std::move(simulation.added_checks);
+    attempt.error = simulation.found.error;
+    attempt.keys = simulation.found.resources.footprint().size();
     attempt.made = case_of(std::move(simulation), invocation, state);
     return attempt;
 }
@@ -107,15 +106,13 @@ Attempt best_attempt(const Invocation& invocation, LedgerState& state, const Nam
 SimulatedCase make_case(const Invocation& invocation, LedgerState& state, const NameTable& names) {
     Attempt attempt = best_attempt(invocation, state, names);
     const bool auth_failed = attempt.error && attempt.error->type == ErrorType::auth;
-    if (!invocation.auth || !invocation.may_replace_auth || !auth_failed) {
-        return {std::move(attempt.made), std::move(attempt.notes), false,
-                std::move(attempt.added_checks)};
+    if (invocation.auth && invocation.may_replace_auth && auth_failed) {
+        Invocation without_auth = invocation;
+        without_auth.auth.reset();
+        attempt = best_attempt(without_auth, state, names);
+        attempt.replaced_auth = true;
     }
-    Invocation without_auth = invocation;
-    without_auth.auth.reset();
-    attempt = best_attempt(without_auth, state, names);
-    return {std::move(attempt.made), std::move(attempt.notes), true,
-            std::move(attempt.added_checks)};
+    return std::move(static_cast<SimulatedCase&>(attempt));
 }
 
 }  // namespace costprof::soroban

@@ -22,8 +22,7 @@ struct Invocation {
     std::optional<std::vector<Bytes>> auth;
     /// Whether to find new ones if `auth` makes the call fail.
     bool may_replace_auth = false;
-    /// Whether a stand-in may sign even for a contract that is no account, as in a test.
-    bool mocks_auth = false;
+    Signing signing;
 };
 
 struct SimulatedCase {
@@ -34,6 +33,8 @@ struct SimulatedCase {
     std::vector<AddedCheck> added_checks;
     /// As in `ProfileOptions`.
     bool pays_as_declared = false;
+    /// As in `record::Facts`.
+    std::vector<std::string> made_up;
 };
 
 /// `names` has the keys that can sign. The state does not take the call's changes.

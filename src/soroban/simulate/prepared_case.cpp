@@ -50,6 +50,7 @@ PreparedCase::Profiled PreparedCase::count(const SimulatedCase& run, const Names
         run.made, names, {m_trace, options.observer, options.alignment, run.pays_as_declared},
         session, profiled.record);
     std::ranges::copy(run.notes, std::back_inserter(profiled.record.facts.notes));
+    profiled.record.facts.made_up = run.made_up;
     return profiled;
 }
 

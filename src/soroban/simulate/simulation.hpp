@@ -3,7 +3,10 @@
 // Finds what a transaction must declare: its footprint and its authorisations. Unlike a network's
 // simulation it finds them for a call that fails too, so that the real run fails in the same way.
 
+#include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "record/facts.hpp"
@@ -11,6 +14,17 @@
 #include "soroban/xdr/host_error.hpp"
 
 namespace costprof::soroban {
+
+class SignerCommand;
+
+/// How the authorisations that a simulation finds are signed. Signers are strkeys.
+struct Signing {
+    std::set<std::string> withheld;
+    std::map<std::string, std::shared_ptr<SignerCommand>> commands;
+    bool allows_stand_ins = true;
+    /// Whether a stand-in may sign even for a contract that is no account, as in a test.
+    bool is_mocked = false;
+};
 
 struct SimulationRequest {
     /// In XDR: an `AccountId` and a `HostFunction`.
@@ -20,8 +34,8 @@ struct SimulationRequest {
     std::optional<std::vector<Bytes>> enforced_auth;
     /// The call is stopped soon after it passes either.
     record::Cost limits;
-    /// As for an `Invocation`.
-    bool mocks_auth = false;
+    /// Whether the nonces are ours. Every run draws the same ones, so the state's are hidden.
+    bool has_own_nonces = false;
 };
 
 /// A contract whose signature a test mocks, and which so runs `with_accepting_check`.

@@ -2,6 +2,7 @@
 
 #include "soroban/spec/expressions.hpp"
 #include "soroban/spec/show.hpp"
+#include "soroban/xdr/secrets.hpp"
 #include "soroban/xdr/strkey.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -97,7 +98,6 @@ std::optional<std::string> NameTable::known_address(const std::string& text) con
         return text;
     }
     if (looks_like_strkey(text)) {
-        // Not quoted whole, in case it is a secret key.
         throw InputError("{} is not a valid G, C or M address; copy it again, all of it",
                          short_address(text));
     }
@@ -108,7 +108,8 @@ std::string NameTable::address(const std::string& text) {
     if (text.empty()) {
         throw InputError("an address cannot be empty; give a name such as alice");
     }
-    const auto known = known_address(text);
+    const auto of_secret = account_of_secret(text);
+    const auto known = of_secret ? of_secret : known_address(text);
     if (!known) {
         return account(text).address();
     }
@@ -116,7 +117,7 @@ std::string NameTable::address(const std::string& text) {
     if (parsed && parsed->kind != AddressKind::contract) {
         m_keyless_accounts.insert(account_address(parsed->key));
     }
-    if (*known != text && !result(text)) {
+    if (*known != text && !of_secret && !result(text)) {
         m_shown.addresses.emplace(*known, text);
     }
     return *known;

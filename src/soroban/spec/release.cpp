@@ -23,7 +23,7 @@ Bytes with_shaken_spec(Bytes module) {
         // The host does not read the spec, so a module with an unreadable one still uploads.
         return module;
     }
-    if (shaken.empty() || shaken.size() == spec.size()) return module;
+    if (shaken.empty() || shaken == spec) return module;
 
     Bytes result = wasm::without_custom_sections(
         module, [](std::string_view name) { return name == spec_section_name; });

@@ -8,6 +8,7 @@
 #include "soroban/spec/show.hpp"
 #include "soroban/xdr/strkey.hpp"
 #include "support/error.hpp"
+#include "support/secrets.hpp"
 #include "support/text.hpp"
 
 namespace costprof::soroban {
@@ -46,7 +47,8 @@ std::string with_long_integers_quoted(std::string_view json, std::string_view wh
 
 std::string quote_written(const Json& written) {
     constexpr size_t longest = 80;
-    const std::string text = written.dump(-1, ' ', false, Json::error_handler_t::replace);
+    const std::string text =
+        without_secrets(written.dump(-1, ' ', false, Json::error_handler_t::replace));
     return printable(text.size() > longest ? text.substr(0, longest) + "…" : text);
 }
 
@@ -148,6 +150,11 @@ private:
         if (const auto saved = is_text ? std::nullopt : m_names.result(name)) {
             return saved_value(decode_xdr("ScVal", *saved));
         }
+        if (const auto key = public_key(name)) {
+            if (m_type.kind == "bytes_n" && m_type.length != key->size())
+                refuse(fmt::format("{}; that key has {}", scalar_advice(m_type), key->size()));
+            return {{"bytes", to_hex(*key)}};
+        }
         if (m_type.kind != "bytes_n" || m_type.length != Hash().size()) {
             return nullptr;
         }
@@ -157,11 +164,16 @@ private:
         if (const auto parsed = parse_address(name)) {
             return {{"bytes", to_hex(parsed->key)}};
         }
-        if (constexpr std::string_view key = ".key"; name.ends_with(key)) {
-            const TestKey& account = m_names.account(name.substr(0, name.size() - key.size()));
-            return {{"bytes", to_hex(account.public_key())}};
-        }
         return nullptr;
+    }
+
+    /// For "alice.key" or "alice.p256", where bytes are wanted.
+    std::optional<Bytes> public_key(const std::string& name) {
+        const bool is_passkey = name.ends_with(".p256");
+        if (!is_bytes_kind(m_type.kind) || (!is_passkey && !name.ends_with(".key")))
+            return std::nullopt;
+        const TestKey& account = m_names.account(name.substr(0, name.rfind('.')));
+        return is_passkey ? account.passkey() : to_bytes(account.public_key());
     }
 
     Json saved_value(const Json& saved) {
@@ -317,7 +329,11 @@ private:
             return decode_xdr("ScVal",
                               encode_xdr("ScVal", m_written.is_null() ? "void" : m_written));
         } catch (const InputError&) {
-            refuse(R"(an ScVal as JSON, such as {"u32": 1})");
+            refuse(R"(an ScVal as JSON, such as {"u32": 1})" +
+                   std::string(
+                       m_type.kind == "udt"
+                           ? ", since the contract's spec names this type but does not define it"
+                           : ""));
         }
     }
 

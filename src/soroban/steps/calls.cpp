@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "soroban/ledger/contracts.hpp"
+#include "soroban/simulate/signing_options.hpp"
 #include "soroban/spec/arguments.hpp"
 #include "soroban/spec/show.hpp"
 #include "soroban/steps/callee.hpp"
@@ -81,6 +82,10 @@ BoundCall bind_call(SorobanChain& chain, const scenario::Call& call) {
     bound.arguments = bind_arguments(call.arguments, function, spec, chain.names, bound.filled);
     bound.invocation =
         chain.invocation(call_function(address, function.name, bound.arguments), call.source);
+    const auto address_of = [&](const std::string& signer) { return chain.names.address(signer); };
+    withhold(bound.invocation.signing, call.no_auth, address_of);
+    if (call.is_reported())
+        withhold(bound.invocation.signing, chain.plan.options.soroban.no_auth, address_of);
     return bound;
 }
 
@@ -127,6 +132,8 @@ std::shared_ptr<const PreparedCase> prepare_call(SorobanChain& chain, const scen
     if (!chain.plan.options.soroban.save_case.empty() && call.is_reported()) {
         save_case(simulated.made, case_folder(chain.plan, call.profile.value()));
     }
+    std::ranges::move(describe_made_up(simulated.made, chain.made_up, chain.names),
+                      std::back_inserter(simulated.made_up));
     if (chain.names.outside) name_assets_of(simulated.made, chain);
     return std::make_shared<PreparedStep>(std::move(simulated), bound, chain);
 }

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "soroban/ledger/accounts.hpp"
 #include "soroban/ledger/contracts.hpp"
 #include "soroban/rpc/live.hpp"
 #include "soroban/rpc/stellar_cli.hpp"
 #include "soroban/simulate/failure_text.hpp"
+#include "soroban/simulate/signing_options.hpp"
 #include "soroban/spec/show.hpp"
 #include "soroban/steps/deploy.hpp"
 #include "soroban/steps/open_chain.hpp"
@@ -40,16 +40,6 @@ bool plan_needs_network(const scenario::Plan& plan) {
     return !rpc.url.empty() || !rpc.network.empty() ||
            (!plan.target.empty() && !plan_defines(plan, plan.target) &&
             names_network(plan.options));
-}
-
-/// Test accounts and their trustlines are made when a call first looks for them.
-std::optional<LedgerEntry> find_or_fund(const Bytes& key, const EntrySource& network,
-                                        const NameTable& names, const chain::Session& session) {
-    if (auto fetched = network ? network(key, session) : std::nullopt) return fetched;
-    return test_account_entry(key, [&](const std::string& address) {
-        // A real account gets nothing that it lacks on the network.
-        return network ? names.test_keys().contains(address) : names.is_mentioned(address);
-    });
 }
 
 }  // namespace
@@ -87,10 +77,14 @@ SorobanChain::SorobanChain(scenario::Plan given_plan, chain::Session session)
         notes.push_back(std::move(*notice));
     }
     state.source = [this](const Bytes& key, const chain::Session& caller) {
-        return find_or_fund(key, m_network, names, caller);
+        auto [entry, is_made_up] = m_missing.find(key, names, caller);
+        if (is_made_up) made_up.insert(key);
+        return entry;
     };
     place_stand_ins(*this);
     declare_names(*this);
+    m_signing =
+        signing_from(plan.options, [this](const std::string& name) { return names.address(name); });
 }
 
 void SorobanChain::load_modules() {
@@ -120,10 +114,11 @@ void SorobanChain::load_modules() {
 
 void SorobanChain::open_state() {
     const scenario::RpcOptions& rpc = plan.options.soroban.rpc;
+    m_missing.is_strict = plan.options.strict;
     if (plan_needs_network(plan)) {
         const auto node = std::make_shared<RpcNode>(plan.options.soroban, state.session.stop);
         state = read_live_state(node, plan.options, state.session);
-        m_network = state.source;
+        m_missing.network = state.source;
         names.outside = [this, &rpc](const std::string& name) {
             return find_cli_address(name, state.ledger.info.network_id, rpc);
         };
@@ -131,6 +126,8 @@ void SorobanChain::open_state() {
         Snapshot snapshot = load_snapshot(plan.options.snapshot);
         state.ledger = std::move(snapshot.ledger);
         recorded_calls = std::move(snapshot.calls);
+        m_missing.has_snapshot = true;
+        m_missing.network = snapshot_complement(state.ledger.info, plan.options.soroban);
         names.outside = [this, &rpc](const std::string& name) {
             return name == plan.target ? find_alias(name, state.ledger.info.network_id, rpc)
                                        : std::nullopt;
@@ -162,8 +159,9 @@ const Spec& SorobanChain::spec_at(const std::string& address) {
     if (!m_specs.contains(executable->code_hash)) {
         const Bytes code = find_code(state, executable->code_hash);
         if (code.empty()) {
-            throw InputError("the state has no code for {}; add {} {}=FILE", name, Setting::wasm,
-                             address);
+            throw InputError(
+                "the state has no code for {}; add {} {}=FILE{}", name, Setting::wasm, address,
+                m_missing.network ? "" : fmt::format(", or {} NAME to fetch it", Setting::network));
         }
         with_context(name, [&] { m_specs.emplace(executable->code_hash, callable_spec(code)); });
     }
@@ -180,7 +178,8 @@ Invocation SorobanChain::invocation(Bytes host_function, const std::string& send
     }
     return {.source_account = account_id(account_address(source->key)),
             .host_function = std::move(host_function),
-            .limits = {instruction_ceiling(plan.options), state.memory_ceiling()}};
+            .limits = {instruction_ceiling(plan.options), state.memory_ceiling()},
+            .signing = m_signing};
 }
 
 Bytes SorobanChain::set_up(Invocation invocation, const std::string& what) {
@@ -204,9 +203,9 @@ Bytes SorobanChain::set_up(Invocation invocation, const std::string& what) {
 PreparedCase::Origin SorobanChain::origin_of(Invocation invocation) const {
     PreparedCase::Origin origin{std::move(invocation), state, names};
     origin.signers.outside = nullptr;
-    origin.state.source = [network = m_network, accounts = origin.signers](
+    origin.state.source = [missing = m_missing, accounts = origin.signers](
                               const Bytes& key, const chain::Session& caller) {
-        return find_or_fund(key, network, accounts, caller);
+        return missing.find(key, accounts, caller).entry;
     };
     return origin;
 }

@@ -11,6 +11,7 @@
 #include "soroban/ledger/snapshot.hpp"
 #include "soroban/simulate/prepared_case.hpp"
 #include "soroban/spec/local_module.hpp"
+#include "soroban/steps/missing_entries.hpp"
 
 namespace costprof::soroban {
 
@@ -51,6 +52,8 @@ public:
     std::vector<RecordedCall> recorded_calls;
     /// For the summary of every profiled call.
     std::vector<std::string> notes;
+    /// The keys of the accounts and trustlines that were made up.
+    std::set<Bytes> made_up;
 
 private:
     void load_modules();
@@ -58,8 +61,8 @@ private:
 
     std::map<std::filesystem::path, std::shared_ptr<const LocalModule>> m_loaded;
     std::map<Hash, Spec> m_specs;
-    /// Empty unless the state is a network's.
-    EntrySource m_network;
+    MissingEntries m_missing;
+    Signing m_signing;
     /// The call that was prepared last, and the name for its result.
     std::shared_ptr<const PreparedCase> m_prepared;
     std::string m_result_name;

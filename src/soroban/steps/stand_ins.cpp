@@ -158,7 +158,10 @@ std::string describe_missing_code(const SorobanChain& chain) {
                             few_or_none(calls_made_to(chain, contract.address)));
     }
     return text +
-           "Give a module for each one that the call reaches, in place of CONTRACTn.wasm:\n  " +
+           fmt::format(
+               "{} NAME fetches deployed code. Or give a module for each one that the call "
+               "reaches, in place of CONTRACTn.wasm:\n  ",
+               Setting::network) +
            command_to_paste(chain, missing);
 }
 

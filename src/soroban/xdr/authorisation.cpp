@@ -22,4 +22,14 @@ Bytes with_signature(ByteView entry, uint32_t expiry, ByteView signature) {
         [&] { return formats::with_signature(to_rust(entry), expiry, to_rust(signature)); });
 }
 
+std::vector<AuthorisedCall> authorised_calls(ByteView entry) {
+    std::vector<AuthorisedCall> calls;
+    for (const auto& call : ask_bridge([&] { return formats::authorised_calls(to_rust(entry)); })) {
+        calls.push_back({call.depth, std::string(call.contract), text_from_rust(call.function)});
+        for (const formats::Value& argument : call.arguments)
+            calls.back().arguments.push_back(from_rust(argument));
+    }
+    return calls;
+}
+
 }  // namespace costprof::soroban

@@ -3,12 +3,25 @@
 // `SorobanAuthorizationEntry`s in XDR.
 
 #include <string>
+#include <vector>
 
 #include "soroban/xdr/hash.hpp"
+#include "soroban/xdr/value.hpp"
 
 namespace costprof::soroban {
 
-/// The strkey that must sign a recorded entry; empty if the transaction's source authorises it.
+/// One node of an entry's tree. Creating a contract has only a depth.
+struct AuthorisedCall {
+    uint32_t depth = 0;
+    std::string contract;
+    std::string function;
+    std::vector<Value> arguments;
+};
+
+/// Parents first, which is the order of the contexts that `__check_auth` gets.
+std::vector<AuthorisedCall> authorised_calls(ByteView entry);
+
+/// The strkey that must sign an entry; empty if the transaction's source authorises it.
 std::string authorisation_signer(ByteView entry);
 /// A network's simulation leaves a `void` where each address is to sign.
 bool awaits_signature(ByteView entry);

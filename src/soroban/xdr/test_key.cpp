@@ -1,6 +1,7 @@
 #include "soroban/xdr/test_key.hpp"
 
 #include "bridge/formats.hpp"
+#include "soroban/xdr/bridge.hpp"
 #include "soroban/xdr/strkey.hpp"
 
 namespace costprof::soroban {
@@ -15,6 +16,14 @@ std::string TestKey::address() const {
 
 Bytes TestKey::sign(ByteView message) const {
     return to_bytes(formats::ed25519_sign(m_secret, {message.data(), message.size()}));
+}
+
+Bytes TestKey::passkey() const {
+    return ask_for_xdr([&] { return formats::p256_public_key(sha256(m_secret)); });
+}
+
+Bytes TestKey::sign_with_passkey(const Hash& digest) const {
+    return ask_for_xdr([&] { return formats::p256_sign(sha256(m_secret), digest); });
 }
 
 }  // namespace costprof::soroban

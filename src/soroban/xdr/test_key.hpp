@@ -19,6 +19,10 @@ public:
     [[nodiscard]] std::string address() const;
     [[nodiscard]] Bytes sign(ByteView message) const;
 
+    /// The account's passkey: a secp256r1 public key, uncompressed.
+    [[nodiscard]] Bytes passkey() const;
+    [[nodiscard]] Bytes sign_with_passkey(const Hash& digest) const;
+
 private:
     Hash m_secret;
     Hash m_public;

@@ -83,4 +83,8 @@ Hash transaction_hash(ByteView envelope, const Hash& network_id) {
     return ask_bridge([&] { return formats::transaction_hash(to_rust(envelope), network_id); });
 }
 
+std::string account_of_id(ByteView id) {
+    return std::string(ask_bridge([&] { return formats::account_of_id(to_rust(id)); }));
+}
+
 }  // namespace costprof::soroban

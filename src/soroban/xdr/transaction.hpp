@@ -62,6 +62,7 @@ Bytes rewrite_transaction(ByteView envelope, const std::vector<Bytes>& auth,
 
 /// An `AccountId` in XDR.
 Bytes account_id(const std::string& account);
+std::string account_of_id(ByteView id);
 
 /// A transaction of one operation. Its signature has only the right size, which fees depend on.
 Bytes make_envelope(ByteView source_account, ByteView host_function, const std::vector<Bytes>& auth,

@@ -3,7 +3,7 @@
 
 use super::{
     authorisation::*, entries::*, host_function::*, json::*, keys::*, receipts::*, signing::*,
-    spec::*, transaction::*, value::*, xdr::encoded,
+    spec::*, transaction::*, value::*, variables::*, xdr::encoded,
 };
 
 #[cxx::bridge(namespace = "costprof::formats")]
@@ -174,6 +174,18 @@ pub mod ffi {
         outputs: Vec<SpecType>,
     }
 
+    struct Variable {
+        name: String,
+        value: String,
+    }
+
+    struct AuthorisedCall {
+        depth: u32,
+        contract: String,
+        function: Vec<u8>,
+        arguments: Vec<Value>,
+    }
+
     extern "Rust" {
         fn encoded(xdr: &[u8]) -> Encoded;
         fn xdr_to_json(type_name: &str, xdr: &[u8]) -> Result<String>;
@@ -186,6 +198,11 @@ pub mod ffi {
         fn strkey_key(text: &[u8]) -> Vec<u8>;
         fn ed25519_public_key(secret: &[u8; 32]) -> [u8; 32];
         fn ed25519_sign(secret: &[u8; 32], message: &[u8]) -> [u8; 64];
+        fn p256_public_key(secret: &[u8; 32]) -> Result<Vec<u8>>;
+        fn p256_sign(secret: &[u8; 32], digest: &[u8; 32]) -> Result<Vec<u8>>;
+        /// Of a secret key or a seed phrase; empty if it is not a valid one.
+        fn account_of_secret(secret: &[u8]) -> String;
+        fn dotenv_variables(text: &[u8]) -> Vec<Variable>;
 
         fn read_value(xdr: &[u8]) -> Result<Value>;
         fn value_type_name(xdr_type: u32) -> String;
@@ -221,6 +238,8 @@ pub mod ffi {
         fn with_signer(entry: &[u8], public_key: &[u8; 32]) -> Result<Vec<u8>>;
 
         fn authorisation_signer(entry: &[u8]) -> Result<String>;
+        fn authorised_calls(entry: &[u8]) -> Result<Vec<AuthorisedCall>>;
+        fn account_of_id(id: &[u8]) -> Result<String>;
         fn awaits_signature(entry: &[u8]) -> Result<bool>;
         fn authorisation_payload(entry: &[u8], network: &[u8; 32], expiry: u32)
             -> Result<[u8; 32]>;
@@ -264,8 +283,8 @@ pub mod ffi {
         fn read_spec(section: &[u8]) -> Result<Vec<SpecEntry>>;
         /// Of the content of `contractenvmetav0`.
         fn required_protocol(section: &[u8]) -> Result<u32>;
-        /// The spec section as `stellar contract build` rewrites it; empty if it would not.
         fn meta_entry(key: &[u8], value: &[u8]) -> Result<Vec<u8>>;
+        /// The spec section as `stellar contract build` rewrites it; empty if it would not.
         fn shaken_spec(module: &[u8], spec: &[u8], meta: &[u8]) -> Result<Vec<u8>>;
     }
 }

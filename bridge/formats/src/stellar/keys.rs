@@ -88,3 +88,7 @@ pub fn account_key(address: &str) -> Result<Vec<u8>> {
 pub fn account_id(address: &str) -> Result<Vec<u8>> {
     write(&address.parse::<AccountId>()?)
 }
+
+pub fn account_of_id(id: &[u8]) -> Result<String> {
+    Ok(read::<AccountId>(id)?.to_string())
+}

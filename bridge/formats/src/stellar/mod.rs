@@ -11,4 +11,5 @@ mod signing;
 mod spec;
 mod transaction;
 mod value;
+mod variables;
 mod xdr;

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, io::Cursor};
 
 use costprof_xdr_json::limits;
-use soroban_spec::{read::parse_raw, shaking};
+use soroban_spec::{read::parse_raw, reduce::reduce, shaking};
 use stellar_xdr::{
     Limited, ReadXdr, ScEnvMetaEntry, ScMetaEntry, ScMetaV0, ScSpecEntry, ScSpecTypeDef,
     ScSpecUdtUnionCaseV0,
@@ -90,8 +90,20 @@ fn spec_entry(entry: &ScSpecEntry) -> Option<SpecEntry> {
     })
 }
 
+/// From SDK 30 the compiler names types by their paths, which the Stellar CLI then shortens.
+/// Nothing if there is no such name.
+fn with_short_names(entries: &[ScSpecEntry]) -> Option<Vec<ScSpecEntry>> {
+    let reduced = reduce(entries).ok()?;
+    let has_paths = reduced.renames().any(|name| name.from.contains(&b':'));
+    has_paths.then(|| reduced.into_entries().collect())
+}
+
 pub fn read_spec(section: &[u8]) -> Result<Vec<SpecEntry>> {
-    guarded(|| Ok(parse_raw(section)?.iter().filter_map(spec_entry).collect()))
+    guarded(|| {
+        let entries = parse_raw(section)?;
+        let entries = with_short_names(&entries).unwrap_or(entries);
+        Ok(entries.iter().filter_map(spec_entry).collect())
+    })
 }
 
 fn reader(section: &[u8]) -> Limited<Cursor<&[u8]>> {
@@ -116,17 +128,25 @@ pub fn shaken_spec(module: &[u8], spec: &[u8], meta: &[u8]) -> Result<Vec<u8>> {
         let meta = meta?;
         let built_by_cli = |ScMetaEntry::ScMetaV0(entry): &_| entry.key.as_slice() == b"cliver";
         let model = shaking::model_for_meta(&meta);
-        if model != shaking::Model::Markers || meta.iter().any(built_by_cli) {
+        if model == shaking::Model::None || meta.iter().any(built_by_cli) {
             return Ok(Vec::new());
         }
+        let mut entries = Vec::new();
         let mut seen = HashSet::new();
-        let mut section = Vec::new();
-        for entry in shaking::filter(parse_raw(spec)?, &shaking::find_all(module), model) {
-            let xdr = write(&entry)?;
-            if seen.insert(xdr.clone()) {
-                section.extend(xdr);
+        for entry in parse_raw(spec)? {
+            if seen.insert(write(&entry)?) {
+                entries.push(entry);
             }
         }
-        Ok(section)
+        let follows_references = model == shaking::Model::References;
+        // Markers are of the long names, so a spec with short ones must not be shaken again.
+        if follows_references && with_short_names(&entries).is_none() {
+            return Ok(Vec::new());
+        }
+        let mut kept = Vec::from_iter(shaking::filter(entries, &shaking::find_all(module), model));
+        if follows_references {
+            kept = reduce(&kept)?.into_entries().collect();
+        }
+        Ok(kept.iter().map(write).collect::<Result<Vec<_>>>()?.concat())
     })
 }

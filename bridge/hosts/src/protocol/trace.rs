@@ -148,7 +148,8 @@ enum Area {
     InArgument(usize),
     /// Of the contract in the first argument.
     Given(&'static str),
-    OwnInstanceAndCode,
+    /// It takes no key.
+    Implied(&'static str),
 }
 
 fn storage_function(function: &str) -> Option<(UseKind, Area)> {
@@ -163,12 +164,13 @@ fn storage_function(function: &str) -> Option<(UseKind, Area)> {
             (UseKind::Extend, Area::Given("instance and code of"))
         }
         "extend_current_contract_instance_and_code_ttl" => {
-            (UseKind::Extend, Area::OwnInstanceAndCode)
+            (UseKind::Extend, Area::Implied("instance and code"))
         }
         "require_auth"
         | "require_auth_for_args"
         | "delegate_account_auth"
         | "get_address_executable" => (UseKind::Address, Area::Given("")),
+        "authorize_as_curr_contract" => (UseKind::Grant, Area::Implied("")),
         _ => return None,
     })
 }
@@ -190,7 +192,7 @@ fn storage(
     let (area, key) = match area {
         Area::InArgument(index) => (parse_storage_type(&argument(index))?, Some(argument(0))),
         Area::Given(area) => (area, Some(argument(0))),
-        Area::OwnInstanceAndCode => ("instance and code", None),
+        Area::Implied(area) => (area, None),
     };
     let key = key.as_deref().map(parse_value).transpose()?;
     let xdr = key
@@ -202,8 +204,14 @@ fn storage(
         UseKind::Extend => (ledgers(2)?, ledgers(1)?),
         _ => (0, 0),
     };
+    let list = match function {
+        "require_auth_for_args" => parse_value(&argument(1))?.handle,
+        "authorize_as_curr_contract" => parse_value(&argument(0))?.handle,
+        _ => None,
+    };
     let used = StorageUse {
         kind,
+        list: list.unwrap_or(0),
         threshold,
         extend_to,
         area: Text::of(area),

@@ -1,6 +1,6 @@
 //! The contract that others call.
 #![no_std]
-use soroban_sdk::{contract, contracterror, contractimpl, symbol_short, Env};
+use soroban_sdk::{contract, contracterror, contractimpl, symbol_short, token, Address, Env};
 
 #[contracterror]
 #[derive(Clone, Copy)]
@@ -29,5 +29,9 @@ impl Back {
 
     pub fn open() -> Result<u32, BackError> {
         Err(BackError::VaultShut)
+    }
+
+    pub fn collect(env: Env, asset: Address, from: Address, amount: i128) {
+        token::Client::new(&env, &asset).transfer(&from, &env.current_contract_address(), &amount);
     }
 }

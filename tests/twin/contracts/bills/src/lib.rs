@@ -99,6 +99,32 @@ impl Bills {
         assert!(!fails);
     }
 
+    pub fn shout(env: Env, kilobytes: u32) {
+        Blob {
+            data: blob(&env, 0),
+        }
+        .publish(&env);
+        let loud = blob(&env, kilobytes);
+        Blob { data: loud }.publish(&env);
+    }
+
+    pub fn keep(env: Env, key: Bytes, kilobytes: u32) {
+        env.storage().persistent().set(&key, &blob(&env, kilobytes));
+    }
+
+    pub fn sum_slots(env: Env, count: u32) -> u32 {
+        let slot = |i| env.storage().persistent().get::<_, u32>(&Key::Slot(i));
+        (0..count).map(|i| slot(i).unwrap()).sum()
+    }
+
+    pub fn hash(env: Env, rounds: u32) -> u32 {
+        let mut value = blob(&env, 0);
+        for _ in 0..rounds {
+            value = env.crypto().sha256(&value).into();
+        }
+        value.len()
+    }
+
     pub fn relay(env: Env, other: Address) {
         let _ = BillsClient::new(&env, &other).try_announce(&true);
         let data = blob(&env, 1);

@@ -1,8 +1,9 @@
 //! The contract that calls others.
 #![no_std]
 use soroban_sdk::{
+    auth::{ContractContext, InvokerContractAuthEntry, SubContractInvocation},
     contract, contractclient, contracterror, contractimpl, symbol_short, token, vec, Address,
-    BytesN, ContractExecutable, Env, IntoVal,
+    BytesN, ContractExecutable, Env, IntoVal, Symbol,
 };
 
 #[contractclient(name = "BackClient")]
@@ -10,6 +11,7 @@ pub trait Back {
     fn price() -> u32;
     fn scale(base: u32, factor: u32, offset: u32) -> u32;
     fn open() -> u32;
+    fn collect(asset: Address, from: Address, amount: i128);
 }
 
 #[contracterror]
@@ -69,5 +71,26 @@ impl Front {
             .deployer()
             .with_current_contract(BytesN::from_array(&env, &[5; 32]));
         deployer.deploy_contract(ContractExecutable::Wasm(code), ())
+    }
+
+    /// Forgets `authorize_as_current_contract`.
+    pub fn pay(env: Env, back: Address, asset: Address, amount: i128) {
+        BackClient::new(&env, &back).collect(&asset, &env.current_contract_address(), &amount);
+    }
+
+    /// Authorises `allowed` and pays `amount`.
+    pub fn pay_up_to(env: Env, back: Address, asset: Address, allowed: i128, amount: i128) {
+        let me = env.current_contract_address();
+        let context = ContractContext {
+            contract: asset.clone(),
+            fn_name: Symbol::new(&env, "transfer"),
+            args: (me.clone(), back.clone(), allowed).into_val(&env),
+        };
+        let entry = SubContractInvocation {
+            context,
+            sub_invocations: vec![&env],
+        };
+        env.authorize_as_current_contract(vec![&env, InvokerContractAuthEntry::Contract(entry)]);
+        BackClient::new(&env, &back).collect(&asset, &me, &amount);
     }
 }
