@@ -50,15 +50,16 @@ public:
 
     [[nodiscard]] int descriptor() const { return fileno(m_file.get()); }
 
-    [[nodiscard]] std::string content(size_t from = 0) const {
+    [[nodiscard]] std::string content(size_t from = 0, size_t enough = SIZE_MAX) const {
         std::string text;
         std::array<char, 65536> chunk{};
-        while (true) {
+        while (text.size() < enough) {
             const ssize_t count = pread(descriptor(), chunk.data(), chunk.size(),
                                         static_cast<off_t>(from + text.size()));
-            if (count <= 0) return text;
+            if (count <= 0) break;
             text.append(chunk.data(), static_cast<size_t>(count));
         }
+        return text;
     }
 
 private:
@@ -165,14 +166,18 @@ std::optional<pid_t> start_process(const Command& command, const FileActions& ac
 
 /// Returns once the child has ended or is killed. It is still to be waited for.
 void watch_process(const Command& command, pid_t child, const StreamFile& out) {
+    // A child can write faster than we read, so each turn takes only this much.
+    constexpr size_t most_at_once = size_t{1} << 20;
     try {
-        for (size_t seen = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+        for (size_t seen = 0;;) {
             siginfo_t ended{};
             waitid(P_PID, static_cast<id_t>(child), &ended, WEXITED | WNOHANG | WNOWAIT);
-            const std::string written = out.content(seen);
+            const std::string written = out.content(seen, most_at_once);
             seen += written.size();
             if (!command.watch(written)) break;
+            if (written.size() >= most_at_once) continue;
             if (ended.si_pid != 0) return;
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
         }
     } catch (...) {
         killpg(child, SIGKILL);

@@ -203,7 +203,11 @@ TEST_F(Envelope, OneWithAMuxedContractAddressIsRead) {
         run({"replay", "--tx", network_sample("muxed-contract-transfer.b64"), "--snapshot",
              network_sample("cli-snapshot.json"), "--protocol", "30"});
     EXPECT_THAT(replayed.out, HasSubstr("XLM.transfer")) << replayed.err;
-    EXPECT_GT(replayed.totals.cpu, 0);
+    EXPECT_THAT(replayed.label, HasSubstr("Contract #"));
+    EXPECT_THAT(run({"replay", "--tx", network_sample("muxed-contract-transfer.b64"), "--snapshot",
+                     network_sample("cli-snapshot.json")})
+                    .out,
+                HasSubstr("try --protocol 30"));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 // Transactions that the network has recorded, replayed after its state has moved on.
 
+#include "soroban/xdr/history.hpp"
+
 #include "replay_fixture.hpp"
 #include "soroban/host/run.hpp"
 #include "soroban/ledger/contracts.hpp"
@@ -287,6 +289,10 @@ TEST_F(History, RecordedEventsExplainAFailureWhoseStateIsGone) {
     const std::string hash = network->submit(envelope, overdrawn);
     Json& reply = network->transactions[hash];
     for (const Bytes& event : soroban::run_case(soroban::load_case(folder / "case")).diagnostics)
+        reply["diagnosticEventsXdr"].push_back(to_base64(event));
+    for (const Bytes& event :
+         soroban::read_metadata(*from_base64(reply["resultMetaXdr"].get<std::string>()))
+             .diagnostics)
         reply["diagnosticEventsXdr"].push_back(to_base64(event));
     const auto explains = ::testing::AllOf(HasSubstr(contract + ".transfer with ["),
                                            HasSubstr("Error(Contract, #3) in "));

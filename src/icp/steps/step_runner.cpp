@@ -164,6 +164,8 @@ void StepRunner::install_by_call(Canister& canister, const scenario::Call& call)
 
 void StepRunner::call_method(Canister& canister, const scenario::Call& call) {
     if (!canister.code) throw InputError("{} is not installed", printable(canister.name));
+    if (!call.no_auth.empty())
+        throw InputError("no_auth is for Soroban contracts; give another source instead");
     const Interface& interface = canister.code->interface;
     require_method(*canister.code, canister.name, call.function);
     const std::string& sender = call.source.empty() ? m_plan.options.icp.caller : call.source;

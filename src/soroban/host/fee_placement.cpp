@@ -44,9 +44,10 @@ std::vector<EntryBill> bill_entries(const ParsedCase& parsed, const Invoked& inv
     share(fee.write_bytes, &EntryBill::write, [&](size_t slot) {
         return parsed.is_writable(slot) ? record.entries[slot].fact.bytes : 0;
     });
+    // A key that is in the footprint twice pays once.
+    std::map<Bytes, hosts::Rent> unpaid = invoked.rents;
     for (size_t slot = 0; slot < count && fee.rent != 0; ++slot) {
-        const auto rent = invoked.rents.find(parsed.keys[slot]);
-        if (rent != invoked.rents.end()) bills[slot].rent = rent->second;
+        if (const auto rent = unpaid.extract(parsed.keys[slot])) bills[slot].rent = rent.mapped();
     }
     return bills;
 }

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "soroban/ledger/contracts.hpp"
+#include "soroban/simulate/accepting_check.hpp"
 #include "soroban/simulate/upload.hpp"
 #include "soroban/spec/local_module.hpp"
+#include "soroban/xdr/protocols.hpp"
 #include "support/text.hpp"
 
 namespace costprof::soroban {
@@ -51,6 +53,17 @@ PreparedCase::Profiled PreparedCase::count(const SimulatedCase& run, const Names
         session, profiled.record);
     std::ranges::copy(run.notes, std::back_inserter(profiled.record.facts.notes));
     profiled.record.facts.made_up = run.made_up;
+    static const Bytes stand_in = accepting_account();
+    for (record::Code& code : profiled.record.codes) code.is_generated |= *code.bytes == stand_in;
+    const bool is_unreadable =
+        profiled.record.contracts.empty() &&
+        profiled.outcome.error == HostError::of(ErrorType::value, ErrorCode::invalid_input);
+    if (is_unreadable && run.made.ledger.info.protocol < newest_protocol) {
+        profiled.record.facts.notes.push_back(
+            fmt::format("the host could not read the transaction, which may hold a value of a "
+                        "newer protocol, such as a W address; try {} {}",
+                        Setting::protocol, newest_protocol));
+    }
     return profiled;
 }
 

@@ -124,8 +124,8 @@ private:
             refuse("a name such as alice, or a G or C address");
         }
         const std::string address = m_names.address(m_written);
-        if (address.starts_with('M') && m_type.kind == "address") {
-            refuse("its G address");
+        if ((address.starts_with('M') || address.starts_with('W')) && m_type.kind == "address") {
+            refuse(address.starts_with('M') ? "its G address" : "its C address");
         }
         return {{"address", address}};
     }

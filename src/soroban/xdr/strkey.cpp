@@ -13,7 +13,7 @@ std::optional<ParsedAddress> parse_address(std::string_view text) {
     }
     ParsedAddress address;
     std::copy(key.begin(), key.end(), address.key.begin());
-    if (text.starts_with('C')) {
+    if (text.starts_with('C') || text.starts_with('W')) {
         address.kind = AddressKind::contract;
     } else if (text.starts_with('M')) {
         address.kind = AddressKind::muxed_account;

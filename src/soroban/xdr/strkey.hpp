@@ -18,7 +18,8 @@ struct ParsedAddress {
     Hash key{};
 };
 
-/// Nothing unless the text is a G, C or M address with the right checksum.
+/// Nothing unless the text is a G, C, M or W address with the right checksum. The last is a muxed
+/// contract.
 std::optional<ParsedAddress> parse_address(std::string_view text);
 bool is_contract_address(std::string_view text);
 /// Whether it was surely meant as a strkey, valid or not: a long run of capitals and digits.

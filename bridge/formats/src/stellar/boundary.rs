@@ -194,7 +194,7 @@ pub mod ffi {
         fn sha256(bytes: &[u8]) -> [u8; 32];
         fn account_strkey(public_key: &[u8; 32]) -> String;
         fn contract_strkey(id: &[u8; 32]) -> String;
-        /// The 32 bytes of a G, C or M address; empty for any other text.
+        /// The 32 bytes of a G, C, M or W address; empty for any other text.
         fn strkey_key(text: &[u8]) -> Vec<u8>;
         fn ed25519_public_key(secret: &[u8; 32]) -> [u8; 32];
         fn ed25519_sign(secret: &[u8; 32], message: &[u8]) -> [u8; 64];

@@ -25,6 +25,7 @@ pub fn strkey_key(text: &[u8]) -> Vec<u8> {
         Ok(Ok(ScAddress::Account(AccountId(PublicKey::PublicKeyTypeEd25519(key))))) => key.0.into(),
         Ok(Ok(ScAddress::Contract(ContractId(id)))) => id.0.into(),
         Ok(Ok(ScAddress::MuxedAccount(muxed))) => muxed.ed25519.0.into(),
+        Ok(Ok(ScAddress::MuxedContract(muxed))) => muxed.contract_id.0 .0.into(),
         _ => Vec::new(),
     }
 }
