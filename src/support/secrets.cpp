@@ -18,7 +18,7 @@ bool is_secret_key(std::string_view word) {
            word.find_first_not_of(base32_letters) == std::string_view::npos;
 }
 
-/// A phrase has at least 12 words of 3 to 8 letters. One may have been left out.
+/// A phrase has at least 12 words, of 3 letters or more. One may have been left out.
 bool is_seed_phrase(std::string_view text) {
     constexpr size_t fewest_words = 11;
     size_t words = 0;
@@ -31,13 +31,13 @@ bool is_seed_phrase(std::string_view text) {
     return words >= fewest_words;
 }
 
-/// Hides each piece that `is_secret`; `end_of` finds where the piece that starts the text ends.
-std::string hide_pieces(std::string_view text, auto end_of, bool (*is_secret)(std::string_view)) {
+std::string without_secret_keys(std::string_view text) {
     std::string shown;
     while (!text.empty()) {
-        const std::string_view piece = text.substr(0, std::max<size_t>(end_of(text), 1));
-        shown += is_secret(piece) ? hidden_secret : piece;
-        text.remove_prefix(piece.size());
+        const std::string_view word =
+            text.substr(0, std::max<size_t>(text.find_first_not_of(base32_letters), 1));
+        shown += is_secret_key(word) ? hidden_secret : word;
+        text.remove_prefix(word.size());
     }
     return shown;
 }
@@ -49,11 +49,15 @@ bool looks_like_secret(std::string_view text) {
 }
 
 std::string without_secrets(std::string_view text) {
-    const auto end_of_key = [](std::string_view rest) {
-        return rest.find_first_not_of(base32_letters);
-    };
-    const auto next_quote = [](std::string_view rest) { return rest.find_first_of("'\""); };
-    return hide_pieces(hide_pieces(text, end_of_key, is_secret_key), next_quote, is_seed_phrase);
+    constexpr std::string_view quotes = "'\"";
+    std::string shown = without_secret_keys(text);
+    for (size_t open = shown.find_first_of(quotes); open != std::string::npos;
+         open = shown.find_first_of(quotes, open + 1)) {
+        const size_t close = shown.find_first_of(quotes, open + 1);
+        if (close != std::string::npos && is_seed_phrase(shown.substr(open + 1, close - open - 1)))
+            shown.replace(open + 1, close - open - 1, hidden_secret);
+    }
+    return shown;
 }
 
 }  // namespace costprof

@@ -70,25 +70,29 @@ Invocation invocation_of(const CapturedCall& call, Substitution& made) {
     // The test's entries do not cover what a calling contract authorises, or another deployer.
     const bool was_refused = own.error && own.error->type == ErrorType::auth;
     if ((call.is_from_contract || constructs) && !was_refused) invocation.auth.reset();
-    if (!invocation.auth) {
-        // New authorisations draw nonces that the test may have spent.
-        std::erase_if(made.ledger.entries, [](const auto& entry) { return is_nonce(entry.first); });
-    }
     return invocation;
 }
 
 class PreparedTestCall final : public PreparedCase {
 public:
-    PreparedTestCall(SimulatedCase simulated, Origin origin, Names names, std::string title)
+    PreparedTestCall(SimulatedCase simulated, Origin origin, Names names, std::string title,
+                     bool has_all_callers)
         : PreparedCase(std::move(simulated), std::move(origin), std::move(names), false),
-          m_title(std::move(title)) {}
+          m_title(std::move(title)),
+          m_has_all_callers(has_all_callers) {}
 
 private:
     void annotate(Profiled& profiled, bool /*ran_as_prepared*/) const override {
         profiled.record.facts.call = m_title;
+        // A mock, or the test as a contract, may have made the call that ties an authorisation to
+        // the root.
+        if (!m_has_all_callers)
+            std::erase_if(profiled.record.refusals,
+                          [](const auto& refusal) { return refusal.fact.kind == "non_root_auth"; });
     }
 
     std::string m_title;
+    bool m_has_all_callers;
 };
 
 }  // namespace
@@ -130,7 +134,7 @@ std::variant<ReplayedTestCall, NotReplayed> replay_test_call(const CapturedCall&
         show_address(contract_address(own.contract), made.names) + "." + own.function;
     const auto prepared = std::make_shared<const PreparedTestCall>(
         std::move(simulated), PreparedCase::Origin{std::move(invocation), std::move(state)},
-        made.names, title);
+        made.names, title, !call.is_from_contract && made.mocks.empty());
     auto [record, outcome] = prepared->profile({}, session);
     if (own.function == constructor_name) add_deployed_aliases(call, outcome, made);
     replayed.differences = differences_from_test(call, made, replayed.made.ledger, outcome);
