@@ -88,7 +88,8 @@ TEST_F(Refusals, AKeyTwiceInTheFootprintIsInvalidHoweverTheCallEnds) {
         soroban::Case twice = saved;
         soroban::DeclaredResources resources =
             soroban::read_transaction(saved.transaction).resources;
-        (resources.*list).push_back(Bytes(resources.read_write.at(0)));
+        const Bytes key = resources.read_write.at(0);
+        (resources.*list).push_back(key);
         twice.transaction = soroban::rewrite_transaction(saved.transaction, {}, resources);
         soroban::save_case(twice, folder / "twice");
         EXPECT_THAT(first_line(profile({"replay", "twice"})),

@@ -20,6 +20,7 @@ struct HostCallback;
 
 template <typename Result, typename... Args, Result (host::Profiler::*method)(Args...)>
 struct HostCallback<method> {
+    // NOLINTNEXTLINE(bugprone-exception-escape): `work` runs only inside `guarded`
     static Result call(void* context, Args... args) noexcept {
         const auto work = [&] { return (static_cast<host::Profiler*>(context)->*method)(args...); };
         if constexpr (std::is_void_v<Result>) {
@@ -67,7 +68,7 @@ std::pair<host::Invoked, host::FeePayers> invoke_counted(const host::ParsedCase&
         record.failure = host::archived_failure(parsed.state.archived);
         host::Invoked invoked = host::invoke(parsed, session.stop);
         host::describe_entries(parsed, invoked.outcome, {parsed.run.ledger, names, record}, record);
-        return {std::move(invoked), {}};
+        return {std::move(invoked), host::FeePayers()};
     }
     if (options.alignment != nullptr) record = options.alignment->twins;
     host::Profiler profiler(parsed, names, options, session, record);

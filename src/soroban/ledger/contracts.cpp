@@ -68,9 +68,8 @@ Bytes key_that_names_code(const Ledger& ledger, const Bytes& key) {
     if (found == ledger.entries.end() || !found->second.xdr ||
         key_kind(key) != KeyKind::persistent_data)
         return key;
-    InstanceExecutable executable = entry_executable(*found->second.xdr);
-    return executable.kind == InstanceExecutable::Kind::reference ? std::move(executable.reference)
-                                                                  : key;
+    const InstanceExecutable executable = entry_executable(*found->second.xdr);
+    return executable.kind == InstanceExecutable::Kind::reference ? executable.reference : key;
 }
 
 std::optional<Hash> executable_of(const Ledger& ledger, const Bytes& key) {
