@@ -32,6 +32,6 @@ impl Back {
     }
 
     pub fn collect(env: Env, asset: Address, from: Address, amount: i128) {
-        token::Client::new(&env, &asset).transfer(&from, &env.current_contract_address(), &amount);
+        token::Client::new(&env, &asset).transfer(&from, env.current_contract_address(), &amount);
     }
 }
