@@ -15,6 +15,7 @@
 #include "soroban/spec/show.hpp"
 #include "soroban/xdr/authorisation.hpp"
 #include "soroban/xdr/strkey.hpp"
+#include "support/setting.hpp"
 
 namespace costprof::soroban {
 namespace {
