@@ -85,8 +85,9 @@ Section limits_section(const profile::Profile& profile) {
 }
 
 Section made_up_section(const profile::Profile& profile) {
-    Section section;
-    say_made_up(section, profile);
+    Section section{"Made up for these figures"};
+    if (!profile.facts.made_up.empty())
+        section.say(join(profile.facts.made_up, "; "), Tone::warning);
     return section;
 }
 
