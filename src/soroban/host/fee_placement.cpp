@@ -44,8 +44,7 @@ std::vector<EntryBill> bill_entries(const ParsedCase& parsed, const Invoked& inv
     share(fee.write_bytes, &EntryBill::write, [&](size_t slot) {
         return parsed.is_writable(slot) ? record.entries[slot].fact.bytes : 0;
     });
-    // A key that is in the footprint twice pays once.
-    std::map<Bytes, hosts::Rent> unpaid = invoked.rents;
+    std::multimap<Bytes, hosts::Rent> unpaid = invoked.rents;
     for (size_t slot = 0; slot < count && fee.rent != 0; ++slot) {
         if (const auto rent = unpaid.extract(parsed.keys[slot])) bills[slot].rent = rent.mapped();
     }

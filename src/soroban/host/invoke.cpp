@@ -97,7 +97,8 @@ Invoked copy_reply(const ParsedCase& parsed, const hosts::Reply& reply) {
     }
     for (const hosts::Change& reported : reply.changes) {
         if (reported.entry.size > 0) invoked.written_sizes.push_back(reported.entry.size);
-        if (reported.rent.fee != 0) invoked.rents[to_bytes(view(reported.key))] = reported.rent;
+        if (reported.rent.fee != 0)
+            invoked.rents.emplace(to_bytes(view(reported.key)), reported.rent);
         if (auto change = actual_change(ledger, reported)) {
             outcome.changes.push_back(std::move(*change));
         }

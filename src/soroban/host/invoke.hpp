@@ -43,8 +43,8 @@ struct Invoked {
     std::vector<size_t> written_sizes;
     int64_t rent_fee = 0;
     int64_t rent_per_kb = 0;
-    /// By key, for the entries that pay any.
-    std::map<Bytes, hosts::Rent> rents;
+    /// By key, for the entries that pay any. A key that is in the footprint twice may pay twice.
+    std::multimap<Bytes, hosts::Rent> rents;
 };
 
 class Watcher;
