@@ -5,6 +5,7 @@
 
 #include "cli/flags.hpp"
 #include "support/error.hpp"
+#include "support/secrets.hpp"
 #include "support/text.hpp"
 
 namespace costprof::cli {
@@ -139,6 +140,8 @@ Request parse_command_line(const std::vector<std::string>& arguments) {
         return {.task = Task::print,
                 .text = fmt::format("{} {}\n", program_name, COSTPROF_VERSION)};
     }
+    // What follows the dashes of `test` is Cargo's, and may be a list of tests' names.
+    refuse_unquoted_phrase(command.task == Task::test ? words : arguments);
     if (dashes != arguments.end()) {
         if (!is_main && command.task != Task::test)
             throw InputError("{} takes nothing after --; leave that out", command.name);

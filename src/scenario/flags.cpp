@@ -20,11 +20,14 @@ Call call_from_line(std::string_view line) {
 
 Step before_step(const std::string& flag) {
     std::string origin = without_secrets(fmt::format("--before '{}'", printable(flag)));
+    Call call;
     try {
-        return {call_from_line(trim(flag)), origin};
+        call = call_from_line(trim(flag));
     } catch (const InputError& error) {
         throw InputError("{}: {}", origin, error.what());
     }
+    refuse_unquoted_phrase(call.arguments.words);
+    return {std::move(call), origin};
 }
 
 std::optional<Call> profiled_call(const Flags& flags) {

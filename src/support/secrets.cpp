@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace costprof {
@@ -18,17 +19,22 @@ bool is_secret_key(std::string_view word) {
            word.find_first_not_of(base32_letters) == std::string_view::npos;
 }
 
-/// A phrase has at least 12 words, of 3 letters or more. One may have been left out.
+constexpr size_t shortest_phrase = 12;
+
+bool is_phrase_word(std::string_view word) {
+    const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
+    return word.size() >= 3 && std::ranges::all_of(word, is_letter);
+}
+
+/// One word may have been left out.
 bool is_seed_phrase(std::string_view text) {
-    constexpr size_t fewest_words = 11;
     size_t words = 0;
     for (text = trim(text); !text.empty(); ++words) {
         const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
-        const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
-        if (word.size() < 3 || !std::ranges::all_of(word, is_letter)) return false;
+        if (!is_phrase_word(word)) return false;
         text = trim(text.substr(word.size()));
     }
-    return words >= fewest_words;
+    return words + 1 >= shortest_phrase;
 }
 
 std::string without_secret_keys(std::string_view text) {
@@ -58,6 +64,20 @@ std::string without_secrets(std::string_view text) {
             shown.replace(open + 1, close - open - 1, hidden_secret);
     }
     return shown;
+}
+
+void refuse_unquoted_phrase(std::span<const std::string> words) {
+    size_t in_a_row = 0;
+    for (const std::string& word : words) {
+        // `--to=first second ...` holds the first word too.
+        const size_t equals = word.rfind('=');
+        if (equals != std::string::npos) in_a_row = 0;
+        in_a_row = is_phrase_word(word.substr(equals + 1)) ? in_a_row + 1 : 0;
+        if (in_a_row == shortest_phrase) {
+            throw InputError(
+                "many words in a row look like a seed phrase or a sentence; put them in quotes");
+        }
+    }
 }
 
 }  // namespace costprof

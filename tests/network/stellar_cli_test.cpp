@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "replay_fixture.hpp"
+#include "scenario/words.hpp"
 #include "soroban/ledger/case.hpp"
 #include "soroban/xdr/protocols.hpp"
 #include "soroban/xdr/test_key.hpp"
@@ -83,6 +84,20 @@ TEST_F(StellarCli, AMistypedOrMisplacedSecretIsNotQuotedInTheError) {
                         ::testing::AllOf(Not(HasSubstr("spike")), Not(HasSubstr("SBGW"))))
                 << refused.err;
         }
+    }
+}
+
+TEST_F(StellarCli, ASeedPhraseWithoutQuotesIsRefusedAndNotShown) {
+    for (const std::string& line :
+         {"--source " + sep5_phrase + " -- total_supply", "--source=" + sep5_phrase,
+          "-- mint --to " + sep5_phrase + " --amount 1",
+          "--before 'mint --to " + sep5_phrase + " --amount 1' -- total_supply"}) {
+        Words words = scenario::split_words(line);
+        words.insert(words.begin(), {"--wasm", example("token")});
+        const Replayed refused = run(words);
+        EXPECT_EQ(refused.status, 2);
+        EXPECT_THAT(everything(refused),
+                    ::testing::AllOf(HasSubstr("put them in quotes"), Not(HasSubstr("spike"))));
     }
 }
 
