@@ -56,7 +56,7 @@ std::string profile_body(const profile::Profile& profile, Metric metric, const S
     Document verdict = verdict_sections(profile, {});
     verdict.push_back(made_up_section(profile));
     verdict.push_back(findings);
-    verdict.push_back(caught_section(profile, page_listed_rows));
+    verdict.push_back(caught_section(profile, page_listed_rows, Detail::verbose));
     verdict.push_back(variables_section(profile));
     verdict.push_back(warnings_section(profile));
     const Document cards{limits_section(profile),

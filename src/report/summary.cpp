@@ -33,7 +33,7 @@ Document whole_summary(const profile::Profile& profile, Metric metric, const Tex
     };
     Document document = verdict_sections(profile, style);
     document.insert(document.end(), {
-                                        caught_section(profile, listed),
+                                        caught_section(profile, listed, style.detail),
                                         emitted_section(profile, listed),
                                         if_verbose(call_tree_section(profile, most_effects)),
                                         authorisations_section(profile, most_effects),
@@ -94,7 +94,7 @@ Document brief_summary(const profile::Profile& profile, Metric metric, size_t ro
     const size_t few = (rows + 1) / 2;
     return {network_section(profile),
             verdict,
-            caught_section(profile, few),
+            caught_section(profile, few, Detail::brief),
             brief_log(profile, few),
             brief_fee_section(profile, std::max<size_t>(rows, 3)),
             ranking,

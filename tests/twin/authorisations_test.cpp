@@ -132,6 +132,14 @@ TEST_F(Authorisations, AContractUpTheStackMustAuthoriseTheVeryCall) {
     EXPECT_THAT(allowed.profile.refusals, IsEmpty());
 }
 
+TEST_F(Authorisations, AFailureThatIsCaughtShowsWhatWasWantedToo) {
+    const Profiled run =
+        with_usdc("front back", "front", "try_to_pay --asset USDC --amount 10", {"--verbose"});
+    EXPECT_EQ(run.profile.facts.result, "false");
+    EXPECT_THAT(run.finished.out, AllOf(HasSubstr("front must allow this call"),
+                                        HasSubstr("wanted: USDC.transfer(front, back, 10)")));
+}
+
 TEST_F(Authorisations, ASignedCallThatDoesNotMatchIsShownBesideTheWantedOne) {
     pay();
     soroban::Case saved = soroban::load_case(folder / "case");

@@ -16,7 +16,8 @@ Document verdict_sections(const profile::Profile& profile, const TextStyle& styl
 Paragraph headline(const profile::Profile& profile);
 Section network_section(const profile::Profile& profile);
 Section found_cost_section(const profile::Profile& profile);
-Section caught_section(const profile::Profile& profile, size_t most_rows);
+/// `Detail::verbose` adds the cause of each.
+Section caught_section(const profile::Profile& profile, size_t most_rows, Detail detail);
 
 // refusals.cpp
 

@@ -258,7 +258,7 @@ Section found_cost_section(const Profile& profile) {
     return section;
 }
 
-Section caught_section(const Profile& profile, size_t most_rows) {
+Section caught_section(const Profile& profile, size_t most_rows, Detail detail) {
     Table table{
         {{"Failure", Column::code}, {"Times", Column::number}, {"Where", Column::code}, {}}};
     for (const Failure& failure : profile.caught) {
@@ -271,6 +271,15 @@ Section caught_section(const Profile& profile, size_t most_rows) {
     }
     Section section{"Failures that a caller handled"};
     section.show(std::move(table), most_rows);
+    if (detail != Detail::verbose) return section;
+    for (const Failure& failure :
+         std::span(profile.caught).first(std::min(most_rows, profile.caught.size()))) {
+        if (failure.message.empty()) continue;
+        Listing cause{{{{failure.label, Tone::warning}, {" " + blamed_place(profile, failure)}}}};
+        add_verbatim(cause, failure.message);
+        for (const std::string& line : failure.details) add_verbatim(cause, line);
+        section.blocks.emplace_back(std::move(cause));
+    }
     return section;
 }
 

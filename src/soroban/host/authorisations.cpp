@@ -89,7 +89,7 @@ public:
                                    answer->kind == SignerKind::custom_account &&
                                    caller_that_signs(request) != stack.end();
         if (request.failed && (answer == nullptr || would_reenter))
-            m_unanswered = std::move(wanted);
+            m_unanswered.push_back(std::move(wanted));
     }
 
     void add_trees() {
@@ -133,14 +133,18 @@ public:
     void explain(record::Failure& failure) const {
         const bool is_for_want = failure.message.starts_with("Unauthorized function call") ||
                                  failure.message.starts_with("Contract re-entry");
-        if (!m_unanswered || !is_for_want) return;
-        const AuthLog::Request& request = *m_unanswered->request;
+        const auto wanted =
+            std::find_if(m_unanswered.rbegin(), m_unanswered.rend(), [&](const WantedAuth& asked) {
+                return std::ranges::count(failure.stack, asked.request->node,
+                                          &record::StackFrame::node) != 0;
+            });
+        if (wanted == m_unanswered.rend() || !is_for_want) return;
+        const AuthLog::Request& request = *wanted->request;
         const std::string signer = show_address(request.signer, m_names);
         const auto caller = caller_that_signs(request);
         const bool is_caller = caller != request.stack.end();
-        std::vector<std::string> lines{"wanted: " +
-                                       text_of(m_unanswered->call, m_unanswered->knows_arguments)};
-        const bool has_any = add_given(lines, is_caller);
+        std::vector<std::string> lines{"wanted: " + text_of(wanted->call, wanted->knows_arguments)};
+        const bool has_any = add_given(lines, *wanted, is_caller);
         lines.push_back(std::move(failure.message));
         failure.details.insert(failure.details.begin(), lines.begin(), lines.end());
         if (has_any) {
@@ -207,8 +211,8 @@ private:
 
     /// Adds the signer's unused calls, those of the wanted function first. Returns whether it has
     /// any.
-    bool add_given(std::vector<std::string>& lines, bool only_grants) const {
-        const WantedAuth& wanted = m_unanswered.value();
+    bool add_given(std::vector<std::string>& lines, const WantedAuth& wanted,
+                   bool only_grants) const {
         std::vector<const AuthorisedCall*> unused;
         for (const GivenAuth& given : m_given) {
             if (given.signer != wanted.request->signer ||
@@ -226,13 +230,12 @@ private:
         unused.resize(std::min(unused.size(), most_listed));
         for (const AuthorisedCall* call : unused)
             lines.push_back("given:  " + text_of(*call, true) +
-                            (is_same_function(call) ? difference(*call) : ""));
+                            (is_same_function(call) ? difference(*call, wanted) : ""));
         if (unused.empty()) lines.emplace_back("given:  nothing");
         return !unused.empty();
     }
 
-    [[nodiscard]] std::string difference(const AuthorisedCall& given) const {
-        const WantedAuth& wanted = m_unanswered.value();
+    static std::string difference(const AuthorisedCall& given, const WantedAuth& wanted) {
         if (!wanted.knows_arguments) return "";
         const auto [ours, theirs] = std::ranges::mismatch(given.arguments, wanted.call.arguments);
         const bool is_shorter = ours == given.arguments.end();
@@ -273,8 +276,8 @@ private:
     const Names& m_names;
     record::Record& m_record;
     std::vector<GivenAuth> m_given;
-    /// The last request that failed with no authorisation to answer it.
-    std::optional<WantedAuth> m_unanswered;
+    /// The requests that failed with no authorisation to answer them.
+    std::vector<WantedAuth> m_unanswered;
 };
 
 }  // namespace
@@ -285,6 +288,7 @@ void describe_authorisations(const Transaction& transaction, const AuthLog& log,
     AuthMatcher matcher(transaction, log, names, record);
     for (const AuthLog::Request& request : log.requests()) matcher.match(request, diagnostics);
     matcher.add_trees();
+    for (record::Failure& caught : record.caught) matcher.explain(caught);
     if (record.failure) {
         matcher.explain(*record.failure);
     } else if (transaction.operation == OperationKind::call &&

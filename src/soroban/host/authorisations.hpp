@@ -7,8 +7,8 @@
 
 namespace costprof::soroban::host {
 
-/// Fills in the record's authorisations, and refuses one that is not tied to the root call. If the
-/// record's failure is for want of one, says what was wanted and what was given.
+/// Fills in the record's authorisations, and refuses one that is not tied to the root call. Where a
+/// failure, caught or not, is for want of one, says what was wanted and what was given.
 void describe_authorisations(const Transaction& transaction, const AuthLog& log,
                              const Diagnostics& diagnostics, const Names& names,
                              record::Record& record);

@@ -93,4 +93,11 @@ impl Front {
         env.authorize_as_current_contract(vec![&env, InvokerContractAuthEntry::Contract(entry)]);
         BackClient::new(&env, &back).collect(&asset, &me, &amount);
     }
+
+    /// Forgets it as `pay` does, and goes on.
+    pub fn try_to_pay(env: Env, back: Address, asset: Address, amount: i128) -> bool {
+        let me = env.current_contract_address();
+        let paid = BackClient::new(&env, &back).try_collect(&asset, &me, &amount);
+        paid.is_ok()
+    }
 }
