@@ -4,6 +4,7 @@
 #include <set>
 
 #include "build/compile.hpp"
+#include "build/imported_file.hpp"
 #include "build/imports.hpp"
 #include "build/optimise.hpp"
 #include "soroban/spec/release.hpp"
@@ -71,12 +72,18 @@ Bytes with_settings_noted(Bytes module, const Compiled& compiled, const Package&
     return module;
 }
 
-/// Puts the module where other packages import it from, unless the same is there already.
-void export_module(const Package& package, ByteView shipped) {
+void provide_imports(const Project& project, const Package& package, ByteView shipped,
+                     Built& built) {
+    const fs::path notes = project.target_directory / symbols::build_folder / "imported";
     for (const fs::path& file : package.imported_as) {
-        std::error_code ignored;
-        fs::create_directories(file.parent_path(), ignored);
-        update_file(file, as_text(shipped));
+        if (provide_import(file, shipped, notes) != ImportedFile::kept_other) {
+            built.stands_for.push_back(file);
+            continue;
+        }
+        built.warnings.push_back(fmt::format(
+            "{} has other functions than this build of {}, and is imported as it is. If it is out "
+            "of date, delete it",
+            symbols::as_typed(file).string(), package.name));
     }
 }
 
@@ -93,8 +100,8 @@ std::shared_ptr<const Bytes> optimised(const std::shared_ptr<const Bytes>& compi
 }
 
 /// `binaryen` is null for a module that is not to be optimised.
-Built finish_module(const Package& package, Bytes compiled, const fs::path& file, const Bytes& meta,
-                    const Binaryen* binaryen) {
+Built finish_module(const Project& project, const Package& package, Bytes compiled,
+                    const fs::path& file, const Bytes& meta, const Binaryen* binaryen) {
     Built built{.file = file};
     const bool contract = package.product == Product::contract;
     if (contract && !meta.empty()) wasm::append_custom_section(compiled, "contractmetav0", meta);
@@ -112,7 +119,7 @@ Built finish_module(const Package& package, Bytes compiled, const fs::path& file
     if (!contract) copy_candid_file(package, built.file);
     const Bytes bare = contract ? soroban::as_released(*module)
                                 : wasm::without_custom_sections(*module, wasm::is_symbol_section);
-    export_module(package, bare);
+    provide_imports(project, package, bare, built);
     built.summary = fmt::format("{}: {}{}, {} bytes without its symbols", built.file.string(),
                                 contract ? "contract" : "canister", binaryen ? ", optimised" : "",
                                 with_commas(bare.size()));
@@ -175,9 +182,9 @@ public:
             }
             const auto module = wasm::read_module_file(compiled.file);
             const bool optimises = m_binaryen && package.product == Product::contract;
-            Built built = finish_module(package, with_settings_noted(*module, compiled, package),
-                                        out_dir / compiled.file.filename(), meta,
-                                        optimises ? &*m_binaryen : nullptr);
+            Built built = finish_module(
+                project, package, with_settings_noted(*module, compiled, package),
+                out_dir / compiled.file.filename(), meta, optimises ? &*m_binaryen : nullptr);
             if (auto problem =
                     write_twin(request, project, package, toolchain, *module, built.file)) {
                 built.warnings.push_back(std::move(*problem));

@@ -18,6 +18,8 @@ struct Built {
     /// One line for the user: the file, the size of what ships, and whether it was optimised.
     std::string summary;
     std::vector<std::string> warnings;
+    /// The imported files that hold this module, or another build with the same functions.
+    std::vector<std::filesystem::path> stands_for;
 };
 
 /// Calls `done` as each module is written. Cargo's progress goes straight to standard error.

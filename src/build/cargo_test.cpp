@@ -4,6 +4,7 @@
 #include <chrono>
 #include <sstream>
 
+#include "build/imports.hpp"
 #include "build/probe.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -125,7 +126,8 @@ TestRun run_cargo_test(const Request& request, const Project& project, const Tes
     run.passed = run_rust_tool(cargo).status == 0;
     if (run.passed || run.end != TestRun::End::whole) return run;
     if (!output.has_begun() && fs::is_empty(capture)) {
-        throw InputError("Cargo could not build or start the tests; its errors are above");
+        throw InputError("Cargo could not build or start the tests; its errors are above{}",
+                         missing_imports(project.foreign_imports));
     }
     if (output.lacks_result()) run.end = TestRun::End::aborted;
     return run;

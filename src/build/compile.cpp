@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "build/imports.hpp"
 #include "build/scratch.hpp"
 #include "embedded/panic_text_rs.hpp"
 #include "support/error.hpp"
@@ -48,16 +49,6 @@ Compiled last_module_reported(const std::string& messages) {
         }
     }
     return module;
-}
-
-std::string missing_imports(const Package& package) {
-    std::string text;
-    for (const fs::path& file : package.foreign_imports) {
-        if (std::error_code error; fs::exists(file, error)) continue;
-        text += fmt::format("\nIt imports {}, which does not exist; build that contract first",
-                            file.string());
-    }
-    return text;
 }
 
 /// Nothing if Cargo fails.
@@ -121,7 +112,7 @@ Compiled compile(const Request& request, const Project& project, const Package& 
                   package);
     if (!module) {
         throw InputError("Cargo could not build {}; its errors are above{}", package.name,
-                         missing_imports(package));
+                         missing_imports(package.foreign_imports));
     }
     return *module;
 }

@@ -1,5 +1,7 @@
 #include "build/imports.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -107,6 +109,18 @@ private:
 };
 
 }  // namespace
+
+std::string missing_imports(const std::vector<fs::path>& files) {
+    std::string text;
+    for (const fs::path& file : files) {
+        if (std::error_code error; fs::exists(file, error)) continue;
+        text += fmt::format(
+            "\nThe project imports {}, which does not exist and is no member's module; run the "
+            "build that makes it first",
+            file.string());
+    }
+    return text;
+}
 
 fs::path project_that_builds(const fs::path& file) {
     for (fs::path folder = file; folder.has_relative_path(); folder = folder.parent_path()) {

@@ -25,6 +25,9 @@ std::vector<Package> in_import_order(const std::vector<Package>& wanted, const M
 void add_test_imports(const std::vector<std::filesystem::path>& folders, const Members& members,
                       Project& project);
 
+/// A line for each of the files that does not exist, to end an error with.
+std::string missing_imports(const std::vector<std::filesystem::path>& files);
+
 /// The Cargo project whose target folder holds the file; empty if there is none.
 std::filesystem::path project_that_builds(const std::filesystem::path& file);
 

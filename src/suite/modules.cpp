@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "build/imports.hpp"
 #include "soroban/simulate/accepting_check.hpp"
+#include "support/files.hpp"
 #include "symbols/matching/builds.hpp"
 #include "symbols/names.hpp"
 
@@ -78,6 +80,17 @@ soroban::TestContracts match_contracts(const std::vector<fs::path>& built,
         }
     }
     return contracts;
+}
+
+void match_imports(const Imports& imports, soroban::TestContracts& contracts) {
+    for (const auto& [file, built] : imports) {
+        if (std::error_code error; !fs::is_regular_file(file, error)) continue;
+        const soroban::Hash hash = soroban::sha256(read_file(file, "imported module"));
+        if (contracts.modules.contains(hash)) continue;
+        soroban::ImportedCode& imported = contracts.imported[hash];
+        imported.name = build::module_stem(file);
+        if (!built.empty()) imported.rebuilt = soroban::load_module(built)->hash;
+    }
 }
 
 }  // namespace costprof::suite

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -18,5 +19,10 @@ std::string crate_of_type(const std::string& type);
 soroban::TestContracts match_contracts(const std::vector<std::filesystem::path>& built,
                                        const std::set<std::string>& native_types,
                                        symbols::SymbolStore& store);
+
+/// Each imported file, with the built module that stands for it, or else an empty path.
+using Imports = std::map<std::filesystem::path, std::filesystem::path>;
+
+void match_imports(const Imports& imports, soroban::TestContracts& contracts);
 
 }  // namespace costprof::suite

@@ -38,6 +38,10 @@ public:
         m_project = build_modules(wanted);
         if (m_modules.empty() && !m_unbuilt.empty()) throw InputError("{}", m_unbuilt.front());
         for (const fs::path& file : m_modules) m_covered.insert(file);
+        for (const fs::path& file : m_project.foreign_imports) m_imports.try_emplace(file);
+        for (const build::Package& package : m_project.packages) {
+            for (const fs::path& file : package.imported_as) m_imports.try_emplace(file);
+        }
     }
 
     void run_tests(const StopToken& stop) {
@@ -55,7 +59,8 @@ public:
         const fs::path folder = m_project.target_directory / symbols::build_folder;
         const fs::path modules = m_modules.empty() ? folder : m_modules.front().parent_path();
         symbols::SymbolStore store;
-        const soroban::TestContracts contracts = match_contracts(m_modules, m_native_types, store);
+        soroban::TestContracts contracts = match_contracts(m_modules, m_native_types, store);
+        match_imports(m_imports, contracts);
         profile::Suite suite{.tests = m_run.tests, .passed = m_run.passed};
         Replay replay{m_request, contracts, store, {}, modules, folder / "failed", stop};
         fs::remove_all(replay.failed_cases);
@@ -84,6 +89,7 @@ private:
         return build::build_project(wanted, [&](const build::Built& built) {
             if (built.file.empty()) return m_unbuilt.push_back(built.warnings.front());
             if (std::ranges::count(m_modules, built.file) == 0) m_modules.push_back(built.file);
+            for (const fs::path& file : built.stands_for) m_imports[file] = built.file;
             if (m_request.on_built) m_request.on_built(built);
         });
     }
@@ -177,6 +183,7 @@ private:
     build::Scratch m_capture;
     build::Project m_project;
     std::vector<fs::path> m_modules;
+    Imports m_imports;
     /// Those that were asked for, and not built only because a test ran them.
     std::set<fs::path> m_covered;
     /// Why each of the others has no module.

@@ -130,6 +130,30 @@ TEST(Build, BuildsWhatAContractImportsFirst) {
     }
 }
 
+TEST(Build, ReplacesAnImportedFileOnlyIfItWroteIt) {
+    TinyProject project("soroban-sdk");
+    project.folder.write("Cargo.toml",
+                         read_text_file(project.folder / "Cargo.toml", "manifest") +
+                             "members = ['caller']\ndefault-members = ['caller', '.']");
+    add_importer(project, "caller", "../target/wasm32v1-none/release/tiny.wasm");
+    const auto file = project.folder / "target/wasm32v1-none/release/tiny.wasm";
+    build_with(project, {"--twin=false"});
+    const Bytes first = read_file(file, "module");
+    project.write_source(5);
+    build_with(project, {"--twin=false"});
+    EXPECT_NE(read_file(file, "module"), first);
+
+    ASSERT_EQ(project
+                  .cargo({"build", "--release", "--target=wasm32v1-none", "--package=tiny",
+                          "--features=extra"})
+                  .status,
+              0);
+    const Bytes own = read_file(file, "module");
+    EXPECT_THAT(project.profiler({"build", "--optimize=false", "--twin=false"}).err,
+                HasSubstr("tiny.wasm has other functions than this build of tiny"));
+    EXPECT_EQ(read_file(file, "module"), own);
+}
+
 TEST(Build, BuildsAnImportFromAProjectBesideIt) {
     TinyProject project("soroban-sdk");
     add_importer(project, "apart", "../target/wasm32v1-none/release/tiny.wasm", "[workspace]");

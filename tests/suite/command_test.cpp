@@ -10,6 +10,7 @@
 
 #include "support/files.hpp"
 #include "testing/paths.hpp"
+#include "wasm/rewrite.hpp"
 
 namespace costprof::testing {
 namespace {
@@ -234,6 +235,28 @@ TEST_F(SomeTests, TestsThatDoNotCompileShowCargosError) {
     EXPECT_THAT(finished.err,
                 AllOf(HasSubstr("this test does not compile"), HasSubstr("Cargo could not build")));
     EXPECT_FALSE(std::filesystem::exists(folder / "suite.json"));
+}
+
+TEST_F(SomeTests, AnImportedModuleOfTheProjectsOwnStaysAndOursIsProfiledForIt) {
+    const auto file =
+        source_path("tests/suite/project/target/wasm32v1-none/release/market.optimized.wasm");
+    const auto calls = [&] {
+        const Finished finished =
+            run_command(command_with({"--strict", "--", "--test", "importer"}));
+        EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
+        return std::pair(suite().at("calls"), suite().at("coverage"));
+    };
+    std::filesystem::remove(file);
+    const auto with_ours = calls();
+    EXPECT_EQ(with_ours.first.at(2).at("call"), "market.stock");
+
+    // It has no lines and is larger, so the figures tell which module ran.
+    Bytes own = read_file(file, "module");
+    wasm::append_custom_section(own, "padding", Bytes(1000));
+    write_file(file, as_text(own));
+    EXPECT_EQ(calls(), with_ours);
+    EXPECT_EQ(read_file(file, "module"), own);
+    std::filesystem::remove(file);
 }
 
 TEST_F(SomeTests, ATestKeepsOnlyItsFirstCalls) {

@@ -34,6 +34,9 @@ public:
     }
 
     Substitution run() && {
+        for (const auto& [hash, imported] : m_contracts.imported) {
+            if (imported.rebuilt) replace_code(hash, m_contracts.modules.at(*imported.rebuilt));
+        }
         std::set<Hash> seen;
         for (const CapturedFrame& frame : m_call.frames) {
             if (seen.insert(frame.contract).second) take(frame);
@@ -86,6 +89,14 @@ private:
         m_made.protocol = std::max(m_made.protocol, code.protocol);
     }
 
+    /// Not if the ledger has both: one hash could then not be read back as the test's.
+    void replace_code(const Hash& uploaded, const UploadedCode& code) {
+        const auto& entries = m_made.ledger.entries;
+        if (!entries.contains(code_key(uploaded)) || entries.contains(code_key(code.hash))) return;
+        add_code(code, uploaded);
+        m_made.aliases.emplace_back(uploaded, code.hash);
+    }
+
     void put(const std::string& address, const UploadedCode& code) {
         const Bytes key = instance_key(address);
         m_made.replaced.insert(address);
@@ -115,6 +126,8 @@ private:
             const UploadedCode& module = m_contracts.modules.at(*code);
             m_made.protocol = std::max(m_made.protocol, module.protocol);
             name(address, module.code.file.stem().string());
+        } else if (code && m_contracts.imported.contains(*code)) {
+            name(address, m_contracts.imported.at(*code).name);
         } else if (code) {
             name(address, "wasm:" + to_hex(*code).substr(0, hash_digits));
         } else if (const auto symbol = asset_symbol(m_call.before, address)) {

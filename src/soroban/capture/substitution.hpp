@@ -1,6 +1,7 @@
 #pragma once
 
-// A test's ledger with Wasm in place of each native contract that a call reaches.
+// A test's ledger with Wasm in place of each native contract that a call reaches, and the
+// profiler's build in place of each module that the test imports from the project's own.
 
 #include <set>
 #include <utility>
