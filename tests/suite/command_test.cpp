@@ -22,6 +22,8 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using Words = std::vector<std::string>;
 
+constexpr const char* imported_module = "target/wasm32v1-none/release/market.optimized.wasm";
+
 /// A file that the fixture's run of all tests wrote.
 std::filesystem::path whole_run(std::string_view name) {
     return std::filesystem::path(COSTPROF_SUITE_OUTPUTS) / name;
@@ -138,12 +140,14 @@ TEST(TestCommand, CoverageHasTheLinesThatRanAndThoseThatDidNot) {
                 AllOf(HasSubstr(entry("prng()", 2)), HasSubstr(entry(".remove(", 0))));
 }
 
-TEST(TestCommand, LeavesNoFileInTheProject) {
-    Words names;
-    for (const auto& entry :
-         std::filesystem::directory_iterator(source_path("tests/suite/project")))
-        names.push_back(entry.path().filename());
-    EXPECT_THAT(names, ::testing::UnorderedElementsAre("Cargo.toml", "Cargo.lock", "src"));
+TEST(TestCommand, LeavesNoFileInTheProjectButTheModuleThatATestImports) {
+    const auto project = source_path("tests/suite/project");
+    Words files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(project))
+        if (entry.is_regular_file() && entry.path().extension() != ".rs")
+            files.push_back(entry.path().lexically_relative(project));
+    std::erase(files, imported_module);
+    EXPECT_THAT(files, ::testing::UnorderedElementsAre("Cargo.toml", "Cargo.lock"));
 }
 
 class SomeTests : public ::testing::Test {
@@ -238,8 +242,7 @@ TEST_F(SomeTests, TestsThatDoNotCompileShowCargosError) {
 }
 
 TEST_F(SomeTests, AnImportedModuleOfTheProjectsOwnStaysAndOursIsProfiledForIt) {
-    const auto file =
-        source_path("tests/suite/project/target/wasm32v1-none/release/market.optimized.wasm");
+    const auto file = source_path("tests/suite/project") / imported_module;
     const auto calls = [&] {
         const Finished finished =
             run_command(command_with({"--strict", "--", "--test", "importer"}));
