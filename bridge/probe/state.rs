@@ -9,16 +9,18 @@ use crate::{
     xdr::{LedgerEntry, LedgerEntryData, LedgerKey},
     Host,
 };
-use std::{collections::BTreeMap, fs, rc::Rc};
+use std::{cmp::Ordering, fs, rc::Rc};
 
-/// The host never changes a key or an entry in place, so their addresses identify them.
-type Identity = (usize, Option<(usize, Option<u32>)>);
-
+/// The ledger as it was last written. Holding it keeps its addresses from being used again.
 #[derive(Default)]
-pub struct Written {
-    /// Keeps those addresses from being used again.
-    storage: StorageMap,
-    keys: BTreeMap<Identity, Rc<LedgerKey>>,
+pub struct Written(StorageMap);
+
+/// The host never changes an entry in place, so its address identifies it.
+fn is_same<T>(old: &Option<(Rc<T>, Option<u32>)>, new: &Option<(Rc<T>, Option<u32>)>) -> bool {
+    match (old, new) {
+        (Some(old), Some(new)) => Rc::ptr_eq(&old.0, &new.0) && old.1 == new.1,
+        _ => old.is_none() && new.is_none(),
+    }
 }
 
 #[cfg(costprof_lazy_entries)]
@@ -51,29 +53,42 @@ fn add_entry(key: &LedgerKey, entry: &LedgerEntry, live_until: Option<u32>, to: 
 }
 
 impl Written {
+    /// Both ledgers are sorted by key, so one pass finds what differs.
     pub fn update(&mut self, host: &Host, storage: &StorageMap, to: &mut Records) {
-        let mut gone = std::mem::take(&mut self.keys);
-        let mut added = Records::default();
+        let mut old = self.0.map.as_slice();
+        let mut changed = Records::default();
         for (key, stored) in &storage.map {
-            let content = stored.as_ref();
-            let identity = (
-                Rc::as_ptr(key) as usize,
-                content.map(|(entry, live_until)| (Rc::as_ptr(entry) as usize, *live_until)),
-            );
-            self.keys.insert(identity, key.clone());
-            if gone.remove(&identity).is_some() {
+            let mut is_unchanged = false;
+            while let [(old_key, old_stored), rest @ ..] = old {
+                let order = if Rc::ptr_eq(old_key, key) {
+                    Ordering::Equal
+                } else {
+                    old_key.cmp(key)
+                };
+                if order == Ordering::Greater {
+                    break;
+                }
+                old = rest;
+                if order == Ordering::Equal {
+                    is_unchanged = is_same(old_stored, stored);
+                    break;
+                }
+                to.add(b'G', &[&xdr(&**old_key)]);
+            }
+            if is_unchanged {
                 continue;
             }
+            let content = stored.as_ref();
             match content.and_then(|(entry, last)| Some((decoded(host, entry)?, *last))) {
-                Some((entry, live_until)) => add_entry(key, &entry, live_until, &mut added),
-                None => added.add(b'G', &[&xdr(&**key)]),
+                Some((entry, live_until)) => add_entry(key, &entry, live_until, &mut changed),
+                None => changed.add(b'G', &[&xdr(&**key)]),
             }
         }
-        for key in gone.values() {
+        for (key, _) in old {
             to.add(b'G', &[&xdr(&**key)]);
         }
-        to.append(added);
-        self.storage = storage.clone();
+        to.append(changed);
+        self.0 = storage.clone();
     }
 }
 
