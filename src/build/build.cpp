@@ -76,7 +76,7 @@ void provide_imports(const Project& project, const Package& package, ByteView sh
                      Built& built) {
     const fs::path notes = project.target_directory / symbols::build_folder / "imported";
     for (const fs::path& file : package.imported_as) {
-        if (provide_import(file, shipped, notes) != ImportedFile::kept_other) {
+        if (provide_import(file, shipped, notes)) {
             built.stands_for.push_back(file);
             continue;
         }

@@ -31,20 +31,18 @@ bool has_same_functions(ByteView found, ByteView module) {
 
 }  // namespace
 
-ImportedFile provide_import(const fs::path& file, ByteView module, const fs::path& notes) {
+bool provide_import(const fs::path& file, ByteView module, const fs::path& notes) {
     const auto note_of = [&](ByteView content) { return notes / to_hex(soroban::sha256(content)); };
     std::error_code ignored;
     if (fs::exists(file, ignored)) {
         const Bytes found = read_file(file, "imported module");
-        if (!fs::exists(note_of(found), ignored))
-            return has_same_functions(found, module) ? ImportedFile::kept
-                                                     : ImportedFile::kept_other;
+        if (!fs::exists(note_of(found), ignored)) return has_same_functions(found, module);
     }
     fs::create_directories(notes, ignored);
     update_file(note_of(module), "");
     fs::create_directories(file.parent_path(), ignored);
     update_file(file, as_text(module));
-    return ImportedFile::written;
+    return true;
 }
 
 }  // namespace costprof::build

@@ -8,16 +8,10 @@
 
 namespace costprof::build {
 
-enum class ImportedFile : uint8_t {
-    written,
-    /// The project's own build is there, and exports the same functions.
-    kept,
-    /// The same with other functions: it has other features, or is out of date.
-    kept_other,
-};
-
 /// `notes` is a folder that remembers what earlier runs wrote, which alone may be replaced.
-ImportedFile provide_import(const std::filesystem::path& file, ByteView module,
-                            const std::filesystem::path& notes);
+/// Returns whether the file now exports the module's functions. The project's own build does not
+/// if it has other features, or is out of date.
+bool provide_import(const std::filesystem::path& file, ByteView module,
+                    const std::filesystem::path& notes);
 
 }  // namespace costprof::build
