@@ -142,12 +142,14 @@ TEST(TestCommand, CoverageHasTheLinesThatRanAndThoseThatDidNot) {
 
 TEST(TestCommand, LeavesNoFileInTheProjectButTheModuleThatATestImports) {
     const auto project = source_path("tests/suite/project");
-    Words files;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(project))
-        if (entry.is_regular_file() && entry.path().extension() != ".rs")
-            files.push_back(entry.path().lexically_relative(project));
-    std::erase(files, imported_module);
-    EXPECT_THAT(files, ::testing::UnorderedElementsAre("Cargo.toml", "Cargo.lock"));
+    Words names;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(project)) {
+        const std::string name = entry.path().lexically_relative(project);
+        const bool is_source = name.starts_with("src/") && name.ends_with(".rs");
+        const bool leads_to_module = fmt::format("{}/", imported_module).starts_with(name + "/");
+        if (!is_source && !leads_to_module) names.push_back(name);
+    }
+    EXPECT_THAT(names, ::testing::UnorderedElementsAre("Cargo.toml", "Cargo.lock", "src"));
 }
 
 class SomeTests : public ::testing::Test {
