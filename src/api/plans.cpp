@@ -41,10 +41,11 @@ Platform platform_of_plan(const scenario::Plan& plan, const scenario::Flags& fla
     }
     if (flags.scenario.empty() && flags.id.empty() && flags.options.snapshot.empty()) {
         throw InputError(
-            "there is no contract to call; add {} FILE, {} DIR, {} FILE, or {} ID with {} FILE or "
+            "there is no contract to call; add {} FILE, {} DIR, {} FILE, {} DIR, or {} ID with {} "
+            "FILE or "
             "{} NAME",
-            Setting::wasm, Setting::wasm_dir, Setting::scenario, Setting::id, Setting::snapshot,
-            Setting::network);
+            Setting::wasm, Setting::wasm_dir, Setting::scenario, Setting::project, Setting::id,
+            Setting::snapshot, Setting::network);
     }
     std::error_code ignored;
     return is_directory(flags.options.snapshot, ignored) ? Platform::icp : Platform::soroban;

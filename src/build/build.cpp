@@ -150,6 +150,12 @@ std::optional<std::string> write_twin(const Request& request, const Project& pro
     return problem;
 }
 
+bool has_canister_entry(const std::shared_ptr<const Bytes>& module) {
+    return std::ranges::any_of(wasm::decode(module)->exports, [](const wasm::Export& entry) {
+        return entry.name.starts_with("canister_");
+    });
+}
+
 // NOLINTBEGIN(misc-no-recursion): each imported file is asked for once
 class Builder {
 public:
@@ -161,7 +167,11 @@ public:
         std::map<Product, Toolchain> toolchains;
         for (const Package& package : project.packages) {
             if (toolchains.contains(package.product)) continue;
-            toolchains[package.product] = find_toolchain(project, package.product);
+            Toolchain& toolchain = toolchains[package.product] =
+                find_toolchain(project, package.product);
+            toolchain.environment.insert(request.environment.begin(), request.environment.end());
+            toolchain.twin_environment.insert(request.environment.begin(),
+                                              request.environment.end());
         }
         if (request.optimize && toolchains.contains(Product::contract) && !m_binaryen)
             m_binaryen.emplace();
@@ -170,32 +180,58 @@ public:
         for (const Package& package : project.packages) {
             for (const fs::path& file : package.foreign_imports)
                 build_if_missing(file, request, out_dir);
-            const Toolchain& toolchain = toolchains[package.product];
-            Compiled compiled;
-            try {
-                compiled = compile(request, project, package, toolchain);
-            } catch (const InputError& error) {
-                // A workspace's mocks often look like contracts, and need the standard library.
-                if (!request.for_tests || !package.imported_as.empty()) throw;
-                m_done({.warnings = {error.what()}});
-                continue;
+            const Build one{request, project, toolchains[package.product], out_dir, meta};
+            if (package.bins.empty()) build_target(one, package);
+            for (const std::string& bin : package.bins) {
+                Package with_one_bin = package;
+                with_one_bin.bins = {bin};
+                build_target(one, with_one_bin);
             }
-            const auto module = wasm::read_module_file(compiled.file);
-            const bool optimises = m_binaryen && package.product == Product::contract;
-            Built built = finish_module(
-                project, package, with_settings_noted(*module, compiled, package),
-                out_dir / compiled.file.filename(), meta, optimises ? &*m_binaryen : nullptr);
-            if (auto problem =
-                    write_twin(request, project, package, toolchain, *module, built.file)) {
-                built.warnings.push_back(std::move(*problem));
-            }
-            m_done(built);
         }
         for (const fs::path& file : project.foreign_imports)
             build_if_missing(file, request, out_dir);
     }
 
 private:
+    struct Build {
+        const Request& request;
+        const Project& project;
+        const Toolchain& toolchain;
+        const fs::path& out_dir;
+        const Bytes& meta;
+    };
+
+    void build_target(const Build& build, const Package& package) {
+        const auto& [request, project, toolchain, out_dir, meta] = build;
+        Compiled compiled;
+        try {
+            compiled = compile(request, project, package, toolchain);
+        } catch (const InputError& error) {
+            // A workspace's mocks often look like contracts, and its tools like canisters. They
+            // need an operating system.
+            const bool may_be_tool =
+                !package.bins.empty() && request.packages.empty() &&
+                std::ranges::any_of(project.packages,
+                                    [](const Package& other) { return other.bins.empty(); });
+            if (!may_be_tool && (!request.for_tests || !package.imported_as.empty())) throw;
+            return m_done({.warnings = {error.what()}});
+        }
+        const auto module = wasm::read_module_file(compiled.file);
+        if (!package.bins.empty() && !has_canister_entry(module)) {
+            return m_done(
+                {.warnings = {fmt::format("the program {} is left out: it exports no method",
+                                          package.bins.front())}});
+        }
+        const bool optimises = m_binaryen && package.product == Product::contract;
+        Built built = finish_module(
+            project, package, with_settings_noted(*module, compiled, package),
+            out_dir / compiled.file.filename(), meta, optimises ? &*m_binaryen : nullptr);
+        built.package = package.name;
+        if (auto problem = write_twin(request, project, package, toolchain, *module, built.file))
+            built.warnings.push_back(std::move(*problem));
+        m_done(built);
+    }
+
     /// For a file that is imported from another project's target folder.
     void build_if_missing(const fs::path& file, const Request& importer, const fs::path& out_dir) {
         const fs::path folder = project_that_builds(file);

@@ -12,14 +12,14 @@
 namespace costprof::build {
 
 struct Built {
-    /// Empty for a package that tests can do without, and that does not compile to Wasm. Its
-    /// warning says so.
+    /// Empty for a mock or a tool that gives no module. Its warning says so.
     std::filesystem::path file;
     /// One line for the user: the file, the size of what ships, and whether it was optimised.
     std::string summary;
     std::vector<std::string> warnings;
     /// The imported files that hold this module, or another build with the same functions.
     std::vector<std::filesystem::path> stands_for;
+    std::string package;
 };
 
 /// Calls `done` as each module is written. Cargo's progress goes straight to standard error.

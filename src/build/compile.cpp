@@ -17,8 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Builds only the cdylib: a second crate type would turn off link-time optimisation.
-std::vector<std::string> cdylib_command() {
+/// Builds only the one target: a second crate type would turn off link-time optimisation.
+std::vector<std::string> one_target_command(const Package& package) {
+    if (!package.bins.empty()) return {"cargo", "rustc", "--bin", package.bins.front()};
     return {"cargo", "rustc", "--lib", "--crate-type=cdylib"};
 }
 
@@ -102,8 +103,9 @@ fs::path stack_keeping_wrapper(const fs::path& folder) {
 Compiled compile(const Request& request, const Project& project, const Package& package,
                  const Toolchain& toolchain) {
     const std::vector<std::string> command =
-        package.product == Product::contract ? cdylib_command()
-                                             : std::vector<std::string>{"cargo", "build", "--lib"};
+        package.product == Product::contract || !package.bins.empty()
+            ? one_target_command(package)
+            : std::vector<std::string>{"cargo", "build", "--lib"};
     const fs::path folder = project.target_directory / symbols::build_folder / "cargo";
     const auto module =
         run_cargo({.words = with_cargo_options(command, request, package, toolchain.target, folder),
@@ -121,7 +123,7 @@ fs::path compile_twin(const Request& request, const Project& project, const Pack
                       const Toolchain& toolchain) {
     const fs::path folder = project.target_directory / symbols::build_folder / "twin";
     std::vector<std::string> words =
-        with_cargo_options(cdylib_command(), request, package, toolchain.target, folder);
+        with_cargo_options(one_target_command(package), request, package, toolchain.target, folder);
     for (const char* setting : {"opt-level=0", "lto=false", "codegen-units=16"}) {
         words.insert(words.end(),
                      {"--config", fmt::format("profile.{}.{}", request.profile, setting)});

@@ -11,8 +11,9 @@ struct Compiled {
     bool overflow_checks = true;
 };
 
-/// Runs Cargo as `stellar contract build` or `dfx build` does. Uses
-/// a separate target folder, so that the project's release build is not overwritten or made stale.
+/// Runs Cargo as `stellar contract build` or `dfx build` does, for a package with at most one
+/// `bin`. Uses a separate target folder, so that the project's release build is not overwritten or
+/// made stale.
 Compiled compile(const Request& request, const Project& project, const Package& package,
                  const Toolchain& toolchain);
 

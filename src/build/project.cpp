@@ -41,12 +41,17 @@ std::optional<Product> product_by_dependency(std::string_view crate) {
     return std::nullopt;
 }
 
-/// Tells a contract from a canister by the SDK it depends on, directly or through another crate.
-std::optional<Product> product_of(const json& package, const Request& request) {
+std::optional<Product> product_by_direct_dependency(const json& package) {
     for (const json& dependency : package.at("dependencies")) {
         const auto product = product_by_dependency(dependency.at("name").get<std::string>());
         if (product && dependency.at("kind").is_null()) return product;
     }
+    return std::nullopt;
+}
+
+/// Tells a contract from a canister by the SDK it depends on, directly or through another crate.
+std::optional<Product> product_of(const json& package, const Request& request) {
+    if (const auto product = product_by_direct_dependency(package)) return product;
     Command tree{.words = {"cargo", "tree", "--edges=normal", "--prefix=none", "--all-features",
                            "--target=wasm32-unknown-unknown", "--target=wasm32v1-none",
                            "--manifest-path", package.at("manifest_path")},
@@ -71,6 +76,17 @@ bool builds_cdylib(const json& package) {
     return std::any_of(targets.begin(), targets.end(), [](const json& target) {
         return lists(target.at("crate_types"), "cdylib");
     });
+}
+
+/// As with dfx, a canister may be a `bin` target.
+std::vector<std::string> canister_bins(const json& package) {
+    std::vector<std::string> bins;
+    if (builds_cdylib(package) || product_by_direct_dependency(package) != Product::canister)
+        return bins;
+    for (const json& target : package.at("targets")) {
+        if (lists(target.at("kind"), "bin")) bins.push_back(target.at("name"));
+    }
+    return bins;
 }
 
 std::vector<json> named_packages(const json& metadata, const std::vector<std::string>& wanted) {
@@ -159,6 +175,15 @@ Project read_project_for(const Request& request, const fs::path& file) {
     return project;
 }
 
+std::optional<Project> enclosing_project(const fs::path& directory) {
+    try {
+        return Project{directory,
+                       cargo_metadata({directory}).at("target_directory").get<std::string>()};
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
 Project read_project(const Request& request) {
     if (std::error_code error; !fs::is_directory(request.directory, error)) {
         throw InputError("{} is not a folder; name the one that holds Cargo.toml",
@@ -174,12 +199,15 @@ Project read_project(const Request& request) {
          named ? named_packages(metadata, request.packages) : default_packages(metadata)) {
         const std::string name = package.at("name");
         folders.push_back(fs::path(package.at("manifest_path").get<std::string>()).parent_path());
-        if (!builds_cdylib(package) && (!named || request.for_tests)) continue;
+        std::vector<std::string> bins = canister_bins(package);
+        if (!builds_cdylib(package) && bins.empty() && (!named || request.for_tests)) continue;
         const auto product = product_of(package, request);
         if (request.for_tests && product != Product::contract) continue;
         if (product) {
-            project.packages.push_back(
-                {name, package.at("manifest_path").get<std::string>(), *product});
+            project.packages.push_back({.name = name,
+                                        .manifest = package.at("manifest_path").get<std::string>(),
+                                        .product = *product,
+                                        .bins = std::move(bins)});
             described.push_back(std::move(package));
         } else if (named) {
             throw InputError("{} depends on neither soroban-sdk nor ic-cdk", name);
@@ -188,7 +216,7 @@ Project read_project(const Request& request) {
     if (project.packages.empty() && !request.for_tests) {
         throw InputError(
             "{} has no contract or canister: no package has `crate-type = [\"cdylib\"]` "
-            "and depends on soroban-sdk or ic-cdk",
+            "and depends on soroban-sdk or ic-cdk, or has a `bin` target and depends on ic-cdk",
             request.directory.string());
     }
     hand_out_features(request, described, project.packages);

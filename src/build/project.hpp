@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct Package {
     std::vector<std::filesystem::path> imported_as;
     /// The files that it imports, and that no member of its workspace builds.
     std::vector<std::filesystem::path> foreign_imports;
+    /// A canister's `bin` targets, if it has no `cdylib`.
+    std::vector<std::string> bins;
 };
 
 struct Project {
@@ -39,6 +42,8 @@ struct Project {
 };
 
 Project read_project(const Request& request);
+/// With no packages. Nothing if the folder is in no Cargo project.
+std::optional<Project> enclosing_project(const std::filesystem::path& directory);
 /// Has only the package whose module `file` is, with those that it imports.
 Project read_project_for(const Request& request, const std::filesystem::path& file);
 

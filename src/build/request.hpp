@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct Request {
     /// Build what the packages' tests need: their contracts, if any, and the modules that they
     /// import.
     bool for_tests = false;
+    /// More variables for Cargo.
+    std::map<std::string, std::string> environment;
 };
 
 }  // namespace costprof::build

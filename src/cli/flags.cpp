@@ -1,93 +1,11 @@
 #include "cli/flags.hpp"
 
-#include <algorithm>
-#include <charconv>
-#include <limits>
-
+#include "cli/flag_list.hpp"
 #include "soroban/xdr/protocols.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace costprof::cli {
 namespace {
-
-/// Decimal only, so that 010 is ten; `_` and `,` may group the digits.
-uint64_t whole_number(std::string digits, uint64_t most) {
-    std::erase_if(digits, [](char letter) { return letter == '_' || letter == ','; });
-    uint64_t number = 0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, number);
-    if (error != std::errc() || stop != end || number > most) {
-        throw InputError("it takes a whole number from 0 to {}", with_commas(most));
-    }
-    return number;
-}
-
-void store(std::string& target, const std::string& value) {
-    target = value;
-}
-void store(std::filesystem::path& target, const std::string& value) {
-    target = value;
-}
-
-void store(bool& target, const std::string& value) {
-    if (value != "true" && value != "false") throw InputError("it takes true or false");
-    target = value == "true";
-}
-
-void store(profile::Metric& target, const std::string& value) {
-    using enum profile::Metric;
-    target = cpu;
-    if (value == "memory") target = memory;
-    if (value == "hostcalls") target = hostcalls;
-    if (value == "fee") target = fee;
-}
-
-void store(double& seconds, const std::string& value) {
-    constexpr double a_day = 86'400;
-    char* end = nullptr;
-    seconds = std::strtod(value.c_str(), &end);
-    const bool is_in_range = seconds > 0 && seconds <= a_day;
-    if (*end != '\0' || !is_in_range) throw InputError("it takes seconds, above 0 and up to a day");
-}
-
-template <std::unsigned_integral Number>
-void store(Number& target, const std::string& value) {
-    target = static_cast<Number>(whole_number(value, std::numeric_limits<Number>::max()));
-}
-
-template <typename Value>
-void store(std::optional<Value>& target, const std::string& value) {
-    store(target.emplace(), value);
-}
-
-template <typename Value>
-void store(std::vector<Value>& target, const std::string& value) {
-    store(target.emplace_back(), value);
-}
-
-template <typename Target>
-constexpr bool is_list = false;
-template <typename Value>
-constexpr bool is_list<std::vector<Value>> = true;
-
-class FlagList {
-public:
-    void group(std::string name) { m_group = std::move(name); }
-
-    template <typename Target>
-    void add(std::vector<std::string> names, std::string value, Target& target, std::string help) {
-        if (is_list<Target>) help += "; repeatable";
-        flags.push_back({{std::move(names), std::move(value), std::move(help), m_group},
-                         [&target](const std::string& given) { store(target, given); },
-                         is_list<Target>});
-    }
-
-    std::vector<Flag> flags;
-
-private:
-    std::string m_group = "Arguments";
-};
 
 void add_module_flags(FlagList& list, scenario::ModuleFlags& modules) {
     list.group("Modules");
@@ -121,7 +39,7 @@ void add_run_flags(FlagList& list, scenario::Options& options) {
                          with_commas(soroban::default_max_instructions)));
     list.add({"--max-memory"}, "N", options.max_memory,
              "The memory limit in bytes; default: the network's, 41,943,040 on Soroban. For a "
-             "canister, that of its heap");
+             "canister, its wasm_memory_limit; default: 3 GiB");
     list.add({"--ledger-time"}, "SECONDS", options.ledger_time,
              fmt::format("The time that the contract sees, since 1970; default: {}",
                          soroban::default_ledger_time));
@@ -158,11 +76,15 @@ void add_trace_flag(FlagList& list, Request& request) {
              "Print calls, returns and switches of contract in time order");
 }
 
-void add_output_flags(FlagList& list, Request& request) {
-    add_file_flags(list, request.output);
+void add_all_frames_flag(FlagList& list, Request& request) {
     list.add({"--all-frames"}, "", request.symbols.all_frames,
              "Keep the inner frames of the SDK and of core, which are otherwise folded into their "
              "callers");
+}
+
+void add_output_flags(FlagList& list, Request& request) {
+    add_file_flags(list, request.output);
+    add_all_frames_flag(list, request);
     add_trace_flag(list, request);
     list.add({"--find-cost"}, "", request.find_cost,
              "When a budget runs out, run again under higher limits to learn what the call needs");
@@ -228,9 +150,22 @@ void add_network_flags(FlagList& list, scenario::RpcOptions& rpc) {
              "Where the Stellar CLI keeps networks and aliases");
 }
 
-void add_icp_flags(FlagList& list, scenario::Flags& flags) {
+void add_prices_flag(FlagList& list, scenario::IcpOptions& options, std::string_view otherwise) {
+    list.add({"--prices"}, "YYYY-MM-DD", options.prices,
+             fmt::format("The Internet Computer's prices on that day; default: {}", otherwise));
+}
+
+void add_icp_flags(FlagList& list, Request& request) {
+    scenario::Flags& flags = request.flags;
     scenario::IcpOptions& options = flags.options.icp;
     list.group(icp_group);
+    list.add({"--project"}, "DIR", request.project,
+             "Load the canisters of an icp.yaml or a dfx.json");
+    list.add({"--env"}, "[NAME.]KEY=VALUE", options.variables,
+             "An environment variable of that canister, or of all");
+    list.add({"--cycles"}, "N", flags.cycles,
+             "Cycles to attach to the call, which then comes from a canister");
+    add_prices_flag(list, options, "the newest");
     list.add(
         {"--caller"}, "PRINCIPAL", options.caller,
         "Who sends the message: a principal, anonymous or any name; default: the first controller");
@@ -246,6 +181,8 @@ void add_icp_flags(FlagList& list, scenario::Flags& flags) {
              "Start with this stable memory; the file is never written to");
     list.add({"--upgrade-from"}, "OLD.wasm", options.upgrade_from,
              "Install this module first, and profile the upgrade from it");
+    list.add({"--upgrade-args"}, "ARGS", options.upgrade_arguments,
+             "The argument of canister_post_upgrade in that upgrade; default: that of --init");
 }
 
 std::vector<Flag> profile_flags(Request& request) {
@@ -263,7 +200,7 @@ std::vector<Flag> profile_flags(Request& request) {
              "The account that sends the transaction, and so authorises without a signature of "
              "its own; default: one that appears nowhere else");
     add_network_flags(list, options.soroban.rpc);
-    add_icp_flags(list, request.flags);
+    add_icp_flags(list, request);
     return list.flags;
 }
 
@@ -320,20 +257,41 @@ std::vector<Flag> build_flags(build::Request& build) {
     return list.flags;
 }
 
+void add_suite_output_flags(FlagList& list, OutputFlags& output) {
+    list.group("Output");
+    list.add({"-o", "--output"}, "FILE", output.paths,
+             "Where to write; default: suite.html, in the project's target/profiler. The ending "
+             "picks the format: .html, .json, .md, .info (lcov)");
+    list.add({"--format"}, "html|json|markdown|lcov|text", output.format,
+             "The format, whatever the ending");
+    list.add({"--metric"}, "cpu|memory|hostcalls|fee", output.metric,
+             "What a flamegraph's width shows; default: cpu");
+    add_detail_flags(list, output);
+}
+
+std::vector<Flag> bench_flags(Request& request) {
+    FlagList list;
+    scenario::Options& options = request.flags.options;
+    list.add({}, "[DIR]", request.input, "The folder with canbench.yml; default: this one");
+    list.add({}, "[PATTERN]", request.pattern, "Run only the benchmarks with this in their name");
+    add_suite_output_flags(list, request.output);
+    add_all_frames_flag(list, request);
+    add_symbols_flag(list, request);
+    add_baseline_flags(list, request);
+    list.add({"--strict"}, "", options.strict,
+             "Exit with 1 if a benchmark differs from what canbench recorded");
+    list.group("Limits and settings");
+    add_prices_flag(list, options.icp, "those under which canbench runs");
+    list.add({"--max-instructions"}, "N", options.max_instructions,
+             "The limit of a benchmark; default: as with canbench, next to none");
+    return list.flags;
+}
+
 std::vector<Flag> test_flags(Request& request) {
     FlagList list;
     scenario::Options& options = request.flags.options;
     add_project_flags(list, request.build);
-    list.group("Output");
-    list.add({"-o", "--output"}, "FILE", request.output.paths,
-             "Where to write; default: suite.html, beside the modules. The ending picks the "
-             "format: .html, "
-             ".json, .md, .info (lcov)");
-    list.add({"--format"}, "html|json|markdown|lcov|text", request.output.format,
-             "The format, whatever the ending");
-    list.add({"--metric"}, "cpu|memory|hostcalls|fee", request.output.metric,
-             "What a flamegraph's width shows; default: cpu");
-    add_detail_flags(list, request.output);
+    add_suite_output_flags(list, request.output);
     list.add({"--save-case"}, "DIR", options.soroban.save_case,
              "Save a case for each call, for replay");
     add_baseline_flags(list, request);
@@ -398,6 +356,8 @@ std::vector<CommandFlags> all_commands(Request& request) {
         {Task::test, "test",
          "Runs cargo test, and profiles every contract call that the tests make.",
          test_flags(request)},
+        {Task::bench, "bench", "Profiles the benchmarks of a canbench project, with no replica.",
+         bench_flags(request)},
         {Task::replay, "replay", "Profiles a saved case, or a Stellar transaction.",
          replay_flags(request)},
         {Task::inspect, "inspect",

@@ -100,7 +100,7 @@ report::Detail detail_of(const OutputFlags& flags) {
 }
 
 Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names)
-    : m_metric(flags.metric) {
+    : m_call_names(call_names), m_metric(flags.metric) {
     const bool several = call_names.size() > 1;
     std::vector<std::string> patterns = flags.paths;
     if (patterns.empty()) {
@@ -109,7 +109,8 @@ Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_
     }
     m_text_stream = stream_beside(patterns);
     for (const std::string& pattern : patterns) {
-        const Format format = format_for(profile_formats, flags.format, pattern).format;
+        const auto [format, format_name, ending] =
+            format_for(profile_formats, flags.format, pattern);
         if (several && pattern.find(name_mark) == std::string::npos && pattern != "/dev/null") {
             throw InputError(
                 "{} calls are profiled ({}), but '{}' can hold one; put {{name}} in "
@@ -122,21 +123,30 @@ Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_
         for (const std::string& name : call_names) {
             if (pattern != "-") check_writable(path_for(pattern, name));
         }
-        m_outputs.push_back({pattern, format});
+        m_outputs.push_back({pattern, format, ending});
     }
 }
 
 std::vector<std::string> Outputs::write(const profile::Profile& profile) {
     if (profile.failure && !m_first_failed) m_first_failed = profile.name;
-    const bool takes_shared_outputs = m_first_failed.value_or(profile.name) == profile.name;
+    const bool takes_shared_outputs = m_first_failed
+                                          ? *m_first_failed == profile.name
+                                          : std::ranges::count(m_call_names, profile.name) != 0;
     std::vector<std::string> written;
     for (const Output& output : m_outputs) {
-        if (!takes_shared_outputs && output.pattern.find(name_mark) == std::string::npos) continue;
+        std::string pattern = output.pattern;
+        if (!takes_shared_outputs && pattern.find(name_mark) == std::string::npos) {
+            if (is_device(pattern)) continue;
+            const size_t ending = pattern.ends_with(output.ending)
+                                      ? output.ending.size()
+                                      : std::filesystem::path(pattern).extension().string().size();
+            pattern.insert(pattern.size() - ending, fmt::format("-{}", name_mark));
+        }
         std::string content = report::render(profile, output.format, m_metric);
-        if (output.pattern == "-") {
+        if (pattern == "-") {
             m_standard_output = std::move(content);
         } else {
-            write_file(written.emplace_back(path_for(output.pattern, profile.name)), content);
+            write_file(written.emplace_back(path_for(pattern, profile.name)), content);
         }
     }
     return written;

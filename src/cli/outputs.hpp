@@ -21,7 +21,8 @@ public:
     Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names);
 
     /// Returns the files written. An upgrade and the call after it may share an output, which
-    /// then holds the first of them to fail, else the call.
+    /// then holds the first of them to fail, else the call. The other goes beside it, with its name
+    /// before the ending.
     std::vector<std::string> write(const profile::Profile& profile);
     /// Standard output is written last, since it cannot be replaced.
     void finish() const;
@@ -33,9 +34,11 @@ private:
     struct Output {
         std::string pattern;
         report::Format format;
+        std::string_view ending;
     };
 
     std::vector<Output> m_outputs;
+    std::vector<std::string> m_call_names;
     profile::Metric m_metric;
     FILE* m_text_stream = stdout;
     std::string m_standard_output;

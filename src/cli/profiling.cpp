@@ -9,7 +9,9 @@
 #include "cli/outputs.hpp"
 #include "cli/stellar_variables.hpp"
 #include "cli/terminal.hpp"
+#include "cli/testing.hpp"
 #include "profile/saved.hpp"
+#include "project/project.hpp"
 #include "soroban/replay/replay.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -174,6 +176,11 @@ std::string describe(scenario::Plan plan, Platform platform, const scenario::Fla
 ExitStatus profile_call(const Request& request) {
     scenario::Flags flags = request.flags;
     apply_call_variables(flags);
+    if (!request.project.empty()) {
+        const auto announce = [](const build::Built& built) { announce_built(built, stderr); };
+        for (const std::string& warning : project::add_project(request.project, flags, announce))
+            warn(warning);
+    }
     const bool wants_help = take_help_word(flags.arguments);
     const scenario::Plan plan = scenario::plan_from(flags);
     const Platform platform = api::platform_of_plan(plan, flags);

@@ -17,7 +17,7 @@ constexpr const char* program_name = "soroban-cost-profiler";
 
 enum class ExitStatus : uint8_t { done = 0, call_or_gate_failed = 1, could_not_run = 2 };
 
-enum class Task : uint8_t { print, profile, replay, inspect, build, report, compare, test };
+enum class Task : uint8_t { print, profile, replay, inspect, build, report, compare, test, bench };
 
 struct OutputFlags {
     std::vector<std::string> paths;
@@ -45,6 +45,9 @@ struct Request {
     /// The flags given that mean something on one chain only.
     std::vector<std::string> soroban_flags;
     std::vector<std::string> icp_flags;
+    std::filesystem::path project;
+    /// For `bench`: what a benchmark's name must contain.
+    std::string pattern;
     bool find_cost = false;
     std::string transaction;
     bool resimulate = false;

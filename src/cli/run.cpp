@@ -52,6 +52,8 @@ ExitStatus perform(const Request& request) {
             return compare_profiles(request);
         case Task::test:
             return profile_tests(request);
+        case Task::bench:
+            return profile_benchmarks(request);
         case Task::inspect:
             say(stdout, inspect(request.input, request.symbols.debug_builds));
             break;

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "build/probe.hpp"
 #include "cli/baselines.hpp"
 #include "cli/outputs.hpp"
 #include "cli/terminal.hpp"
+#include "project/canbench.hpp"
+#include "suite/benchmarks.hpp"
 #include "suite/tests.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -39,26 +42,31 @@ suite::Profiled run_suite(const Request& request, const SuiteOutputs& outputs) {
     });
 }
 
+suite::Profiled run_benchmarks(const Request& request, const SuiteOutputs& outputs) {
+    Progress progress;
+    suite::BenchRequest wanted{request.input, request.pattern, request.flags.options,
+                               request.symbols.debug_builds, request.symbols.all_frames};
+    if (outputs.has_html()) wanted.pages = request.output.metric;
+    wanted.on_run = [&](size_t done, size_t all) {
+        progress.show(
+            fmt::format("{} of {} benchmarks; Ctrl-C stops and writes the report", done, all));
+    };
+    return suite::profile_benchmarks(wanted, catch_interrupt);
+}
+
 bool has_findings(const profile::Suite& suite) {
     return std::ranges::any_of(suite.calls, [](const profile::SuiteCall& call) {
         return !call.is_reproduced() || !call.excesses.empty();
     });
 }
 
-}  // namespace
-
-void announce_built(const build::Built& built, FILE* stream) {
-    for (const std::string& warning : built.warnings) warn(warning);
-    say(stream, printable(spell_settings(built.summary, Spelling::flag)) + '\n');
-}
-
-ExitStatus profile_tests(const Request& request) {
+ExitStatus report_suite(const Request& request, bool is_filtered,
+                        suite::Profiled (*run)(const Request&, const SuiteOutputs&)) {
     const SuiteOutputs outputs(request.output);
     const Baselines baselines(request);
     const report::Detail detail = detail_of(request.output);
-    const auto [suite, folder] = run_suite(request, outputs);
+    const auto [suite, folder] = run(request, outputs);
 
-    const bool is_filtered = !request.tests.arguments.empty() || !request.build.packages.empty();
     const auto changes = baselines.compare(suite.calls, is_filtered || !suite.is_whole);
     const profile::BaselineComparison* shown = changes ? &*changes : nullptr;
     std::vector<std::string> files = outputs.write(suite, shown, symbols::as_typed(folder));
@@ -74,6 +82,30 @@ ExitStatus profile_tests(const Request& request) {
     const bool passes = suite.passed && suite.is_whole && (!changes || changes->passed()) &&
                         !(request.flags.options.strict && has_findings(suite));
     return passes ? ExitStatus::done : ExitStatus::call_or_gate_failed;
+}
+
+}  // namespace
+
+void announce_built(const build::Built& built, FILE* stream) {
+    for (const std::string& warning : built.warnings) warn(warning);
+    if (built.file.empty()) return;
+    say(stream, printable(spell_settings(built.summary, Spelling::flag)) + '\n');
+}
+
+ExitStatus profile_tests(const Request& request) {
+    return report_suite(
+        request, !request.tests.arguments.empty() || !request.build.packages.empty(), run_suite);
+}
+
+ExitStatus profile_benchmarks(const Request& given) {
+    Request request = given;
+    // One word that is no folder is the pattern.
+    if (std::error_code ignored; request.pattern.empty() && !is_directory(request.input, ignored) &&
+                                 exists(project::canbench_file("."), ignored)) {
+        request.pattern = std::exchange(request.input, {});
+    }
+    if (request.input.empty()) request.input = ".";
+    return report_suite(request, !request.pattern.empty(), run_benchmarks);
 }
 
 void become_compiler(const std::vector<std::string>& command) {

@@ -9,6 +9,7 @@ void announce_built(const build::Built& built, FILE* stream);
 
 /// The `test` command.
 ExitStatus profile_tests(const Request& request);
+ExitStatus profile_benchmarks(const Request& request);
 
 /// Cargo runs this program in place of the compiler, with the compiler's command.
 [[noreturn]] void become_compiler(const std::vector<std::string>& command);

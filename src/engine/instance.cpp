@@ -173,6 +173,11 @@ const Function* Instance::table_function(uint64_t slot) const {
     return std::bit_cast<const Function*>(table(0).elements[slot]);
 }
 
+void Instance::swap_memory(Instance& other) {
+    std::swap(m_own_memory, other.m_own_memory);
+    std::swap(m_memory, other.m_memory);
+}
+
 void Instance::checkpoint() {
     m_checkpoints.push_back(m_state);
     if (m_own_memory) m_own_memory->checkpoint();

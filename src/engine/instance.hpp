@@ -123,6 +123,9 @@ public:
     void commit();
     void rollback();
 
+    /// Both instances have a memory of their own. Each memory takes its open checkpoints with it.
+    void swap_memory(Instance& other);
+
 private:
     struct State {
         std::vector<Table> tables;

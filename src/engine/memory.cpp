@@ -1,6 +1,8 @@
 #include "engine/memory.hpp"
 
 #include <algorithm>
+#include <new>
+#include <utility>
 
 #include "engine/mapping.hpp"
 #include "engine/page_journal.hpp"
@@ -40,14 +42,22 @@ bool Memory::grow(uint64_t more_pages) {
     const size_t size = m_bytes.size() + more_pages * page_size;
     if (m_journal) {
         m_journal->grown(size);
-    } else if (!m_mapping->protect(m_bytes.size(), size - m_bytes.size(), Mapping::Access::write)) {
+    } else if (!m_is_protected &&
+               !m_mapping->protect(m_bytes.size(), size - m_bytes.size(), Mapping::Access::write)) {
         return false;
     }
     m_bytes = {m_mapping->data(), size};
     return true;
 }
 
+void Memory::unprotect() const {
+    if (!m_mapping->protect(0, m_bytes.size(), Mapping::Access::write)) throw std::bad_alloc();
+    m_is_protected = false;
+}
+
 void Memory::checkpoint() {
+    if (!std::exchange(m_is_protected, true))
+        m_mapping->protect(0, m_bytes.size(), Mapping::Access::none);
     m_journal = std::make_unique<PageJournal>(*m_mapping, m_bytes.size(), std::move(m_journal));
 }
 

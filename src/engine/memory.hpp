@@ -36,7 +36,11 @@ public:
     Memory& operator=(const Memory&) = delete;
 
     /// The address stays the same when the memory grows.
-    [[nodiscard]] std::span<uint8_t> bytes() const { return m_bytes; }
+    [[nodiscard]] std::span<uint8_t> bytes() const {
+        if (m_is_protected && !m_journal) [[unlikely]]
+            unprotect();
+        return m_bytes;
+    }
     [[nodiscard]] uint64_t pages() const { return m_bytes.size() / page_size; }
     [[nodiscard]] const wasm::Limits& limits() const { return m_limits; }
     /// The declared maximum, else the most that its addresses can reach.
@@ -57,10 +61,14 @@ public:
     [[nodiscard]] uint64_t changed_blocks(uint64_t block_size) const;
 
 private:
+    void unprotect() const;
+
     wasm::Limits m_limits;
     std::unique_ptr<Mapping> m_mapping;
     std::unique_ptr<PageJournal> m_journal;
     std::span<uint8_t> m_bytes;
+    /// Pages stay protected from one checkpoint to the next, since protecting all of them is slow.
+    mutable bool m_is_protected = false;
 };
 
 }  // namespace costprof::engine

@@ -35,11 +35,11 @@ bool install_fault_handler() {
 PageJournal::PageJournal(Mapping& memory, size_t size, std::unique_ptr<PageJournal> outer)
     : m_memory(memory),
       m_first_size(size),
+      m_size(size),
       m_outer(std::move(outer)),
-      m_saved(Mapping::reserve(std::max<size_t>(size, page_size), Mapping::Access::write)),
-      m_pages(size / page_size) {
+      m_space(Mapping::reserve(sizeof(Tables) + size + page_size, Mapping::Access::write)) {
     [[maybe_unused]] static const bool installed = install_fault_handler();
-    if (!m_saved) throw std::bad_alloc();
+    if (!m_space) throw std::bad_alloc();
     if (m_outer) m_outer->unwatch();
     watch();
 }
@@ -48,12 +48,16 @@ PageJournal::~PageJournal() {
     unwatch();
 }
 
+uint8_t* PageJournal::saved(size_t page) const {
+    return m_space->data() + sizeof(Tables) + std::min(page * page_size, m_first_size);
+}
+
 void PageJournal::watch() {
     m_next = watching;
     watching = this;
-    m_memory.protect(0, m_pages.size() * page_size, Mapping::Access::none);
-    for (size_t page = 0; page < m_pages.size(); ++page) {
-        if (m_pages[page] != PageState::untouched) open_page(page);
+    for (const uint32_t page : touched_pages()) {
+        const bool is_written = tables().states[page] == PageState::written;
+        open_page(page, is_written ? Mapping::Access::write : Mapping::Access::read);
     }
 }
 
@@ -62,94 +66,95 @@ void PageJournal::unwatch() {
     while (*link != nullptr && *link != this) link = &(*link)->m_next;
     if (*link == nullptr) return;
     *link = m_next;
-    m_memory.protect(0, m_pages.size() * page_size, Mapping::Access::write);
+    const std::span<uint32_t> pages = touched_pages();
+    std::ranges::sort(pages);
+    for (size_t first = 0, last = 0; first < pages.size(); first = ++last) {
+        while (last + 1 < pages.size() && pages[last + 1] == pages[last] + 1) ++last;
+        if (!m_memory.protect(pages[first] * page_size, (last - first + 1) * page_size,
+                              Mapping::Access::none)) {
+            m_memory.protect(0, m_size, Mapping::Access::none);
+        }
+    }
 }
 
 bool PageJournal::handle_fault(const void* address) {
     for (PageJournal* journal = watching; journal != nullptr; journal = journal->m_next) {
-        const size_t page = (reinterpret_cast<uintptr_t>(address) -
-                             reinterpret_cast<uintptr_t>(journal->m_memory.data())) /
-                            page_size;
-        if (page >= journal->m_pages.size()) continue;
+        const size_t offset = reinterpret_cast<uintptr_t>(address) -
+                              reinterpret_cast<uintptr_t>(journal->m_memory.data());
+        if (offset >= journal->m_size) continue;
+        const size_t page = offset / page_size;
         // A portable way to tell a write from a read: on an untouched page it faults twice.
-        if (journal->m_pages[page] == PageState::untouched) {
-            journal->m_pages[page] = PageState::read;
+        if (journal->tables().states[page] == PageState::untouched) {
+            journal->open_page(page, Mapping::Access::read);
+            journal->note_access(page);
         } else {
-            journal->save(page, journal->m_memory.data() + page * page_size);
+            journal->open_page(page, Mapping::Access::write);
+            journal->note_write(page, journal->content(page));
         }
-        journal->open_page(page);
         return true;
     }
     return false;
 }
 
-void PageJournal::open_page(size_t page) {
-    const auto access =
-        m_pages[page] == PageState::read ? Mapping::Access::read : Mapping::Access::write;
+void PageJournal::open_page(size_t page, Mapping::Access access) {
     if (m_memory.protect(page * page_size, page_size, access)) return;
     // The system limits the number of ranges with different protection. Protecting every page
     // merges them again. The drawback: rereading a page that was only read then counts as a write.
-    m_memory.protect(0, m_pages.size() * page_size, Mapping::Access::none);
+    m_memory.protect(0, m_size, Mapping::Access::none);
     m_memory.protect(page * page_size, page_size, access);
 }
 
-void PageJournal::save(size_t page, const uint8_t* content) {
-    if (m_pages[page] == PageState::written) return;
-    m_pages[page] = PageState::written;
-    if (page * page_size >= m_first_size) return;
-    m_memory.protect(page * page_size, page_size, Mapping::Access::write);
-    std::memcpy(m_saved->data() + page * page_size, content, page_size);
+void PageJournal::note_access(size_t page) {
+    if (tables().states[page] != PageState::untouched) return;
+    tables().states[page] = PageState::read;
+    tables().touched[m_touched.accessed++] = static_cast<uint32_t>(page);
+}
+
+void PageJournal::note_write(size_t page, const uint8_t* before) {
+    if (tables().states[page] == PageState::written) return;
+    tables().states[page] = PageState::written;
+    ++m_touched.written;
+    // Comparing first leaves a page of zeros unallocated.
+    if (page * page_size < m_first_size && std::memcmp(before, saved(max_pages), page_size) != 0) {
+        std::memcpy(saved(page), before, page_size);
+    }
 }
 
 TouchedPages PageJournal::touched() const {
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    const auto count = [&](PageState state) {
-        return static_cast<uint64_t>(std::ranges::count(m_pages, state));
-    };
-    return {m_pages.size() - count(PageState::untouched), count(PageState::written)};
+    return m_touched;
 }
 
 uint64_t PageJournal::changed_blocks(size_t block_size) const {
-    const auto is_zero = [](uint8_t byte) { return byte == 0; };
     uint64_t changed = 0;
-    for (size_t page = 0; page < m_pages.size(); ++page) {
-        if (m_pages[page] != PageState::written) continue;
-        for (size_t at = page * page_size; at < (page + 1) * page_size; at += block_size) {
-            const uint8_t* block = m_memory.data() + at;
-            const bool same = at < m_first_size
-                                  ? std::memcmp(block, m_saved->data() + at, block_size) == 0
-                                  : std::all_of(block, block + block_size, is_zero);
-            if (!same) ++changed;
+    for (const uint32_t page : touched_pages()) {
+        if (tables().states[page] != PageState::written) continue;
+        for (size_t at = 0; at < page_size; at += block_size) {
+            if (std::memcmp(content(page) + at, saved(page) + at, block_size) != 0) ++changed;
         }
     }
     return changed;
 }
 
-void PageJournal::grown(size_t size) {
-    m_pages.resize(size / page_size);
-}
-
 std::unique_ptr<PageJournal> PageJournal::commit() {
     unwatch();
     if (!m_outer) return nullptr;
-    m_outer->m_pages.resize(m_pages.size());
-    for (size_t page = 0; page < m_pages.size(); ++page) {
-        if (m_pages[page] == PageState::written) {
-            m_outer->save(page, m_saved->data() + std::min(page * page_size, m_first_size));
-        }
-        m_outer->m_pages[page] = std::max(m_outer->m_pages[page], m_pages[page]);
+    m_outer->m_size = m_size;
+    for (const uint32_t page : touched_pages()) {
+        m_outer->note_access(page);
+        if (tables().states[page] == PageState::written) m_outer->note_write(page, saved(page));
     }
     m_outer->watch();
     return std::move(m_outer);
 }
 
 std::unique_ptr<PageJournal> PageJournal::rollback() {
-    unwatch();
-    for (size_t offset = 0; offset < m_first_size; offset += page_size) {
-        if (m_pages[offset / page_size] != PageState::written) continue;
-        std::memcpy(m_memory.data() + offset, m_saved->data() + offset, page_size);
+    for (const uint32_t page : touched_pages()) {
+        if (tables().states[page] == PageState::written && page * page_size < m_first_size)
+            std::memcpy(content(page), saved(page), page_size);
     }
-    m_memory.discard(m_first_size, m_pages.size() * page_size - m_first_size);
+    unwatch();
+    m_memory.discard(m_first_size, m_size - m_first_size);
     if (m_outer) m_outer->watch();
     return std::move(m_outer);
 }

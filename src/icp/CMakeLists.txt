@@ -1,5 +1,6 @@
 add_subdirectory(candid)
 add_subdirectory(state)
 add_subdirectory(system)
+add_subdirectory(management)
 add_subdirectory(subnet)
 add_subdirectory(steps)

@@ -91,8 +91,11 @@ Baseline baseline_of(std::span<const SuiteCall> calls) {
     for (const SuiteCall& call : calls) {
         const std::string name = baseline_name(call);
         const size_t count = ++counts[name];
-        baseline[count == 1 ? name : fmt::format("{} #{}", name, count)] = {
-            call.figures, short_outcome(call.outcome)};
+        BaselineCall& entry = baseline[count == 1 ? name : fmt::format("{} #{}", name, count)];
+        entry = {call.figures, short_outcome(call.outcome)};
+        // A benchmark's set-up could hide a change in what it measures.
+        if (call.canbench)
+            entry.figures.at(static_cast<size_t>(Figure::cpu)) = call.canbench->total.instructions;
     }
     return baseline;
 }

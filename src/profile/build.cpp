@@ -11,6 +11,7 @@
 #include "profile/build_failure.hpp"
 #include "profile/build_stacks.hpp"
 #include "profile/queries.hpp"
+#include "symbols/motoko.hpp"
 
 namespace costprof::profile {
 namespace {
@@ -121,6 +122,7 @@ void add_contracts(diagnose::SymbolizedRecord& symbolized, Profile& profile) {
     constexpr auto details = std::to_array({"exports", "names", "dwarf"});
     const record::Record& record = symbolized.record();
     std::set<std::string> without_lines;
+    std::set<std::string> in_motoko;
     for (record::ContractId id = 0; id < record.contracts.size(); ++id) {
         const record::Contract& contract = record.contracts[id];
         ContractInfo info{.name = contract.name, .address = contract.address, .symbols = "builtin"};
@@ -131,9 +133,15 @@ void add_contracts(diagnose::SymbolizedRecord& symbolized, Profile& profile) {
             info.symbols_from = module.match().file.lexically_normal().string();
             if (module.detail() != symbols::Detail::dwarf &&
                 !record.codes[contract.code].is_generated)
-                without_lines.insert(contract.name);
+                (symbols::is_motoko(module.module()) ? in_motoko : without_lines)
+                    .insert(contract.name);
         }
         profile.contracts.push_back(std::move(info));
+    }
+    if (!in_motoko.empty()) {
+        profile.facts.notes.push_back(fmt::format(
+            "No source lines for {}: compile with `moc -g`, which the npm package cannot do.",
+            fmt::join(in_motoko, ", ")));
     }
     if (without_lines.empty()) return;
     profile.facts.notes.push_back(

@@ -219,6 +219,13 @@ FrameAtLine FrameTable::native_frame(NodeId id) {
                  .is_part = is_part})};
 }
 
+FrameId FrameTable::library_frame(FrameId caller, std::string_view name) {
+    return add({.kind = FrameKind::function,
+                .contract = m_profile.frames[caller].contract,
+                .function = std::string(name),
+                .is_library = true});
+}
+
 FrameId FrameTable::add(const Frame& frame) {
     const auto [known, added] = m_frames.try_emplace(frame, m_profile.frames.size());
     if (added) m_profile.frames.push_back(frame);

@@ -49,6 +49,8 @@ public:
                                        const symbols::InlineStack& inline_stack);
     /// For a node without Wasm.
     FrameAtLine native_frame(record::NodeId node);
+    FrameId library_frame(FrameId caller, std::string_view name);
+    [[nodiscard]] bool shows_all() const { return m_all_frames; }
 
     /// Null if no contract of the record has a debug twin.
     [[nodiscard]] diagnose::TwinLines* twin_lines() const { return m_twin_lines.get(); }

@@ -34,6 +34,8 @@ StackTable::StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frame
       m_callers(symbolized.record().nodes().size()),
       m_natives(m_callers.size()),
       m_called_by_runaway(m_callers.size()) {
+    if (profile.facts.platform == Platform::icp && !frames.shows_all())
+        m_library_costs.emplace(symbolized);
     const record::Node& root = symbolized.node(record::root_node);
     m_stacks.push_back({.by_cost_type = root.by_cost_type});
     add_cost(root_stack, root, root.charged);
@@ -55,6 +57,7 @@ StackTable::StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frame
             symbolized.is_wasm(id) ? add_function(id) : add_native(id);
         }
     }
+    if (m_library_costs) add_library_frames();
     spread_instruction_fee();
 }
 
@@ -62,6 +65,24 @@ void StackTable::add_cost(StackId stack, const record::Node& node, Cost cost) {
     m_stacks[stack].self += cost;
     m_priced_cpu.resize(m_stacks.size());
     m_priced_cpu[stack] += cost.cpu * node.cpu_price;
+}
+
+void StackTable::add_library_frames() {
+    for (const LibraryCosts::Share& share : m_library_costs->notable(m_stacks)) {
+        std::vector<FrameAtLine> frames;
+        frames.reserve(share.frames.size());
+        for (const std::string_view name : share.frames)
+            frames.push_back({m_frames.library_frame(m_stacks[share.stack].frame, name)});
+        const StackId leaf = descend({share.stack}, frames).stack;
+        m_priced_cpu.resize(m_stacks.size());
+        const auto move = [](uint64_t& from, uint64_t& to, uint64_t amount) {
+            from -= amount;
+            to += amount;
+        };
+        move(m_stacks[share.stack].self.cpu, m_stacks[leaf].self.cpu, share.cpu);
+        move(m_stacks[share.stack].unexecuted, m_stacks[leaf].unexecuted, share.unexecuted);
+        move(m_priced_cpu[share.stack], m_priced_cpu[leaf], share.priced_cpu);
+    }
 }
 
 void StackTable::spread_instruction_fee() {
@@ -179,6 +200,7 @@ void StackTable::add_function(NodeId id) {
         const StackId stack = descend(caller, visible).stack;
         add_cost(stack, node, {.cpu = cost.billed});
         m_stacks[stack].unexecuted += cost.unexecuted;
+        if (m_library_costs) m_library_costs->add(id, cost, stack);
         runs.prepend(stack, has_own_line ? std::optional(cost.executions) : std::nullopt);
         if (!visible.empty() && !lacks_line(visible))
             next.emplace(cost.executions, std::move(visible));

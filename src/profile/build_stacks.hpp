@@ -8,6 +8,7 @@
 
 #include "diagnose/runaway.hpp"
 #include "profile/build_frames.hpp"
+#include "profile/library_costs.hpp"
 
 namespace costprof::profile {
 
@@ -41,6 +42,7 @@ private:
     };
 
     void add_cost(StackId stack, const record::Node& node, Cost cost);
+    void add_library_frames();
     void spread_instruction_fee();
     void add_native(record::NodeId id);
     void add_function(record::NodeId id);
@@ -65,6 +67,8 @@ private:
     /// By stack: its CPU, times the price of the nodes that it came from.
     std::vector<uint64_t> m_priced_cpu;
     std::optional<diagnose::Runaway> m_runaway;
+    /// For canisters, unless all frames are shown anyway.
+    std::optional<LibraryCosts> m_library_costs;
     std::unordered_map<Key, StackId, KeyHash> m_ids;
     /// By node: the stack of its caller and, for a node without Wasm, its own stack. A function
     /// that has a twin has the caller of its whole invocation, and a site its own stack.

@@ -67,6 +67,8 @@ struct Frame {
     bool uncertain = false;
     /// One part of its parent's cost, as "[host] imports" is. Rankings count it for the parent.
     bool is_part = false;
+    /// A library's function, with all that it calls. Its cost counts for the line that called it.
+    bool is_library = false;
 
     auto operator<=>(const Frame&) const = default;
 };

@@ -69,6 +69,10 @@ void add_fees_of_builtins(const Profile& profile, const RowOfStack& row_of,
     }
 }
 
+bool has_lines(const Frame& frame) {
+    return is_code(frame.kind) && !frame.is_library;
+}
+
 /// Loop and label frames are not functions: they mark a position in their parent frame.
 bool marks_a_place(FrameKind kind) {
     return kind == FrameKind::loop || is_label(kind);
@@ -127,8 +131,9 @@ std::vector<LineCost> by_line(const Profile& profile) {
     for (StackId id = 1; id < row_of.size(); ++id) {
         const Stack& stack = profile.stacks[id];
         const FrameKind kind = profile.frames[stack.frame].kind;
-        function_of[id] = is_code(kind) ? stack.frame : function_of[stack.parent];
-        if (!is_code(kind) && kind != FrameKind::loop) {
+        const bool is_own = has_lines(profile.frames[stack.frame]);
+        function_of[id] = is_own ? stack.frame : function_of[stack.parent];
+        if (!is_own && kind != FrameKind::loop) {
             if (kind != FrameKind::builtin) row_of[id] = row_of[stack.parent];
             is_uncertain[id] = is_uncertain[stack.parent];
         } else if (stack.at.file != no_file && stack.at.line != 0) {
@@ -154,7 +159,7 @@ Amounts without_line(const Profile& profile) {
     for (StackId id = 1; id < lacks_line.size(); ++id) {
         const Stack& stack = profile.stacks[id];
         const Frame& frame = profile.frames[stack.frame];
-        lacks_line[id] = is_code(frame.kind) || frame.kind == FrameKind::loop
+        lacks_line[id] = has_lines(frame) || frame.kind == FrameKind::loop
                              ? frame.declared.line != 0 && stack.at.line == 0
                              : frame.kind != FrameKind::builtin && lacks_line[stack.parent];
         if (lacks_line[id]) sum += self_amounts(stack);

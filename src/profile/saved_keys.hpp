@@ -168,6 +168,7 @@ void keys(auto& key, Is<Frame> auto& frame) {
     key.place(frame.declared);
     key.sparse("uncertain", frame.uncertain);
     key.sparse("part", frame.is_part);
+    key.sparse("library", frame.is_library);
 }
 
 void keys(auto& key, Is<Stack> auto& stack) {

@@ -18,6 +18,21 @@ constexpr std::array<std::pair<const char*, const char*>, all_figures.size()> fi
     {"resources", "code_bytes"},
 }};
 
+OrderedJson measurement_json(const record::Measurement& measured) {
+    return {{"instructions", measured.instructions},
+            {"heap_increase", measured.heap_increase},
+            {"stable_memory_increase", measured.stable_memory_increase}};
+}
+
+void add_benchmark_json(OrderedJson& json, const SuiteCall& call) {
+    if (call.canbench) {
+        json["canbench"] = measurement_json(call.canbench->total);
+        for (const auto& [name, scope] : call.canbench->scopes)
+            json["scopes"][name] = measurement_json(scope);
+    }
+    if (call.recorded) json["recorded"] = measurement_json(call.recorded->total);
+}
+
 OrderedJson suite_call_json(const Suite& suite, const SuiteCall& call) {
     OrderedJson json{{"test", call.test},
                      {"package", call.package},
@@ -39,6 +54,7 @@ OrderedJson suite_call_json(const Suite& suite, const SuiteCall& call) {
     add_if_any("over_limits", call.excesses);
     add_if_any("mocks", call.mocks);
     add_if_any("stand_ins", call.stand_ins);
+    add_benchmark_json(json, call);
     for (size_t index = 0; index < call.used.size(); ++index) {
         json["resources"][suite.limits.at(index).key] = call.used[index];
     }
@@ -58,6 +74,7 @@ SuiteCall read_suite_call(const nlohmann::json& json) {
         if (!amount.is_number_unsigned()) throw InputError("'{}' is not a whole number", key);
         call.figures.at(index) = amount;
     }
+    if (json.contains("canbench")) call.canbench.emplace().total.instructions = json.at("canbench").at("instructions");
     if (!call.figures.front()) throw InputError("a call has no totals");
     return call;
 }

@@ -11,6 +11,7 @@
 
 #include "profile/gate.hpp"
 #include "profile/profile.hpp"
+#include "record/benchmark.hpp"
 
 namespace costprof::profile {
 
@@ -43,6 +44,9 @@ struct SuiteCall {
     std::vector<std::string> stand_ins;
     /// Its report among the suite's `pages`, if those are kept.
     size_t page = 0;
+    /// For a benchmark: what it measured unless it failed, and what canbench recorded, if anything.
+    std::optional<record::BenchmarkResult> canbench;
+    std::optional<record::BenchmarkResult> recorded;
 
     [[nodiscard]] bool is_reproduced() const { return differences.empty(); }
     [[nodiscard]] uint64_t operator[](Figure figure) const {
@@ -80,7 +84,14 @@ struct CoveredFile {
     [[nodiscard]] uint64_t lines_run() const;
 };
 
+struct Benchmarks {
+    /// The name of the file that they are compared with; empty if there is none.
+    std::string results_file;
+};
+
 struct Suite {
+    /// Set if its tests are benchmarks, each with one call.
+    std::optional<Benchmarks> benchmarks;
     /// In the order of their tests' names, then of time.
     std::vector<SuiteCall> calls;
     /// The network's. Their `used` is 0.

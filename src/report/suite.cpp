@@ -53,6 +53,8 @@ Document suite_comment(const profile::Suite& suite, const Document& changes) {
 std::string suite_html(const profile::Suite& suite, const Document& changes, Metric metric) {
     constexpr size_t listed = 200;
     constexpr size_t ranked = 20;
+    const std::string title =
+        suite.benchmarks ? "Cost of the benchmarks" : "Cost of the tests' calls";
     Document verdict{suite_verdict(suite)};
     for (const std::string& warning : suite.warnings)
         verdict.front().say_lines(warning, Tone::warning);
@@ -73,17 +75,16 @@ std::string suite_html(const profile::Suite& suite, const Document& changes, Met
 {}{}<script id="viewer">
 {}</script>
 )html",
-        page_header("Cost of the tests' calls", chain_of(suite.merged)),
-        verdict_card(verdict, !suite.passed), wide_cards(first),
-        wide_cards({suite_functions_section(suite)}), explorer_cards(), wide_cards(last),
-        data_element("data", merged_data(suite, metric)),
+        page_header(title, chain_of(suite.merged)), verdict_card(verdict, !suite.passed),
+        wide_cards(first), wide_cards({suite_functions_section(suite)}), explorer_cards(),
+        wide_cards(last), data_element("data", merged_data(suite, metric)),
         data_element("call-data", calls_data(suite)), page_script());
     for (size_t index = 0; index < suite.pages.size(); ++index) {
         body += fmt::format("<script id=\"page-{}\" type=\"text/plain\">{}</script>\n", index,
                             to_base64(as_bytes(suite.pages[index])));
     }
     body += "<script>\n" + suite_script() + "</script>\n";
-    return html_page("Cost of the tests' calls", body);
+    return html_page(title, body);
 }
 
 std::string suite_lcov(const profile::Suite& suite) {

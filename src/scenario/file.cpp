@@ -93,6 +93,28 @@ public:
                          .text = args.is_string() ? text("args") : numbered(args.dump())};
     }
 
+    [[nodiscard]] std::optional<uint64_t> amount(std::string_view key) const {
+        if (!has(key)) return std::nullopt;
+        return count(key, key, value(key), 0, UINT64_MAX);
+    }
+
+    [[nodiscard]] bool is_set(std::string_view key) const {
+        if (has(key) && !value(key).is_boolean())
+            fail(key, fmt::format("'{}' takes true or false, without quotes", key));
+        return has(key) && value(key).get<bool>();
+    }
+
+    [[nodiscard]] std::map<std::string, std::string> texts_by_name(std::string_view key) const {
+        std::map<std::string, std::string> texts;
+        if (!has(key)) return texts;
+        for (const auto& [name, each] : value(key).items()) {
+            if (!value(key).is_object() || !each.is_string())
+                fail(key, fmt::format("'{}' takes a table such as {{ MODE = \"test\" }}", key));
+            texts[name] = numbered(each);
+        }
+        return texts;
+    }
+
     void start_repeat(uint64_t index) { m_index = std::to_string(index); }
 
 private:
@@ -119,7 +141,11 @@ ModuleFile read_module(const StepReader& step, std::string_view key) {
             .file = step.path("wasm"),
             .id = step.text_if_any("id"),
             .init = step.arguments(),
-            .did = step.has("did") ? step.path("did") : ""};
+            .did = step.has("did") ? step.path("did") : "",
+            .canister = {.controllers = step.names("controllers"),
+                         .balance = step.amount("cycles"),
+                         .wasm_memory_limit = step.amount("wasm_memory_limit"),
+                         .variables = step.texts_by_name("env")}};
 }
 
 std::optional<std::string> read_profile_name(const StepReader& step) {
@@ -149,6 +175,7 @@ Action read_call(const StepReader& step) {
     call.result = step.text_if_any("result");
     call.profile = read_profile_name(step);
     call.no_auth = step.names("no_auth");
+    call.cycles = step.amount("cycles").value_or(0);
     if (step.has("expect")) {
         const nlohmann::json& expected = step.value("expect");
         call.expect = expected.is_string() ? step.text("expect") : expected.dump();
@@ -182,7 +209,10 @@ Action read_answer(const StepReader& step) {
     if (rejects == step.has("reply")) {
         step.fail("answer", "an answer has either 'reply' or 'reject'; give exactly one");
     }
-    return Answer{asked.contract, asked.function, step.text(rejects ? "reject" : "reply"), rejects};
+    if (step.has("url") && asked.function != "http_request")
+        step.fail("url", "'url' goes only with answer = \"management.http_request\"");
+    return Answer{asked.contract, asked.function, step.text(rejects ? "reject" : "reply"), rejects,
+                  step.text_if_any("url")};
 }
 
 struct StepKind {
@@ -200,16 +230,20 @@ const std::array<StepKind, 8>& step_kinds() {
          {"wasm", "repeat"},
          [](Reader step) -> Action { return Upload{read_module(step, "upload")}; }},
         {"deploy",
-         {"wasm", "args", "id", "did", "repeat"},
+         {"wasm", "args", "id", "did", "controllers", "cycles", "env", "wasm_memory_limit",
+          "repeat"},
          [](Reader step) -> Action { return Deploy{read_module(step, "deploy")}; }},
         {"upgrade",
-         {"wasm", "args", "did", "profile", "repeat"},
+         {"wasm", "args", "did", "profile", "drop_heap", "repeat"},
          [](Reader step) -> Action {
-             return Upgrade{read_module(step, "upgrade"), read_profile_name(step)};
+             return Upgrade{read_module(step, "upgrade"), read_profile_name(step),
+                            step.is_set("drop_heap")};
          }},
-        {"call", {"args", "source", "result", "profile", "expect", "no_auth", "repeat"}, read_call},
+        {"call",
+         {"args", "source", "result", "profile", "expect", "no_auth", "cycles", "repeat"},
+         read_call},
         {"advance", {"repeat"}, read_advance},
-        {"answer", {"reply", "reject", "repeat"}, read_answer},
+        {"answer", {"reply", "reject", "url", "repeat"}, read_answer},
         {"include", {}, nullptr},
     }};
     return kinds;

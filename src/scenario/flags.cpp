@@ -47,6 +47,7 @@ std::optional<Call> profiled_call(const Flags& flags) {
     Call call = call_named(name);
     call.arguments.words = std::move(words);
     call.profile = call.function;
+    call.cycles = flags.cycles;
     return call;
 }
 
@@ -57,7 +58,12 @@ Plan plan_from(const Flags& flags) {
     if (plan.target.empty() && !flags.modules.wasm.empty()) plan.target = plan.modules.front().name;
     if (!flags.scenario.empty()) plan.steps = read_scenario(flags.scenario);
     for (const std::string& flag : flags.before) plan.steps.push_back(before_step(flag));
-    if (auto call = profiled_call(flags)) plan.steps.push_back({std::move(*call), ""});
+    if (auto call = profiled_call(flags)) {
+        plan.steps.push_back({std::move(*call), ""});
+    } else if (flags.cycles != 0) {
+        throw InputError("{} is for the call of {}; in a scenario, give the step cycles = N",
+                         Setting::cycles, Setting::fn);
+    }
     return plan;
 }
 

@@ -17,6 +17,8 @@ struct ModuleFlags {
     std::vector<std::filesystem::path> wasm_dirs;
     std::vector<std::string> init;
     std::vector<std::string> did;
+    /// A project's canisters. A module of the same name takes the place of one's file.
+    std::vector<ModuleFile> of_project;
 };
 
 struct Flags {
@@ -27,6 +29,8 @@ struct Flags {
     std::string function;
     /// The words after `--`.
     std::vector<std::string> arguments;
+    /// Attached to that call.
+    uint64_t cycles = 0;
     Options options;
 };
 

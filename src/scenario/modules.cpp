@@ -1,6 +1,7 @@
 // Which modules the flags load, and under which names.
 
 #include <algorithm>
+#include <set>
 
 #include "scenario/flags.hpp"
 #include "support/error.hpp"
@@ -85,6 +86,15 @@ void add_folder(std::vector<ModuleFile>& modules, const fs::path& folder) {
     }
 }
 
+void add_project_module(std::vector<ModuleFile>& modules, const ModuleFile& of_project) {
+    ModuleFile* given = find_module(modules, of_project.name);
+    if (given == nullptr) return modules.push_back(of_project);
+    ModuleFile merged = of_project;
+    merged.file = given->file;
+    if (!given->id.empty()) merged.id = given->id;
+    *given = std::move(merged);
+}
+
 ModuleFile& module_for(std::vector<ModuleFile>& modules, const ModuleFlags& flags, Setting setting,
                        const std::string& name) {
     if (modules.empty()) throw InputError("{} needs a module; add {} FILE", setting, Setting::wasm);
@@ -110,10 +120,12 @@ std::vector<ModuleFile> modules_from(const ModuleFlags& flags) {
     for (const std::string& flag : flags.wasm) add_named_module(modules, flag);
     for (const std::string& flag : flags.extra_wasm) add_named_module(modules, flag);
     for (const fs::path& folder : flags.wasm_dirs) add_folder(modules, folder);
+    for (const ModuleFile& module : flags.of_project) add_project_module(modules, module);
+    std::set<std::string> with_init;
     for (const std::string& flag : flags.init) {
         const auto [name, text] = split_assignment(flag);
         ModuleFile& module = module_for(modules, flags, Setting::init, name);
-        if (module.init) {
+        if (!with_init.insert(module.name).second) {
             throw InputError("{} is given twice for '{}'; keep one", Setting::init,
                              printable(module.name));
         }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -16,10 +17,23 @@ struct Arguments {
     enum class Form : uint8_t {
         words,  ///< from a command line: `--to alice --amount 5`, or one word of Candid text
         text,   ///< a JSON object (a TOML table arrives as one), or Candid text
+        bytes,  ///< a canister's, already encoded, in `text`
     };
     Form form = Form::words;
     std::vector<std::string> words;
     std::string text;
+};
+
+/// One canister's own settings. The options of the whole plan come before them.
+struct CanisterOptions {
+    std::vector<std::string> controllers;
+    bool has_public_logs = false;
+    std::vector<std::string> log_viewers;
+    std::optional<uint64_t> balance;
+    std::optional<uint64_t> wasm_memory_limit;
+    std::map<std::string, std::string> variables;
+
+    bool operator==(const CanisterOptions&) const = default;
 };
 
 struct ModuleFile {
@@ -31,6 +45,7 @@ struct ModuleFile {
     std::optional<Arguments> init;
     /// A canister's interface, if its metadata has none.
     std::filesystem::path did;
+    CanisterOptions canister;
 };
 
 struct Asset {
@@ -49,6 +64,8 @@ struct Deploy {
 struct Upgrade {
     ModuleFile module;
     std::optional<std::string> profile;
+    /// Whether a heap that Motoko keeps may be dropped.
+    bool drops_heap = false;
 };
 
 struct Call {
@@ -66,6 +83,8 @@ struct Call {
     std::optional<std::string> expect;
     /// The signers whose authorisation is withheld.
     std::vector<std::string> no_auth;
+    /// Attached to a canister's call.
+    uint64_t cycles = 0;
 
     [[nodiscard]] bool is_reported() const { return profile && !profile->empty(); }
 };
@@ -82,6 +101,8 @@ struct Answer {
     /// Candid text, or the message of a reject.
     std::string text;
     bool rejects = false;
+    /// For an HTTP outcall: what its URL starts with.
+    std::string url;
 };
 
 struct Step {
@@ -125,6 +146,14 @@ struct IcpOptions {
     std::filesystem::path stable_memory;
     std::filesystem::path upgrade_from;
     std::filesystem::path argument_file;
+    /// Candid text.
+    std::optional<std::string> upgrade_arguments;
+    /// "[NAME.]KEY=VALUE".
+    std::vector<std::string> variables;
+    /// YYYY-MM-DD; empty for the newest.
+    std::string prices;
+    /// The ids of a project's canisters that are not loaded, by name. An empty one is derived.
+    std::map<std::string, std::string> other_canisters;
 };
 
 struct Options {

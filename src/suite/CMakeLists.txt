@@ -1,1 +1,1 @@
-costprof_library(suite USES costprof_api costprof_build costprof_soroban_capture)
+costprof_library(suite USES costprof_api costprof_build costprof_project costprof_soroban_capture)

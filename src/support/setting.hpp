@@ -22,7 +22,8 @@ namespace costprof {
     X(manifest_path) X(meta) X(twin) X(most_calls) X(test_timeout) X(save_snapshot) X(save_baseline) \
     X(optimize) X(prng_seed) X(protocol) X(resimulate) X(rpc_header) X(rpc_timeout) X(rpc_url) \
     X(save_case) X(scenario) X(snapshot) X(source_root) X(stable_memory) X(symbols) X(tx) \
-    X(no_auth) X(signer) X(strict) X(upgrade_from) X(wasm) X(wasm_dir)
+    X(no_auth) X(signer) X(strict) X(upgrade_from) X(wasm) X(wasm_dir) \
+    X(prices) X(env) X(upgrade_args) X(project) X(cycles)
 // clang-format on
 
 enum class Setting : uint8_t {

@@ -21,6 +21,7 @@ struct Function {
     uint32_t line = 0;
     /// As DWARF names it, with its generic arguments: "get<Key, u32>".
     std::string instance;
+    Service service = Service::none;
 
     /// "unwrap".
     [[nodiscard]] std::string_view without_type() const {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "support/text.hpp"
+#include "symbols/motoko.hpp"
 #include "symbols/names.hpp"
 
 namespace costprof::symbols {
@@ -15,21 +16,28 @@ std::string_view method_name(std::string_view exported) {
     return prefixed ? exported.substr(space + 1) : exported;
 }
 
-Function describe_function(const DeclaredFunction& declared) {
-    std::string demangled = demangle(declared.symbol.empty() ? "{unnamed}" : declared.symbol);
-    std::string name = valid_utf8(short_name(method_name(demangled)));
-    const Role role = role_of(demangled, declared.file);
-    return {std::move(demangled), std::move(name), role,
-            declared.file,        declared.line,   declared.instance};
-}
-
 }  // namespace
+
+Function ModuleSymbols::describe_function(const DeclaredFunction& declared, bool is_method) const {
+    std::string demangled =
+        without_hash(demangle(declared.symbol.empty() ? "{unnamed}" : declared.symbol));
+    std::string name = valid_utf8(short_name(method_name(demangled)));
+    Role role = role_of(demangled, declared.file);
+    Service service = role == Role::library ? service_of(demangled) : Service::none;
+    if (m_is_motoko && !is_method) {
+        role = motoko_role(demangled);
+        service = motoko_service(demangled);
+    }
+    return {std::move(demangled), std::move(name),   role,   declared.file,
+            declared.line,        declared.instance, service};
+}
 
 ModuleSymbols::ModuleSymbols(std::shared_ptr<const wasm::Module> module, SearchResult search)
     : m_module(std::move(module)),
       m_search(std::move(search)),
       m_dwarf(m_search.match.dwarf),
-      m_names(function_names(wasm::read_sections(*m_search.match.named))) {
+      m_names(m_search.match.function_names()),
+      m_is_motoko(symbols::is_motoko(*m_module)) {
     if (!m_search.match.debug) return;
     try {
         if (!m_dwarf) m_dwarf = std::make_shared<Dwarf>(wasm::read_sections(*m_search.match.debug));
@@ -103,7 +111,7 @@ const Function& ModuleSymbols::function(const DeclaredFunction& declared) const 
     const std::scoped_lock lock(m_mutex);
     const auto known = m_functions.find(declared);
     if (known != m_functions.end()) return known->second;
-    return m_functions.emplace(declared, describe_function(declared)).first->second;
+    return m_functions.emplace(declared, describe_function(declared, false)).first->second;
 }
 
 const Function& ModuleSymbols::function(uint32_t index) const {
@@ -115,7 +123,8 @@ const Function& ModuleSymbols::function(uint32_t index) const {
     const std::string symbol = named != m_names.end() && !named->second.empty() ? named->second
                                : !exported.empty()                              ? exported.front()
                                                    : fmt::format("func[{}]", index);
-    return m_functions_by_index.emplace(index, describe_function({symbol})).first->second;
+    return m_functions_by_index.emplace(index, describe_function({symbol}, !exported.empty()))
+        .first->second;
 }
 
 bool ModuleSymbols::has_library_name(uint32_t index) const {

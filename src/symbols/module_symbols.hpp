@@ -79,6 +79,8 @@ public:
 
 private:
     void find_main_file();
+    [[nodiscard]] Function describe_function(const DeclaredFunction& declared,
+                                             bool is_method) const;
     // These three require `m_mutex`.
     DwarfLookup read_frames(uint32_t offset) const;
     const DeclaredFunction& declaration(const DwarfFrame& frame) const;
@@ -88,6 +90,7 @@ private:
     SearchResult m_search;
     std::shared_ptr<const Dwarf> m_dwarf;
     std::map<uint32_t, std::string> m_names;
+    bool m_is_motoko;
     std::string m_main_file;
     std::optional<std::string> m_damage;
 

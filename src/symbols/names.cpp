@@ -1,6 +1,7 @@
 #include "symbols/names.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <vector>
 
 #include "bridge/formats.hpp"
@@ -9,19 +10,24 @@
 namespace costprof::symbols {
 namespace {
 
+constexpr uint8_t module_name_subsection = 0;
 constexpr uint8_t function_names_subsection = 1;
 /// Far longer than any real name. It bounds the recursion over nested types.
 constexpr size_t max_shortened_name = 4096;
 
-void read_function_names(ByteView section, std::map<uint32_t, std::string>& names) {
-    for (wasm::Reader subsections(section); !subsections.done();) {
-        const uint8_t id = subsections.byte();
-        wasm::Reader entries(subsections.bytes(subsections.u32()));
-        if (id != function_names_subsection) continue;
-        for (uint32_t left = entries.u32(); left > 0; --left) {
-            const uint32_t function = entries.u32();
-            names.emplace_hint(names.end(), function, entries.name());
+/// Calls `read` with each such subsection of the name section, up to any damage.
+template <typename Read>
+void read_name_subsections(std::span<const wasm::Section> sections, uint8_t wanted, Read read) {
+    const auto section = std::ranges::find(sections, "name", &wasm::Section::name);
+    if (section == sections.end()) return;
+    try {
+        for (wasm::Reader subsections(section->data); !subsections.done();) {
+            const uint8_t id = subsections.byte();
+            wasm::Reader entries(subsections.bytes(subsections.u32()));
+            if (id == wanted) read(entries);
         }
+    } catch (const InputError&) {
+        return;
     }
 }
 
@@ -71,15 +77,40 @@ std::string implementing_type(std::string_view segment) {
 
 std::map<uint32_t, std::string> function_names(std::span<const wasm::Section> sections) {
     std::map<uint32_t, std::string> names;
-    const auto section = std::find_if(sections.begin(), sections.end(),
-                                      [](const wasm::Section& it) { return it.name == "name"; });
-    if (section == sections.end()) return names;
-    try {
-        read_function_names(section->data, names);
-    } catch (const InputError&) {
-        return names;
-    }
+    read_name_subsections(sections, function_names_subsection, [&](wasm::Reader& entries) {
+        for (uint32_t left = entries.u32(); left > 0; --left) {
+            const uint32_t function = entries.u32();
+            names.emplace_hint(names.end(), function, entries.name());
+        }
+    });
     return names;
+}
+
+std::string module_name(std::span<const wasm::Section> sections) {
+    constexpr size_t longest = 64;
+    std::string name;
+    read_name_subsections(sections, module_name_subsection,
+                          [&](wasm::Reader& entries) { name = entries.name(); });
+    name = name.substr(0, name.find('.'));
+    const bool is_plain = std::ranges::all_of(name, [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+    });
+    return is_plain && name.size() <= longest ? name : "";
+}
+
+std::string without_hash(const std::string& name) {
+    constexpr size_t hash_digits = 16;
+    const size_t hash = name.rfind("::h");
+    if (hash == std::string::npos || name.size() - hash != 3 + hash_digits ||
+        !from_hex(name.substr(hash + 3))) {
+        return name;
+    }
+    // Mangled again, its escapes such as "$LT$" are undone too.
+    std::string symbol = "_ZN";
+    for (const std::string_view segment : split_outside_brackets(name, "::"))
+        symbol += std::to_string(segment.size()).append(segment);
+    const std::string demangled = demangle(symbol + "E");
+    return demangled.starts_with("_ZN") ? name.substr(0, hash) : demangled;
 }
 
 std::string demangle(std::string_view symbol) {

@@ -15,6 +15,14 @@ namespace costprof::symbols {
 /// those before the damage.
 std::map<uint32_t, std::string> function_names(std::span<const wasm::Section> sections);
 
+/// The name that the linker gave the module, without ".wasm". Empty if it has none, or none that is
+/// fit for a file.
+std::string module_name(std::span<const wasm::Section> sections);
+
+/// Finishes a name that a linker demangled as if it were C++: "rts::grow::h0123456789abcdef" gives
+/// "rts::grow". Other names are unchanged.
+std::string without_hash(const std::string& name);
+
 /// A Rust symbol's full path without its hash, as a replica prints it. Other names are unchanged.
 std::string demangle(std::string_view symbol);
 

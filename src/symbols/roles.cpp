@@ -25,6 +25,7 @@ constexpr auto library_crates = std::to_array<std::string_view>({"core",
                                                                  "stellar_strkey",
                                                                  "ic_cdk",
                                                                  "ic_cdk_executor",
+                                                                 "ic_cdk_management_canister",
                                                                  "ic_cdk_timers",
                                                                  "ic0",
                                                                  "ic_principal",
@@ -93,6 +94,19 @@ bool mentions_any(std::string_view path, std::initializer_list<std::string_view>
 }
 
 }  // namespace
+
+Service service_of(std::string_view demangled) {
+    // A generic argument says nothing of the function's own work.
+    const std::string_view path = demangled.substr(0, demangled.find('<', 1));
+    if (mentions_any(path,
+                     {"dlmalloc", "__rust_alloc", "__rust_realloc", "__rust_dealloc", "__rdl_"}))
+        return Service::allocator;
+    if (mentions_any(path, {"candid::de::", "candid::utils::decode"})) return Service::decoding;
+    if (mentions_any(path, {"candid::ser::", "candid::utils::encode"})) return Service::encoding;
+    const bool calls_back = mentions_any(
+        path, {"ic_cdk_executor", "ic_cdk::futures", "core::ops::function", "std::thread::local"});
+    return calls_back ? Service::glue : Service::none;
+}
 
 bool is_library_name(std::string_view demangled) {
     return !demangled.starts_with('<') && is_library(demangled, nullptr);

@@ -21,6 +21,20 @@ enum class Role : uint8_t {
     perhaps_generated,
 };
 
+/// Work of a library that deserves a frame at any depth.
+enum class Service : uint8_t {
+    none,
+    /// It only calls back into the project, as an executor does, and is never worth a frame.
+    glue,
+    allocator,
+    decoding,
+    encoding,
+    collector,
+};
+
+/// For a Rust library's function.
+Service service_of(std::string_view demangled);
+
 /// Whether the name is enough to tell that a function is a library's.
 bool is_library_name(std::string_view demangled);
 

@@ -175,6 +175,9 @@ std::shared_ptr<const Module> decode(std::shared_ptr<const Bytes> bytes,
 /// Only the section headers: for callers that want custom sections and no validation.
 std::vector<Section> read_sections(ByteView bytes);
 
+/// A module's bytes, gunzipped if need be. Throws `InputError` if they are no module.
+std::shared_ptr<const Bytes> unpacked_module(Bytes bytes);
+
 /// A module's bytes from a file, gunzipped if need be. Errors name the file and the fix.
 std::shared_ptr<const Bytes> read_module_file(const std::filesystem::path& path);
 

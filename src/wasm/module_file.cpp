@@ -53,17 +53,21 @@ Bytes gunzip(ByteView packed) {
 
 }  // namespace
 
+std::shared_ptr<const Bytes> unpacked_module(Bytes bytes) {
+    if (is_gzip(bytes)) bytes = gunzip(bytes);
+    if (bytes.empty()) throw InputError("the file is empty");
+    read_sections(bytes);
+    return std::make_shared<const Bytes>(std::move(bytes));
+}
+
 std::shared_ptr<const Bytes> read_module_file(const std::filesystem::path& path) {
     Bytes bytes = read_file(path, "module");
     try {
-        if (is_gzip(bytes)) bytes = gunzip(bytes);
-        if (bytes.empty()) throw InputError("the file is empty");
-        read_sections(bytes);
+        return unpacked_module(std::move(bytes));
     } catch (const InputError& error) {
         throw InputError("{}: {}. Build the contract again, and give the .wasm file that it makes",
                          path.string(), error.what());
     }
-    return std::make_shared<const Bytes>(std::move(bytes));
 }
 
 }  // namespace costprof::wasm

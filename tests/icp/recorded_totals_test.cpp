@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "icp/harness.hpp"
-#include "icp/subnet/management.hpp"
+#include "icp/management/install.hpp"
 #include "icp/subnet/router.hpp"
 #include "icp/system/load_code.hpp"
 #include "testing/wat.hpp"
@@ -51,13 +51,13 @@ uint64_t replica_total(const std::vector<std::string>& imports, const std::strin
     const auto module = std::make_shared<const Bytes>(
         testing::wat(testing::canister_text(imports, method, is_wasm64)));
     const Principal id(10, 7);
-    Subnet subnet;
+    Subnet subnet{.prices = prices_on("2026-01-01")};
     Canister& canister = create_canister(subnet, "test", id, {.controllers = {id}});
     Meter meter({.profiles = true, .max_instructions = 100'000'000'000});
     install_code(subnet, meter, canister,
                  {.sender = id, .code = load_code(hashed_module(module, "test.wasm"))});
-    Router(subnet, meter).call(canister, id, "test", Bytes(1'024));
-    return meter.instructions() + meter.former_page_charges();
+    Router(subnet, meter).call({.callee = id, .method = "test", .argument = Bytes(1'024)}, id);
+    return meter.instructions();
 }
 
 uint64_t replica_total(const Recorded& row, bool is_wasm64) {

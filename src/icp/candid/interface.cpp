@@ -41,7 +41,27 @@ std::optional<ByteView> metadata(std::span<const wasm::Section> sections, std::s
     return std::nullopt;
 }
 
-Interface::Interface() : m_types(std::make_shared<Types>(formats::candid_from_text("", ""))) {}
+std::string blob_text(ByteView bytes) {
+    std::string text = "blob \"";
+    for (const uint8_t byte : bytes) fmt::format_to(std::back_inserter(text), "\\{:02x}", byte);
+    return text + '"';
+}
+
+std::string principal_text(const Principal& principal) {
+    return fmt::format("principal \"{}\"", to_text(principal));
+}
+
+Bytes bytes_of(const nlohmann::json& value) {
+    if (!value.is_string()) return {};
+    return from_hex(value.get_ref<const std::string&>()).value_or(Bytes());
+}
+
+Interface::Interface() : Interface(from_text("")) {}
+
+Interface Interface::from_text(std::string_view service, std::string_view init) {
+    return Interface(
+        std::make_shared<Types>(formats::candid_from_text(valid_utf8(service), valid_utf8(init))));
+}
 
 Interface Interface::from_file(const std::filesystem::path& did) {
     try {
@@ -55,11 +75,10 @@ Interface Interface::from_file(const std::filesystem::path& did) {
 
 Interface Interface::from_metadata(std::span<const wasm::Section> sections) {
     const auto text = [&](std::string_view name) {
-        return valid_utf8(as_text(metadata(sections, name).value_or(ByteView())));
+        return as_text(metadata(sections, name).value_or(ByteView()));
     };
     try {
-        return Interface(std::make_shared<Types>(
-            formats::candid_from_text(text("candid:service"), text("candid:args"))));
+        return from_text(text("candid:service"), text("candid:args"));
     } catch (const std::exception& error) {
         throw InputError("its Candid metadata is damaged ({}); give the interface with {} FILE",
                          candid_error(error), Setting::did);
@@ -101,6 +120,17 @@ std::optional<std::vector<std::string>> Interface::decode(Slot slot, const std::
         return std::vector<std::string>(values.begin(), values.end());
     } catch (const std::exception&) {
         return std::nullopt;
+    }
+}
+
+nlohmann::json Interface::first_value(Slot slot, const std::string& method, ByteView bytes) const {
+    try {
+        const std::scoped_lock lock(m_types->mutex);
+        const rust::String text = m_types->parsed->decode_json(
+            to_bridge_slot(slot), valid_utf8(method), {bytes.data(), bytes.size()});
+        return std::move(nlohmann::json::parse(text.begin(), text.end())[0]);
+    } catch (const std::exception& error) {
+        throw InputError("{}", candid_error(error));
     }
 }
 

@@ -46,7 +46,11 @@ std::string to_text(const Principal& principal) {
     return std::string(formats::principal_to_text({principal.data(), principal.size()}));
 }
 
-Names::Names() : m_principals{{"anonymous", {0x04}}, {"management", {}}} {
+Principal canister_id_from(std::string_view seed) {
+    return derive_principal(seed, 8, {0x01, 0x01});
+}
+
+Names::Names() : m_principals{{"anonymous", anonymous_principal()}, {"management", {}}} {
     m_canister_names[{}] = "management";
 }
 
@@ -57,9 +61,18 @@ void Names::add_canister(const std::string& name, const std::string& id) {
         throw InputError("'{}' is not a valid canister id; one looks like {}", printable(id),
                          "ryjl3-tyaaa-aaaaa-aaaba-cai");
     }
-    const Principal principal = given.value_or(derive_principal(name, 8, {0x01, 0x01}));
+    const Principal principal = given.value_or(canister_id_from(name));
     m_principals[name] = principal;
     m_canister_names.emplace(principal, name);
+}
+
+std::string Names::name_canister(const Principal& id, const std::string& wanted) {
+    if (const auto old = m_canister_names.find(id); old != m_canister_names.end())
+        m_principals.erase(old->second);
+    std::string name = wanted;
+    for (size_t copy = 2; !m_principals.try_emplace(name, id).second; ++copy)
+        name = fmt::format("{}#{}", wanted, copy);
+    return m_canister_names[id] = name;
 }
 
 void Names::add_result(const std::string& name, std::string value) {

@@ -13,7 +13,14 @@ using Principal = Bytes;
 
 constexpr size_t max_principal_size = 29;
 
+inline Principal anonymous_principal() {
+    return {0x04};
+}
+
 std::string to_text(const Principal& principal);
+
+/// The same in every run.
+Principal canister_id_from(std::string_view seed);
 
 /// Resolves the names in a plan. Any name that is not a canister or a saved result is a user.
 class Names {
@@ -22,6 +29,8 @@ public:
 
     /// Without `id`, the id is the name if that is a principal, or else is derived from the name.
     void add_canister(const std::string& name, const std::string& id = {});
+    /// Gives a canister that name, or "name#2" if it is taken, and returns it.
+    std::string name_canister(const Principal& id, const std::string& wanted);
     /// `value` is Candid text.
     void add_result(const std::string& name, std::string value);
 

@@ -31,7 +31,6 @@ PageUse Canister::page_use() const {
         const engine::TouchedPages touched = memory->touched();
         use.accessed += touched.accessed;
         use.written += touched.written;
-        use.changed_heap_blocks = memory->changed_blocks(block_size);
     }
     return use;
 }
@@ -46,22 +45,39 @@ std::span<uint8_t> Canister::heap() const {
     return instance && instance->memory() ? instance->memory()->bytes() : std::span<uint8_t>();
 }
 
-void Canister::overwrite_heap(ByteView bytes) {
-    if (bytes.size() > heap().size()) {
-        const uint64_t missing = bytes.size() - heap().size();
-        engine::Memory* memory = instance->memory();
-        if (memory == nullptr || bytes.size() > limits::heap_bytes(code->is_wasm64()) ||
-            !memory->grow((missing + engine::page_size - 1) / engine::page_size)) {
-            throw InputError("a heap of {} bytes does not fit in the memory of {}",
-                             with_commas(bytes.size()), printable(code->source.file.string()));
-        }
+uint64_t Canister::heap_size() const {
+    return instance && instance->memory() ? engine::bytes_in(instance->memory()->pages()) : 0;
+}
+
+void Canister::grow_heap_to(uint64_t bytes) {
+    if (bytes <= heap_size()) return;
+    engine::Memory* memory = instance->memory();
+    if (memory == nullptr || bytes > limits::heap_bytes(code->is_wasm64()) ||
+        !memory->grow((bytes - heap_size() + engine::page_size - 1) / engine::page_size)) {
+        throw InputError("a heap of {} bytes does not fit in the memory of {}", with_commas(bytes),
+                         printable(code->source.file.string()));
     }
-    // Comparing first leaves pages of zeros unallocated.
-    for (size_t at = 0; at < bytes.size(); at += block_size) {
-        const ByteView block = bytes.subspan(at, std::min<size_t>(block_size, bytes.size() - at));
+}
+
+void Canister::overwrite_heap(const MemoryImage& image) {
+    grow_heap_to(image.size());
+    Bytes page(engine::page_size);
+    for (uint64_t at = 0; at < image.size(); at += page.size()) {
+        page.resize(std::min<uint64_t>(page.size(), image.size() - at));
+        image.read(at, page);
+        // Comparing first leaves pages of zeros unallocated.
         uint8_t* target = heap().data() + at;
-        if (!std::equal(block.begin(), block.end(), target)) std::ranges::copy(block, target);
+        if (!std::equal(page.begin(), page.end(), target)) std::ranges::copy(page, target);
     }
+}
+
+void Canister::uninstall() {
+    instance.reset();
+    code.reset();
+    stable = {};
+    state.timer = 0;
+    state.certified_data.clear();
+    ++uninstalls;
 }
 
 }  // namespace costprof::icp

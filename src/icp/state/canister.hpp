@@ -30,6 +30,17 @@ struct CanisterSettings {
     std::vector<Principal> controllers;
     std::vector<Principal> log_viewers;
     bool has_public_logs = false;
+    /// 0 for none.
+    uint64_t wasm_memory_limit = limits::default_wasm_memory_limit;
+    std::map<std::string, std::string> variables;
+    /// The settings that are only stored and reported, by their Candid names.
+    std::map<std::string, uint64_t> others{{"compute_allocation", 0},
+                                           {"memory_allocation", 0},
+                                           {"freezing_threshold", 2'592'000},
+                                           {"reserved_cycles_limit", 5'000'000'000'000},
+                                           {"minimum_incoming_canister_call_cycles", 0},
+                                           {"log_memory_limit", 4'096},
+                                           {"wasm_memory_threshold", 0}};
 
     [[nodiscard]] bool is_controller(const Principal& who) const {
         return std::ranges::count(controllers, who) != 0;
@@ -38,6 +49,9 @@ struct CanisterSettings {
         return has_public_logs || is_controller(who) || std::ranges::count(log_viewers, who) != 0;
     }
 };
+
+/// A deleted canister keeps its place, so that its id is not used again.
+enum class Status : uint8_t { running = 1, stopping, stopped, deleted };
 
 /// Not movable, because its instance's imports point back to it.
 class Canister {
@@ -59,8 +73,13 @@ public:
 
     /// Empty if it has no memory.
     [[nodiscard]] std::span<uint8_t> heap() const;
-    /// Grows the heap to hold `bytes` and makes it start with them. Throws `InputError`.
-    void overwrite_heap(ByteView bytes);
+    [[nodiscard]] uint64_t heap_size() const;
+    /// Throws `InputError` if the heap cannot have that size.
+    void grow_heap_to(uint64_t bytes);
+    /// Grows the heap to hold the image and makes it start with that. Throws `InputError`.
+    void overwrite_heap(const MemoryImage& image);
+    /// Drops the code and both memories. Callbacks that are awaited will not run.
+    void uninstall();
 
     std::string name;
     Principal id;
@@ -70,6 +89,10 @@ public:
     std::unique_ptr<engine::Instance> instance;
     StableMemory stable;
     SystemState state;
+    Status status = Status::running;
+    uint64_t uninstalls = 0;
+    /// Parts of a large module, by their hashes.
+    std::map<Bytes, Bytes> chunks;
     /// The message that it is executing, if any.
     Execution* running = nullptr;
 

@@ -31,6 +31,10 @@ struct Code {
 
     [[nodiscard]] const wasm::Module& module() const { return program->module(); }
     [[nodiscard]] bool is_wasm64() const { return module().has_memory64(); }
+    /// Motoko's enhanced orthogonal persistence carries the heap across upgrades.
+    [[nodiscard]] bool keeps_heap() const {
+        return metadata(module().sections, "enhanced-orthogonal-persistence").has_value();
+    }
     [[nodiscard]] const Method* find_method(const std::string& name) const;
 };
 

@@ -64,6 +64,8 @@ constexpr Contexts composite(composite_query, composite_reply, composite_reject,
 constexpr Contexts unreplicated = composite | Contexts(query, inspect);
 /// These discard their changes when the message ends.
 constexpr Contexts discarding_changes(replicated_query, query, inspect);
+/// `wasm_memory_limit` binds only these.
+constexpr Contexts heap_limited(start, init, update);
 constexpr Contexts callbacks(reply, reject, composite_reply, composite_reject);
 constexpr Contexts methods(update, replicated_query, query, composite_query);
 }  // namespace contexts

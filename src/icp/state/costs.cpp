@@ -2,8 +2,6 @@
 
 #include <initializer_list>
 
-#include "engine/memory.hpp"
-
 namespace costprof::icp {
 namespace {
 
@@ -90,16 +88,6 @@ engine::Schedule replica_schedule(bool is_wasm64) {
     set_float_costs(schedule);
     set_vector_costs(schedule);
     return schedule;
-}
-
-uint64_t estimated_page_charges(const PageUse& use) {
-    constexpr uint64_t per_block = 5'000;
-    return (use.accessed + use.written) * (engine::page_size / block_size) * per_block;
-}
-
-uint64_t former_page_charges(const PageUse& use, bool is_wasm64) {
-    return use.changed_heap_blocks * (is_wasm64 ? 4'000 : 1'000) +
-           use.written_stable_blocks * 1'000;
 }
 
 }  // namespace costprof::icp

@@ -1,5 +1,6 @@
 #include "icp/state/fault.hpp"
 
+#include "icp/state/costs.hpp"
 #include "support/text.hpp"
 #include "symbols/names.hpp"
 
@@ -120,10 +121,16 @@ Fault faults::instruction_limit(uint64_t limit) {
 }
 
 Fault faults::heap_limit(uint64_t wanted, uint64_t limit) {
-    return make_fault(FailureKind::memory_limit, "",
-                      fmt::format("Canister exceeded its current Wasm memory limit of {} bytes. "
-                                  "The peak Wasm memory usage was {} bytes.",
-                                  limit, wanted));
+    Fault fault =
+        make_fault(FailureKind::memory_limit, "",
+                   fmt::format("Canister exceeded its current Wasm memory limit of {} bytes. "
+                               "The peak Wasm memory usage was {} bytes.",
+                               limit, wanted));
+    if (limit == limits::default_wasm_memory_limit) {
+        fault.failure.details.push_back(fmt::format(
+            "That is the default wasm_memory_limit; {} gives another.", Setting::max_memory));
+    }
+    return fault;
 }
 
 Fault faults::stable_access_limit(uint64_t limit) {
@@ -168,9 +175,30 @@ Fault faults::no_module() {
                                  "wasm-module-not-found"));
 }
 
+Fault faults::not_running(bool has_stopped) {
+    return make_fault(FailureKind::host_error, "Canister Stopped",
+                      has_stopped ? "Canister is stopped" : "Canister is stopping");
+}
+
+Fault faults::uninstalled() {
+    return make_fault(FailureKind::host_error, "Canister Uninstalled",
+                      "Canister has been uninstalled.");
+}
+
 Fault faults::too_deep() {
     return make_fault(FailureKind::host_error, "Canister QueryCallGraphTooDeep",
                       "Composite query calls exceeded the maximum call depth.");
+}
+
+Fault faults::query_graph_limit(uint64_t calls, uint64_t limit) {
+    Fault fault =
+        make_fault(FailureKind::host_error, "Canister QueryCallGraphTotalInstructionLimitExceeded",
+                   "Composite query calls exceeded the instruction limit.");
+    fault.failure.message = fmt::format(
+        "A composite query and its calls share {} instructions. Each call takes {} of them, on top "
+        "of what it runs, and this one made {}.",
+        with_commas(limit), with_commas(limits::query_call_overhead), with_commas(calls));
+    return fault;
 }
 
 Fault faults::not_accepted() {

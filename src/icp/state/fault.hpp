@@ -45,7 +45,10 @@ Fault out_of_memory(std::string detail);
 Fault no_method(std::string_view kind, const std::string& method);
 Fault no_callback(uint64_t slot);
 Fault no_module();
+Fault not_running(bool has_stopped);
+Fault uninstalled();
 Fault too_deep();
+Fault query_graph_limit(uint64_t calls, uint64_t limit);
 Fault not_accepted();
 }  // namespace faults
 

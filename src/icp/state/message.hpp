@@ -14,6 +14,7 @@ namespace costprof::icp {
 
 enum class RejectCode : uint8_t {
     none = 0,
+    system_fatal = 1,
     system_transient = 2,
     destination_invalid = 3,
     canister_reject = 4,
@@ -60,6 +61,10 @@ struct Response {
                                            .name = std::move(label),
                                            .error = message}};
     }
+    static Response no_reply(const Principal& canister) {
+        return rejection(RejectCode::canister_error, "Canister DidNotReply",
+                         fmt::format("Canister {} did not reply to the call", to_text(canister)));
+    }
     /// The reject that a fault turns into.
     static Response of_fault(const Fault& fault, const Principal& canister, bool with_backtrace) {
         return {.code = RejectCode::canister_error,
@@ -86,16 +91,17 @@ struct Message {
     uint64_t deadline = 0;
     /// True if the call has been answered, or is a task and needs no answer.
     bool answered = false;
-    /// Instructions used by earlier messages in the same call context.
+    /// What `performance_counter` counted in earlier messages of the same call context.
     uint64_t earlier_instructions = 0;
     /// Instructions already used from a shared limit: an upgrade's or a composite query's.
     uint64_t spent_of_limit = 0;
 };
 
-/// The result of a message. With a fault, the only other valid field is `instructions`.
+/// The result of a message. With a fault, only the first three fields are valid.
 struct Effects {
     std::optional<Fault> fault;
     uint64_t instructions = 0;
+    uint64_t estimated_page_charges = 0;
     std::optional<Response> response;
     std::vector<Request> requests;
     /// The attached cycles that were not accepted.

@@ -1,7 +1,6 @@
 #include "icp/state/stable_memory.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
 #include "engine/memory.hpp"
@@ -23,8 +22,8 @@ void for_each_block(uint64_t offset, Span bytes, Visit visit) {
 
 }  // namespace
 
-StableMemory::StableMemory(std::shared_ptr<const MappedFile> file) : m_file(std::move(file)) {
-    if (!grow((m_file->bytes().size() + engine::page_size - 1) / engine::page_size)) {
+StableMemory::StableMemory(std::shared_ptr<const MemoryImage> file) : m_file(std::move(file)) {
+    if (!grow((m_file->size() + engine::page_size - 1) / engine::page_size)) {
         throw InputError("{} is larger than a canister's stable memory, which holds {} GiB",
                          printable(m_file->path().string()), limits::stable_bytes >> 30);
     }
@@ -41,31 +40,51 @@ bool StableMemory::grow(uint64_t more_pages) {
     return true;
 }
 
-void StableMemory::copy_out(uint64_t offset, std::span<uint8_t> into) const {
-    ByteView known;
-    if (const auto block = m_blocks.find(offset / block_size); block != m_blocks.end()) {
-        known = ByteView(*block->second).subspan(offset % block_size);
-    } else if (m_file && offset < m_file->bytes().size()) {
-        known = m_file->bytes().subspan(offset);
-    }
-    const auto rest = std::copy_n(known.begin(), std::min(known.size(), into.size()), into.begin());
-    std::fill(rest, into.end(), 0);
+void StableMemory::touch(uint64_t offset, Touch how) {
+    PageUse& use = m_checkpoints.back().use;
+    Touch& known = m_checkpoints.back().touches[offset / engine::page_size];
+    if (how <= known) return;
+    if (known == Touch::none) ++use.accessed;
+    if (known == Touch::first_reads) --use.only_first_read;
+    if (how == Touch::first_reads) ++use.only_first_read;
+    if (how == Touch::written) ++use.written;
+    known = how;
+}
+
+const StableMemory::Block* StableMemory::readable(uint64_t index) {
+    if (const auto block = m_blocks.find(index); block != m_blocks.end())
+        return block->second.get();
+    if (!m_file || index * block_size >= m_file->size()) return nullptr;
+    const auto [block, is_new] = m_file_blocks.try_emplace(index);
+    if (is_new) m_file->read(index * block_size, block->second);
+    return &block->second;
 }
 
 StableMemory::Block& StableMemory::writable(uint64_t index) {
     Access& access = m_checkpoints.back().blocks[index];
     if (!access.written) {
-        auto copy = std::make_unique<Block>();
-        copy_out(index * block_size, *copy);
+        const Block* old = readable(index);
+        auto copy = old != nullptr ? std::make_unique<Block>(*old) : std::make_unique<Block>();
+        m_file_blocks.erase(index);
         access = {.written = true, .before = std::exchange(m_blocks[index], std::move(copy))};
+        ++m_checkpoints.back().use.written_stable_blocks;
+        touch(index * block_size, Touch::written);
     }
     return *m_blocks[index];
 }
 
 void StableMemory::read(uint64_t offset, std::span<uint8_t> into) {
+    bool is_first = true;
     for_each_block(offset, into, [&](uint64_t at, std::span<uint8_t> part) {
-        m_checkpoints.back().blocks.try_emplace(at / block_size);
-        copy_out(at, part);
+        is_first &= m_checkpoints.back().blocks.try_emplace(at / block_size).second;
+        if (const Block* block = readable(at / block_size)) {
+            std::copy_n(block->data() + at % block_size, part.size(), part.data());
+        } else {
+            std::ranges::fill(part, 0);
+        }
+    });
+    for_each_block(offset, into, [&](uint64_t at, std::span<uint8_t> /*part*/) {
+        touch(at, is_first ? Touch::first_reads : Touch::read);
     });
 }
 
@@ -108,22 +127,6 @@ uint64_t StableMemory::accessed_bytes_with(uint64_t offset, uint64_t size) const
         if (!accessed.contains(index)) ++count;
     }
     return count * block_size;
-}
-
-PageUse StableMemory::use() const {
-    std::unordered_set<uint64_t> accessed;
-    std::unordered_set<uint64_t> written;
-    uint64_t written_blocks = 0;
-    for (const auto& [index, access] : m_checkpoints.back().blocks) {
-        const uint64_t page = index * block_size / engine::page_size;
-        accessed.insert(page);
-        if (!access.written) continue;
-        written.insert(page);
-        ++written_blocks;
-    }
-    return {.accessed = accessed.size(),
-            .written = written.size(),
-            .written_stable_blocks = written_blocks};
 }
 
 }  // namespace costprof::icp

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "icp/state/costs.hpp"
-#include "icp/state/mapped_file.hpp"
+#include "icp/state/memory_image.hpp"
 
 namespace costprof::icp {
 
-/// Sparse stable memory. Only written blocks are stored; the rest reads from a file or as zeros.
+/// Sparse stable memory. Only used blocks are stored; the rest reads from a file or as zeros.
 class StableMemory {
 public:
     /// Our own limit on written blocks, twice what an upgrade may write.
@@ -19,7 +19,7 @@ public:
 
     StableMemory() = default;
     /// The file, padded to whole pages. It is never written.
-    explicit StableMemory(std::shared_ptr<const MappedFile> file);
+    explicit StableMemory(std::shared_ptr<const MemoryImage> file);
 
     [[nodiscard]] uint64_t pages() const { return m_pages; }
     [[nodiscard]] uint64_t held_bytes() const { return m_blocks.size() * block_size; }
@@ -27,7 +27,7 @@ public:
     /// Returns false and changes nothing if it would pass the network's limit.
     bool grow(uint64_t more_pages);
 
-    /// Both need a range in bounds and an open checkpoint.
+    /// Both need a range in bounds and an open checkpoint. They throw as `MemoryImage::read` does.
     void read(uint64_t offset, std::span<uint8_t> into);
     void write(uint64_t offset, ByteView from);
 
@@ -39,7 +39,7 @@ public:
     /// The bytes accessed since the newest checkpoint plus this range, in whole blocks.
     [[nodiscard]] uint64_t accessed_bytes_with(uint64_t offset, uint64_t size) const;
     /// Since the newest checkpoint.
-    [[nodiscard]] PageUse use() const;
+    [[nodiscard]] const PageUse& use() const { return m_checkpoints.back().use; }
 
 private:
     using Block = std::array<uint8_t, block_size>;
@@ -50,17 +50,27 @@ private:
         std::unique_ptr<Block> before;
     };
 
+    /// What a message has done to a Wasm page.
+    enum class Touch : uint8_t { none, first_reads, read, written };
+
     struct Checkpoint {
         uint64_t pages = 0;
         std::unordered_map<uint64_t, Access> blocks;
+        /// Those of inner checkpoints are not counted.
+        std::unordered_map<uint64_t, Touch> touches;
+        PageUse use;
     };
 
-    void copy_out(uint64_t offset, std::span<uint8_t> into) const;
+    void touch(uint64_t offset, Touch how);
+    /// Null for a block of zeros.
+    const Block* readable(uint64_t index);
     Block& writable(uint64_t index);
 
-    std::shared_ptr<const MappedFile> m_file;
+    std::shared_ptr<const MemoryImage> m_file;
     uint64_t m_pages = 0;
     std::unordered_map<uint64_t, std::unique_ptr<Block>> m_blocks;
+    /// The blocks that were read from the file.
+    std::unordered_map<uint64_t, Block> m_file_blocks;
     std::vector<Checkpoint> m_checkpoints;
 };
 

@@ -80,14 +80,14 @@ private:
 std::string IcpChain::describe(const std::string& function) {
     scenario::Plan without_upgrade = m_given;
     without_upgrade.options.icp.upgrade_from.clear();
+    without_upgrade.options.icp.upgrade_arguments.reset();
     const scenario::Plan full = expand_plan(std::move(without_upgrade));
     std::string text;
     for (const scenario::ModuleFile& module : full.modules) {
         if (!full.target.empty() && module.name != full.target) continue;
         const record::Code& source = m_files.module(module.file);
-        std::optional<Interface> interface;
-        if (!module.did.empty()) interface = m_files.interface(module.did);
-        const std::shared_ptr<const Code> code = load_code(source, interface);
+        const std::shared_ptr<const Code> code =
+            load_code(source, given_interface(module, m_files));
         Methods shown = code->methods;
         if (!function.empty()) {
             if (!full.target.empty()) require_method(*code, module.name, function);
@@ -111,8 +111,7 @@ std::unique_ptr<chain::Chain> open_chain(scenario::Plan plan, chain::Session ses
 
 std::vector<std::string> function_signatures(ByteView module) {
     const auto decoded = wasm::decode(std::make_shared<const Bytes>(to_bytes(module)));
-    return public_signatures(exported_methods(*decoded),
-                             Interface::from_metadata(decoded->sections));
+    return public_signatures(exported_methods(*decoded), own_interface(decoded));
 }
 
 }  // namespace costprof::icp

@@ -37,10 +37,10 @@ ByteView InputFiles::bytes(const std::filesystem::path& path, std::string_view w
                       [&] { return std::make_shared<const Bytes>(read_file(path, what)); });
 }
 
-std::shared_ptr<const MappedFile> InputFiles::mapped(const std::filesystem::path& path,
+std::shared_ptr<const MemoryImage> InputFiles::image(const std::filesystem::path& path,
                                                      std::string_view what) {
-    return read_once(m_mapped, path,
-                     [&] { return std::make_shared<const MappedFile>(path, what); });
+    return read_once(m_images, path,
+                     [&] { return std::make_shared<const MemoryImage>(path, what); });
 }
 
 bool InputFiles::exists(const std::filesystem::path& path) {

@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "icp/candid/interface.hpp"
-#include "icp/state/mapped_file.hpp"
+#include "icp/state/memory_image.hpp"
 #include "record/record.hpp"
 
 namespace costprof::icp {
@@ -21,8 +21,8 @@ public:
     const Interface& interface(const std::filesystem::path& did);
     /// `what` names the file in errors.
     ByteView bytes(const std::filesystem::path& path, std::string_view what);
-    /// For memory images, which are too large to copy. A write in place shows through the mapping.
-    std::shared_ptr<const MappedFile> mapped(const std::filesystem::path& path,
+    /// An image is too large to copy, so a later write in place shows.
+    std::shared_ptr<const MemoryImage> image(const std::filesystem::path& path,
                                              std::string_view what);
     bool exists(const std::filesystem::path& path);
 
@@ -34,7 +34,7 @@ private:
     Cache<record::Code> m_modules;
     Cache<Interface> m_interfaces;
     Cache<std::shared_ptr<const Bytes>> m_bytes;
-    Cache<std::shared_ptr<const MappedFile>> m_mapped;
+    Cache<std::shared_ptr<const MemoryImage>> m_images;
     Cache<bool> m_exists;
 };
 

@@ -32,7 +32,7 @@ record::Record unstarted_record(const scenario::Plan& plan, const scenario::Step
     std::string name = call != nullptr ? call->function : "upgrade";
     if (!canister.empty()) name = fmt::format("{}.{}", canister, name);
     const Response stopped{.failure = record::Failure{.kind = record::FailureKind::interrupted}};
-    return Meter().finish(canister, std::move(name), stopped);
+    return Meter().finish(canister, std::move(name), stopped, prices_on(plan.options.icp.prices));
 }
 
 }  // namespace

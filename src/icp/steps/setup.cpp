@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "icp/management/install.hpp"
+#include "icp/management/management.hpp"
 #include "icp/steps/snapshot.hpp"
 #include "icp/subnet/clock.hpp"
 #include "scenario/file.hpp"
+#include "scenario/flags.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -51,15 +54,56 @@ void check_state_options(const scenario::Plan& plan) {
     }
 }
 
-void name_canisters(const scenario::Plan& plan, Names& names) {
-    for (const auto& module : plan.modules) names.add_canister(module.name, module.id);
+/// The id of each canister that is deployed or belongs to the project, by name. An empty one is
+/// derived.
+std::vector<std::pair<std::string, std::string>> planned_canisters(const scenario::Plan& plan) {
+    const auto& others = plan.options.icp.other_canisters;
+    std::vector<std::pair<std::string, std::string>> canisters(others.begin(), others.end());
+    for (const auto& module : plan.modules) canisters.emplace_back(module.name, module.id);
     for (const scenario::Step& step : plan.steps) {
-        if (const auto* deploy = std::get_if<scenario::Deploy>(&step.action)) {
-            names.add_canister(deploy->module.name, deploy->module.id);
-        } else if (const auto* answer = std::get_if<scenario::Answer>(&step.action)) {
-            names.add_canister(answer->canister);
-        }
+        if (const auto* deploy = std::get_if<scenario::Deploy>(&step.action))
+            canisters.emplace_back(deploy->module.name, deploy->module.id);
     }
+    return canisters;
+}
+
+std::vector<Principal> resolve_all(const std::vector<std::string>& texts, const Names& names) {
+    std::vector<Principal> principals;
+    principals.reserve(texts.size());
+    for (const std::string& text : texts) principals.push_back(names.resolve(text));
+    return principals;
+}
+
+void check_log_options(const scenario::IcpOptions& options) {
+    const std::vector<std::string> visibilities{"controllers", "public", "allowed_viewers"};
+    if (std::ranges::count(visibilities, options.log_visibility) == 0) {
+        throw InputError("{} is '{}'; it takes one of: {}", Setting::log_visibility,
+                         printable(options.log_visibility), join(visibilities));
+    }
+    if (!options.log_viewers.empty() && options.log_visibility == "controllers") {
+        throw InputError("log viewers count only with {} allowed_viewers; add that",
+                         Setting::log_visibility);
+    }
+}
+
+struct GivenVariable {
+    /// Empty for every canister.
+    std::string canister;
+    std::string name;
+    std::string value;
+};
+
+/// What stands before a dot is part of the variable's name, unless it is a canister's.
+GivenVariable read_variable(const std::string& text, const scenario::Plan& plan) {
+    const size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos || !is_utf8(text))
+        throw InputError("{} '{}': write it as [NAME.]KEY=VALUE", Setting::env, printable(text));
+    GivenVariable given{"", text.substr(0, equals), text.substr(equals + 1)};
+    for (const auto& [canister, id] : planned_canisters(plan)) {
+        if (given.name.starts_with(canister + "."))
+            return {canister, given.name.substr(canister.size() + 1), given.value};
+    }
+    return given;
 }
 
 std::string candid_text(const scenario::Arguments& arguments) {
@@ -77,44 +121,75 @@ std::string candid_text(const scenario::Arguments& arguments) {
 scenario::Plan expand_plan(scenario::Plan plan) {
     resolve_target(plan);
     check_state_options(plan);
-    if (plan.options.icp.upgrade_from.empty()) return plan;
+    check_log_options(plan.options.icp);
+    const scenario::IcpOptions& options = plan.options.icp;
+    if (options.upgrade_from.empty()) {
+        if (!options.upgrade_arguments) return plan;
+        throw InputError("{} is for the upgrade of {}; add that", Setting::upgrade_args,
+                         Setting::upgrade_from);
+    }
     scenario::ModuleFile& target = plan.modules.front();
     const auto first_profiled = std::ranges::find_if(plan.steps, [](const scenario::Step& step) {
         return !profile_name(step).value_or("").empty();
     });
-    plan.steps.insert(first_profiled, {scenario::Upgrade{target, "upgrade"}});
-    target.file = plan.options.icp.upgrade_from;
+    const bool is_taken = std::ranges::count(scenario::profile_names(plan), "upgrade") != 0;
+    scenario::Upgrade upgrade{target, is_taken ? "upgrade-from" : "upgrade"};
+    if (options.upgrade_arguments) {
+        upgrade.module.init = {.form = scenario::Arguments::Form::text,
+                               .text = *options.upgrade_arguments};
+    }
+    plan.steps.insert(first_profiled, {std::move(upgrade)});
+    target.file = options.upgrade_from;
     return plan;
 }
 
 Subnet empty_subnet(const scenario::Plan& plan) {
-    Subnet subnet{.time = time_after(0, plan.options.ledger_time.value_or(default_time))};
-    name_canisters(plan, subnet.names);
+    Subnet subnet{.time = time_after(0, plan.options.ledger_time.value_or(default_time)),
+                  .prices = prices_on(plan.options.icp.prices)};
+    for (const auto& [name, id] : planned_canisters(plan)) subnet.names.add_canister(name, id);
+    for (const scenario::Step& step : plan.steps) {
+        if (const auto* answer = std::get_if<scenario::Answer>(&step.action))
+            subnet.names.add_canister(answer->canister);
+    }
     return subnet;
 }
 
-CanisterSettings canister_settings(const scenario::IcpOptions& options, const Names& names) {
-    const auto resolve_all = [&](const std::vector<std::string>& texts) {
-        std::vector<Principal> principals;
-        principals.reserve(texts.size());
-        for (const std::string& text : texts) principals.push_back(names.resolve(text));
-        return principals;
+CanisterSettings canister_settings(const scenario::Plan& plan, const scenario::ModuleFile& module,
+                                   const Names& names) {
+    const scenario::IcpOptions& options = plan.options.icp;
+    const scenario::CanisterOptions& own = module.canister;
+    const auto either = [&](const auto& first, const auto& second) {
+        return resolve_all(first.empty() ? second : first, names);
     };
-    const std::vector<std::string> visibilities{"controllers", "public", "allowed_viewers"};
-    if (std::ranges::count(visibilities, options.log_visibility) == 0) {
-        throw InputError("{} is '{}'; it takes one of: {}", Setting::log_visibility,
-                         printable(options.log_visibility), join(visibilities));
+    CanisterSettings settings{
+        .controllers = either(own.controllers, options.controllers),
+        .log_viewers = either(options.log_viewers, own.log_viewers),
+        .has_public_logs = options.log_visibility == "public" || own.has_public_logs,
+        .wasm_memory_limit = own.wasm_memory_limit.value_or(limits::default_wasm_memory_limit),
+        .variables = own.variables};
+    if (settings.controllers.empty()) settings.controllers = {names.resolve("deployer")};
+    for (const std::string& text : options.variables) {
+        const auto [canister, name, value] = read_variable(text, plan);
+        if (canister.empty() || canister == module.name) settings.variables[name] = value;
     }
-    if (!options.log_viewers.empty() && options.log_visibility == "controllers") {
-        throw InputError("log viewers count only with {} allowed_viewers; add that",
-                         Setting::log_visibility);
-    }
-    CanisterSettings settings;
-    settings.has_public_logs = options.log_visibility == "public";
-    settings.log_viewers = resolve_all(options.log_viewers);
-    settings.controllers = resolve_all(options.controllers);
-    if (settings.controllers.empty()) settings.controllers = resolve_all({"deployer"});
+    if (const std::string problem = settings_problem(settings); !problem.empty())
+        throw InputError("the network would refuse the settings of {}: {}", printable(module.name),
+                         problem);
+    for (const auto& [name, id] : planned_canisters(plan))
+        settings.variables.try_emplace("PUBLIC_CANISTER_ID:" + name, to_text(names.resolve(name)));
     return settings;
+}
+
+std::optional<Interface> given_interface(const scenario::ModuleFile& module, InputFiles& files) {
+    if (!module.did.empty()) return files.interface(module.did);
+    std::filesystem::path beside = module.file;
+    if (beside.extension() == ".gz") beside.replace_extension();
+    beside.replace_extension("did");
+    if (!files.exists(beside) ||
+        metadata(wasm::read_sections(*files.module(module.file).bytes), "candid:service")) {
+        return std::nullopt;
+    }
+    return files.interface(beside);
 }
 
 ByteView read_argument_file(const std::filesystem::path& file, InputFiles& files) {
@@ -124,6 +199,8 @@ ByteView read_argument_file(const std::filesystem::path& file, InputFiles& files
 Bytes encode_arguments(const Interface& interface, Slot slot, const std::string& method,
                        const std::optional<scenario::Arguments>& arguments,
                        const std::filesystem::path& file, InputFiles& files, const Names& names) {
+    if (arguments && arguments->form == scenario::Arguments::Form::bytes && file.empty())
+        return to_bytes(as_bytes(arguments->text));
     const std::string text = arguments ? candid_text(*arguments) : "";
     if (file.empty()) return interface.encode(slot, method, text, names);
     if (!text.empty() && slot == Slot::arguments) {
@@ -139,7 +216,11 @@ Response scripted_response(const scenario::Answer& answer, const Names& names) {
     if (answer.rejects) {
         return Response::rejection(RejectCode::canister_reject, "Canister Reject", answer.text);
     }
-    return {.data = Interface().encode(Slot::reply, answer.method, answer.text, names)};
+    // The transform gets the server's response in the management canister's own types.
+    const bool is_outcall =
+        answer.method == "http_request" && names.resolve(answer.canister).empty();
+    const Interface interface = is_outcall ? management_interface() : Interface();
+    return {.data = interface.encode(Slot::reply, answer.method, answer.text, names)};
 }
 
 }  // namespace costprof::icp

@@ -18,8 +18,13 @@ scenario::Plan expand_plan(scenario::Plan plan);
 /// A subnet with no canisters yet, which knows every canister name in the plan.
 Subnet empty_subnet(const scenario::Plan& plan);
 
-/// The settings of every canister in the plan. They have at least one controller.
-CanisterSettings canister_settings(const scenario::IcpOptions& options, const Names& names);
+/// They have at least one controller, and a variable with the id of each canister in the plan.
+CanisterSettings canister_settings(const scenario::Plan& plan, const scenario::ModuleFile& module,
+                                   const Names& names);
+
+/// The interface that the plan gives, else a `.did` file beside a module that has none in its
+/// metadata. Nothing if the module's own is to be used.
+std::optional<Interface> given_interface(const scenario::ModuleFile& module, InputFiles& files);
 
 ByteView read_argument_file(const std::filesystem::path& file, InputFiles& files);
 

@@ -6,6 +6,7 @@
 
 #include "icp/system/link.hpp"
 #include "support/files.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace costprof::icp {
@@ -36,13 +37,13 @@ uint64_t whole_number(const json& value, std::string_view name) {
     return value.get<uint64_t>();
 }
 
-/// Maps a memory's file and checks its size against the metadata. Null for an empty memory.
-std::shared_ptr<const MappedFile> memory_file(const fs::path& folder, const json& saved_state,
-                                              const std::string& memory, InputFiles& files) {
+/// Opens a memory's file and checks its size against the metadata. Null for an empty memory.
+std::shared_ptr<const MemoryImage> memory_file(const fs::path& folder, const json& saved_state,
+                                               const std::string& memory, InputFiles& files) {
     const uint64_t wanted = whole_number(saved_state.at(memory + "_size"), memory + "_size");
     if (wanted == 0) return nullptr;
-    auto file = files.mapped(folder / (memory + ".bin"), "snapshot's memory");
-    const uint64_t size = file->bytes().size();
+    auto file = files.image(folder / (memory + ".bin"), "snapshot's memory");
+    const uint64_t size = file->size();
     if (size != wanted) {
         throw InputError("{}.bin has {} bytes of {}; download the snapshot again", memory,
                          with_commas(size), with_commas(wanted));
@@ -103,11 +104,11 @@ void restore_system_state(const json& saved_state, SystemState& state) {
 
 uint64_t restore_from(const fs::path& folder, Canister& canister, InputFiles& files) {
     check_same_module(folder, *canister.code, files);
-    const json saved_state =
-        json::parse(decode_text(files.bytes(folder / "metadata.json", "snapshot's metadata")));
+    const json saved_state = parse_json(
+        decode_text(files.bytes(folder / "metadata.json", "snapshot's metadata")), "metadata.json");
     canister.instance = ic0::instantiate(*canister.code, canister);
     if (const auto heap = memory_file(folder, saved_state, "wasm_memory", files)) {
-        canister.overwrite_heap(heap->bytes());
+        canister.overwrite_heap(*heap);
     }
     if (const auto stable = memory_file(folder, saved_state, "stable_memory", files)) {
         canister.stable = StableMemory(stable);

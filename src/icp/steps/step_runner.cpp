@@ -4,12 +4,11 @@
 #include <utility>
 
 #include "chain/chain.hpp"
+#include "icp/management/management.hpp"
 #include "icp/steps/setup.hpp"
 #include "icp/steps/snapshot.hpp"
 #include "icp/subnet/clock.hpp"
-#include "icp/subnet/management.hpp"
 #include "icp/subnet/router.hpp"
-#include "icp/system/load_code.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -34,9 +33,12 @@ StepRunner::StepRunner(const scenario::Plan& plan, InputFiles& files, chain::Ses
       m_session(std::move(session)),
       m_background{.stop = m_session.stop,
                    .on_warning = [this](const std::string& warning) { warn_once(warning); }},
-      m_overrides(std::move(overrides)),
-      m_subnet(empty_subnet(plan)),
-      m_settings(canister_settings(plan.options.icp, m_subnet.names)) {}
+      m_loader(files, std::move(overrides)),
+      m_subnet(empty_subnet(plan)) {
+    m_subnet.load = [this](std::shared_ptr<const Bytes> module, const Canister* sender) {
+        return m_loader.of_bytes(std::move(module), sender);
+    };
+}
 
 void StepRunner::deploy_modules() {
     for (const scenario::ModuleFile& module : m_plan.modules) {
@@ -45,7 +47,7 @@ void StepRunner::deploy_modules() {
         } catch (const InputError& error) {
             // A folder of modules may hold some that this run does not need.
             const bool is_needed = module.name == m_plan.target || module.init ||
-                                   !module.id.empty() || m_replaced.contains(module.file);
+                                   !module.id.empty() || m_loader.is_replaced(module.file);
             if (is_needed || m_session.stopped()) throw;
             warn_once(fmt::format("{} is not installed: {}", printable(module.name), error.what()));
         }
@@ -55,7 +57,7 @@ void StepRunner::deploy_modules() {
 void StepRunner::preload(size_t step) {
     try {
         if (const auto* upgrade = std::get_if<scenario::Upgrade>(&m_plan.steps[step].action)) {
-            code_of(upgrade->module);
+            m_loader.of_module(upgrade->module);
         }
         if (const auto file = argument_file(step); !file.empty()) read_argument_file(file, m_files);
     } catch (const InputError&) {
@@ -99,36 +101,45 @@ void StepRunner::add_module(const scenario::ModuleFile& module) {
     Canister& canister = create(module);
     if (module.name == m_plan.target && !options.snapshot.empty()) {
         const uint64_t taken_at =
-            restore_snapshot(options.snapshot, canister, code_of(module), m_files);
+            restore_snapshot(options.snapshot, canister, m_loader.of_module(module), m_files);
         if (!options.ledger_time) m_subnet.time = taken_at;
         return;
     }
     if (module.name == m_plan.target && !options.icp.stable_memory.empty()) {
-        canister.stable = StableMemory(m_files.mapped(options.icp.stable_memory, "stable memory"));
+        canister.stable = StableMemory(m_files.image(options.icp.stable_memory, "stable memory"));
     }
-    if (!is_installed_by_call(module.name)) install(canister, module, init_hook, false, {});
+    if (!is_installed_by_call(module.name)) install(canister, module, {}, false, {});
 }
 
 Canister& StepRunner::create(const scenario::ModuleFile& module) {
     const Principal id = m_subnet.names.resolve(module.name);
-    code_of(module);
-    Canister& canister = create_canister(m_subnet, module.name, id, m_settings);
+    m_loader.of_module(module);
+    Canister& canister = create_canister(m_subnet, module.name, id,
+                                         canister_settings(m_plan, module, m_subnet.names));
+    if (module.canister.balance) canister.state.balance = *module.canister.balance;
     m_modules[module.name] = module;
     return canister;
 }
 
 void StepRunner::install(Canister& canister, const scenario::ModuleFile& module,
-                         std::string_view hook, bool is_profiled,
+                         InstallRequest request, bool is_profiled,
                          const std::filesystem::path& arguments) {
-    const std::shared_ptr<const Code> code = code_of(module);
-    const std::string function(canister.code ? "upgrade" : hook);
-    const Bytes argument =
-        encode_arguments(code->interface, Slot::init, fmt::format("{}.{}", canister.name, hook),
-                         module.init, arguments, m_files, m_subnet.names);
-    measure(canister, function, is_profiled, [&](Meter& meter) {
-        return install_code(m_subnet, meter, canister,
-                            {m_settings.controllers.front(), code, hook, argument});
-    });
+    const std::string function(canister.code ? "upgrade" : request.hook);
+    request.code = m_loader.of_module(module);
+    const std::vector<Principal>& controllers = canister.settings.controllers;
+    if (controllers.empty())
+        throw InputError("{} has no controller that could change its code",
+                         printable(canister.name));
+    request.sender = controllers.front();
+    // As dfx and icp-cli do, unasked.
+    if (request.heap == HeapPersistence::unspecified && canister.code && request.code->keeps_heap())
+        request.heap = HeapPersistence::keep;
+    const Bytes argument = encode_arguments(request.code->interface, Slot::init,
+                                            fmt::format("{}.{}", canister.name, request.hook),
+                                            module.init, arguments, m_files, m_subnet.names);
+    request.argument = argument;
+    measure(canister.name, function, is_profiled,
+            [&](Meter& meter) { return install_code(m_subnet, meter, canister, request); });
 }
 
 void StepRunner::perform(const scenario::Deploy& deploy) {
@@ -136,19 +147,27 @@ void StepRunner::perform(const scenario::Deploy& deploy) {
 }
 
 void StepRunner::perform(const scenario::Upgrade& upgrade) {
-    install(canister_named(upgrade.module.name), upgrade.module, post_upgrade_hook,
+    install(canister_named(upgrade.module.name), upgrade.module,
+            {.hook = post_upgrade_hook,
+             .heap = upgrade.drops_heap ? HeapPersistence::replace : HeapPersistence::unspecified},
             upgrade.profile.has_value(), m_argument_file);
 }
 
 void StepRunner::perform(const scenario::Call& call) {
+    if (!call.contract.empty() && m_subnet.names.resolve(call.contract).empty())
+        return call_method({}, management_interface(), caller_of(call, nullptr), call);
     Canister& canister = callee_of(call);
     if (is_install_hook(call.function)) {
         install_by_call(canister, call);
     } else if (task_context(call.function) && canister.entry_point(call.function)) {
-        measure(canister, call.function, call.profile.has_value(),
+        measure(canister.name, call.function, call.profile.has_value(),
                 [&](Meter& meter) { return run_task(m_subnet, meter, canister, call.function); });
     } else {
-        call_method(canister, call);
+        if (!canister.code) throw InputError("{} is not installed", printable(canister.name));
+        require_method(*canister.code, canister.name, call.function);
+        // A copy, since the call may replace the code.
+        call_method(canister.id, Interface(canister.code->interface), caller_of(call, &canister),
+                    call);
     }
 }
 
@@ -157,27 +176,26 @@ void StepRunner::install_by_call(Canister& canister, const scenario::Call& call)
         throw InputError("{} has its code already, so {} cannot run; upgrade it with {}",
                          printable(canister.name), call.function, Setting::upgrade_from);
     }
+    if (!m_modules.contains(canister.name))
+        throw InputError("{} has no module to install", printable(canister.name));
     scenario::ModuleFile module = m_modules.at(canister.name);
     if (!call.arguments.words.empty() || !call.arguments.text.empty()) module.init = call.arguments;
-    install(canister, module, call.function, call.profile.has_value(), m_argument_file);
+    install(canister, module, {.hook = call.function}, call.profile.has_value(), m_argument_file);
 }
 
-void StepRunner::call_method(Canister& canister, const scenario::Call& call) {
-    if (!canister.code) throw InputError("{} is not installed", printable(canister.name));
+void StepRunner::call_method(const Principal& callee, const Interface& interface,
+                             const Principal& caller, const scenario::Call& call) {
     if (!call.no_auth.empty())
         throw InputError("no_auth is for Soroban contracts; give another source instead");
-    const Interface& interface = canister.code->interface;
-    require_method(*canister.code, canister.name, call.function);
-    const std::string& sender = call.source.empty() ? m_plan.options.icp.caller : call.source;
-    const Principal caller =
-        sender.empty() ? m_settings.controllers.front() : m_subnet.names.resolve(sender);
-    const Bytes argument =
-        encode_arguments(interface, Slot::arguments, call.function, call.arguments, m_argument_file,
-                         m_files, m_subnet.names);
-    const Response response =
-        measure(canister, call.function, call.profile.has_value(), [&](Meter& meter) {
-            return Router(m_subnet, meter).call(canister, caller, call.function, argument);
-        });
+    Request request{
+        .callee = callee,
+        .method = call.function,
+        .argument = encode_arguments(interface, Slot::arguments, call.function, call.arguments,
+                                     m_argument_file, m_files, m_subnet.names),
+        .cycles = call.cycles};
+    const Response response = measure(
+        m_subnet.names.name_of(callee), call.function, call.profile.has_value(),
+        [&](Meter& meter) { return Router(m_subnet, meter).call(std::move(request), caller); });
     if (response.failure) return;
     if (m_record)
         m_record->facts.result = interface.show(Slot::reply, call.function, response.data);
@@ -195,8 +213,8 @@ void StepRunner::perform(const scenario::Advance& advance) {
 }
 
 void StepRunner::perform(const scenario::Answer& answer) {
-    m_subnet.answers[{m_subnet.names.resolve(answer.canister), answer.method}] =
-        scripted_response(answer, m_subnet.names);
+    m_subnet.answers[{m_subnet.names.resolve(answer.canister), answer.method}].push_back(
+        {answer.url, scripted_response(answer, m_subnet.names)});
 }
 
 void StepRunner::perform(const scenario::Asset& /*asset*/) {
@@ -207,17 +225,19 @@ void StepRunner::perform(const scenario::Upload& /*upload*/) {
     throw InputError("a canister's code is not uploaded apart; use 'deploy'");
 }
 
-Response StepRunner::measure(Canister& canister, const std::string& function, bool is_profiled,
-                             const Work& work) {
-    const std::string call = fmt::format("{}.{}", canister.name, function);
+Response StepRunner::measure(const std::string& canister, const std::string& function,
+                             bool is_profiled, const Work& work) {
+    const std::string call = fmt::format("{}.{}", canister, function);
     Meter meter(is_profiled ? m_options
                             : MeterOptions{.profiles = static_cast<bool>(m_session.explain_failure),
+                                           .is_set_up = true,
                                            .max_instructions = m_plan.options.max_instructions,
+                                           .max_heap = m_plan.options.max_memory,
                                            .stop = m_session.stop,
                                            .progress = m_session.on_progress});
     Response response = work(meter);
     if (is_profiled) {
-        m_record = meter.finish(canister.name, call, response);
+        m_record = meter.finish(canister, call, response, m_subnet.prices);
         return response;
     }
     for (const std::string& warning : meter.warnings()) warn_once(warning);
@@ -226,34 +246,32 @@ Response StepRunner::measure(Canister& canister, const std::string& function, bo
         throw InputError("interrupted in {}, before any profile", printable(call));
     std::string text = printable_lines(as_text(response.data));
     if (m_session.explain_failure) {
-        text +=
-            "\n\n" + m_session.explain_failure({call, meter.finish(canister.name, call, response)});
+        text += "\n\n" + m_session.explain_failure(
+                             {call, meter.finish(canister, call, response, m_subnet.prices)});
     }
     throw InputError("{} failed during set-up.\n{}", printable(call), text);
 }
 
-std::shared_ptr<const Code> StepRunner::code_of(const scenario::ModuleFile& module) {
-    std::shared_ptr<const Code>& code = m_codes[{module.file, module.did}];
-    if (code) return code;
-    record::Code source = m_files.module(module.file);
-    std::optional<Interface> interface;
-    if (!module.did.empty()) interface = m_files.interface(module.did);
-    if (const auto found = m_overrides.find(source.hash); found != m_overrides.end()) {
-        m_replaced.insert(module.file);
-        // The original's types still apply, so that the replacement gets the same argument bytes.
-        if (!interface) interface = Interface::from_metadata(wasm::read_sections(*source.bytes));
-        source = hashed_module(found->second.bytes, found->second.file);
-    }
-    code = load_code(source, interface);
-    return code;
+Principal StepRunner::caller_of(const scenario::Call& call, const Canister* canister) const {
+    const scenario::IcpOptions& options = m_plan.options.icp;
+    const std::string& sender = call.source.empty() ? options.caller : call.source;
+    if (!sender.empty()) return m_subnet.names.resolve(sender);
+    // A created canister's controller is a canister, which sends no ingress.
+    const auto module = canister != nullptr ? m_modules.find(canister->name) : m_modules.end();
+    const std::vector<std::string>& controllers =
+        module != m_modules.end() && !module->second.canister.controllers.empty()
+            ? module->second.canister.controllers
+            : options.controllers;
+    return m_subnet.names.resolve(controllers.empty() ? "deployer" : controllers.front());
 }
 
 Canister& StepRunner::canister_named(const std::string& name) {
-    const auto found = m_subnet.canisters.find(m_subnet.names.resolve(name));
-    if (found != m_subnet.canisters.end()) return found->second;
+    if (Canister* canister = m_subnet.find(m_subnet.names.resolve(name))) return *canister;
     std::vector<std::string> known;
-    known.reserve(m_modules.size());
-    for (const auto& [loaded, module] : m_modules) known.push_back(loaded);
+    for (const auto& [id, canister] : m_subnet.canisters) {
+        if (canister.status != Status::deleted) known.push_back(canister.name);
+    }
+    std::ranges::sort(known);
     throw InputError("there is no canister '{}'; the loaded ones are: {}{}", printable(name),
                      printable(join(known)), suggestion(name, known));
 }
@@ -263,8 +281,8 @@ Canister& StepRunner::callee_of(const scenario::Call& call) {
     if (!m_plan.target.empty()) return canister_named(m_plan.target);
     std::vector<std::string> candidates;
     for (const auto& [name, module] : m_modules) {
-        const Canister& canister = canister_named(name);
-        const Code& code = canister.code ? *canister.code : *code_of(module);
+        const Canister& canister = m_subnet.canisters.at(m_subnet.names.resolve(name));
+        const Code& code = canister.code ? *canister.code : *m_loader.of_module(module);
         if (m_modules.size() == 1 || code.find_method(call.function) != nullptr)
             candidates.push_back(name);
     }

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "chain/prepared_call.hpp"
-#include "icp/state/subnet.hpp"
-#include "icp/steps/input_files.hpp"
+#include "icp/management/install.hpp"
+#include "icp/steps/code_loader.hpp"
 #include "icp/system/meter.hpp"
 #include "scenario/plan.hpp"
 
@@ -47,14 +47,16 @@ private:
 
     void add_module(const scenario::ModuleFile& module);
     Canister& create(const scenario::ModuleFile& module);
-    void install(Canister& canister, const scenario::ModuleFile& module, std::string_view hook,
+    void install(Canister& canister, const scenario::ModuleFile& module, InstallRequest request,
                  bool is_profiled, const std::filesystem::path& arguments);
     void install_by_call(Canister& canister, const scenario::Call& call);
-    void call_method(Canister& canister, const scenario::Call& call);
-    Response measure(Canister& canister, const std::string& function, bool is_profiled,
+    void call_method(const Principal& callee, const Interface& interface, const Principal& caller,
+                     const scenario::Call& call);
+    Response measure(const std::string& canister, const std::string& function, bool is_profiled,
                      const Work& work);
 
-    std::shared_ptr<const Code> code_of(const scenario::ModuleFile& module);
+    /// `canister` is null for the management canister.
+    [[nodiscard]] Principal caller_of(const scenario::Call& call, const Canister* canister) const;
     Canister& canister_named(const std::string& name);
     Canister& callee_of(const scenario::Call& call);
     [[nodiscard]] bool is_installed_by_call(const std::string& name) const;
@@ -66,16 +68,10 @@ private:
     chain::Session m_session;
     /// For timers and heartbeats: it gives each warning once, and reports no progress.
     chain::Session m_background;
-    chain::CodeOverrides m_overrides;
+    CodeLoader m_loader;
     Subnet m_subnet;
-    CanisterSettings m_settings;
-    /// By module file and interface file.
-    std::map<std::pair<std::filesystem::path, std::filesystem::path>, std::shared_ptr<const Code>>
-        m_codes;
     /// The module that each canister was created with, by the canister's name.
     std::map<std::string, scenario::ModuleFile> m_modules;
-    /// The module files that an override has replaced.
-    std::set<std::filesystem::path> m_replaced;
     std::set<std::string> m_warned;
 
     // These three belong to the current step.

@@ -1,1 +1,1 @@
-costprof_library(icp_subnet USES costprof_icp_system)
+costprof_library(icp_subnet USES costprof_icp_management)

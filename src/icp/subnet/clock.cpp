@@ -17,7 +17,8 @@ constexpr uint64_t max_rounds_in_advance = 10'000;
 
 void run_in_background(Subnet& subnet, Canister& canister, std::string_view entry,
                        const chain::Session& session) {
-    if (!canister.entry_point(entry) || session.stopped()) return;
+    if (!canister.entry_point(entry) || canister.status != Status::running || session.stopped())
+        return;
     Meter meter({.stop = session.stop});
     const Response response = run_task(subnet, meter, canister, std::string(entry));
     for (const std::string& warning : meter.warnings()) session.warn(warning);
@@ -27,18 +28,22 @@ void run_in_background(Subnet& subnet, Canister& canister, std::string_view entr
                              printable(canister.name), entry, printable(failure->error)));
 }
 
+bool has_timer(const Canister& canister) {
+    return canister.state.timer != 0 && canister.status == Status::running;
+}
+
 /// The earliest deadline of any timer.
 uint64_t next_deadline(const Subnet& subnet) {
     uint64_t earliest = UINT64_MAX;
     for (const auto& [id, canister] : subnet.canisters) {
-        if (canister.state.timer != 0) earliest = std::min(earliest, canister.state.timer);
+        if (has_timer(canister)) earliest = std::min(earliest, canister.state.timer);
     }
     return earliest;
 }
 
 void run_round(Subnet& subnet, const chain::Session& session) {
     for (auto& [id, canister] : subnet.canisters) {
-        if (canister.state.timer == 0 || canister.state.timer > subnet.time) continue;
+        if (!has_timer(canister) || canister.state.timer > subnet.time) continue;
         canister.state.timer = 0;
         run_in_background(subnet, canister, timer_entry, session);
     }

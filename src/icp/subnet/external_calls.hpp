@@ -2,13 +2,14 @@
 
 #include <optional>
 
-#include "icp/state/subnet.hpp"
-#include "icp/system/meter.hpp"
+#include "icp/management/management.hpp"
 
 namespace costprof::icp {
 
-/// Answers a request without running a canister: from the scenario, from the management canister,
+/// Answers a request without running the callee: from the management canister, from the scenario,
 /// or with a reject if the callee is missing. `nullopt` means that a loaded canister must run it.
-std::optional<Response> external_response(Subnet& subnet, Meter& meter, const Request& request);
+std::optional<ManagementResult> external_response(Subnet& subnet, Meter& meter,
+                                                  const Request& request, const Principal& caller,
+                                                  Sender sender);
 
 }  // namespace costprof::icp

@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 
+#include "icp/management/management.hpp"
 #include "icp/system/execution.hpp"
 
 namespace costprof::icp {
@@ -16,9 +17,9 @@ public:
 
     Router(Subnet& subnet, Meter& meter) : m_subnet(subnet), m_meter(meter) {}
 
-    /// A query method runs as a non-replicated query, as it does with dfx.
-    Response call(Canister& canister, const Principal& caller, const std::string& method,
-                  Bytes argument);
+    /// A query method runs as a non-replicated query, as it does with dfx. No user can attach
+    /// cycles, so a request that has some counts as sent by a canister.
+    Response call(Request request, const Principal& caller);
     /// `entry` is the export to run. The response is an empty reply unless it failed.
     Response task(Canister& canister, Context context, const std::string& entry);
 
@@ -29,7 +30,10 @@ private:
         Call* parent = nullptr;
         Principal caller;
         Request request;
+        /// Null until it runs, and if no loaded canister answers it.
         Canister* canister = nullptr;
+        /// `Canister::uninstalls` when it began.
+        uint64_t uninstalls = 0;
         uint64_t depth = 0;
         bool is_task = false;
         bool answered = false;
@@ -39,6 +43,13 @@ private:
         uint64_t instructions = 0;
         /// The first fault. It becomes the call's failure, unless a later callback replies.
         std::optional<record::Failure> failure;
+        /// For a task: what a replica says of that.
+        Bytes failure_text;
+    };
+
+    struct PendingStop {
+        Call* call = nullptr;
+        ManagementResult result;
     };
 
     /// A call's request, or else its response.
@@ -50,6 +61,10 @@ private:
     Response drain();
     void post(Delivery delivery);
     void deliver_request(Call& call);
+    bool answer_externally(Call& call);
+    void settle_stops();
+    void check_query_graph();
+    void abort(const Fault& fault);
     void deliver_response(Call& call, Response response);
     void clean_up(Call& waiting, Message message, Closure cleanup, Fault& fault);
     [[nodiscard]] Message message_for(const Call& call, Context context) const;
@@ -62,11 +77,16 @@ private:
     Subnet& m_subnet;
     Meter& m_meter;
     bool m_is_query = false;
+    bool m_is_from_user = false;
     uint64_t m_messages = 0;
+    /// The calls of a composite query that have run, and where the last was made.
+    uint64_t m_query_calls = 0;
+    record::StackFrame m_last_site;
+    std::vector<PendingStop> m_stops;
     std::deque<Call> m_calls;
     std::deque<Delivery> m_queue;
     std::optional<Response> m_response;
-    bool m_interrupted = false;
+    bool m_aborted = false;
 };
 
 }  // namespace costprof::icp

@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "bridge/formats.hpp"
 #include "icp/system/system_call.hpp"
 
 namespace costprof::icp::ic0 {
 namespace {
-
-constexpr uint64_t subnet_nodes = 13;
 
 Cycles own_balance(Invocation& call) {
     return call.canister.state.balance;
@@ -71,23 +68,27 @@ Cycles call_cost(Invocation& call) {
 }
 
 Cycles creation_cost(Invocation& /*call*/) {
-    return 500'000'000'000;
+    return fees::creation;
 }
 
 Cycles http_cost(Invocation& call) {
-    const Cycles bytes = Cycles{400} * call[0] + Cycles{800} * call[1];
-    return (3'000'000 + 60'000 * subnet_nodes + bytes) * subnet_nodes;
+    return fees::http_request(call[0], call[1]);
 }
 
 /// The price of a fully replicated HTTP outcall.
 Cycles metered_http_cost(Invocation& call) {
-    const Bytes parameters = to_bytes(call.bytes_at(0));
+    static const Interface interface = Interface::from_text(
+        "service : { cost : (record { request_bytes : nat64; raw_response_bytes : nat64;"
+        "http_roundtrip_time_ms : nat64; transform_instructions : nat64;"
+        "transformed_response_bytes : nat64 }) -> () }");
+    nlohmann::json parameters;
+    try {
+        parameters = interface.first_value(Slot::arguments, "cost", to_bytes(call.bytes_at(0)));
+    } catch (const InputError& error) {
+        call.refuse(fmt::format(": failed to decode its parameters: {}", error.what()));
+    }
     const auto field = [&](const char* name) -> Cycles {
-        try {
-            return formats::candid_natural_field({parameters.data(), parameters.size()}, name);
-        } catch (const std::exception& error) {
-            call.refuse(fmt::format(": failed to decode its parameters: {}", error.what()));
-        }
+        return parameters.at(name).get<uint64_t>();
     };
     constexpr Cycles n = subnet_nodes;
     const Cycles base = 1'000'000 + 50 * field("request_bytes") + 140'000 * n + 800 * n * n;
@@ -103,9 +104,8 @@ uint64_t key_cost(Invocation& call) {
     constexpr uint64_t unknown_key = 2;
     const std::string_view key = as_text(call.bytes_at(0));
     if (call[2] >= Curves) return unknown_curve;
-    if (key == "key_1") return call.write_cycles(3, 26'153'846'153);
-    if (key == "test_key_1" || key == "dfx_test_key") return call.write_cycles(3, 10'000'000'000);
-    return unknown_key;
+    const std::optional<uint64_t> price = fees::signature(key);
+    return price ? call.write_cycles(3, *price) : unknown_key;
 }
 
 }  // namespace

@@ -17,6 +17,21 @@ uint64_t Execution::instructions() const {
     return static_cast<uint64_t>(m_fuel_at_start) - static_cast<uint64_t>(meter.machine().fuel());
 }
 
+uint64_t Execution::estimated_page_charges() const {
+    const PageUse use = canister.page_use();
+    // A replica does not track the writes of a message whose changes it discards.
+    const uint64_t written = contexts::discarding_changes.has(message.context) ? 0 : use.written;
+    return (use.accessed + written) * subnet.prices.touched_page;
+}
+
+void Execution::charge_dirty_heap() {
+    const engine::Memory* memory = canister.instance->memory();
+    const uint64_t price = subnet.prices.dirty_block * (canister.code->is_wasm64() ? 4 : 1);
+    if (price == 0 || memory == nullptr || contexts::discarding_changes.has(message.context))
+        return;
+    meter.charge_at_end(canister, "dirty heap pages", memory->changed_blocks(block_size) * price);
+}
+
 void Execution::drop_pending_call() {
     if (pending_call) canister.state.balance += pending_call->cycles;
     pending_call.reset();
@@ -33,17 +48,20 @@ Effects Execution::run() {
     canister.running = this;
     enter();
     canister.running = nullptr;
-    if (observer_error) std::rethrow_exception(observer_error);
+    if (exception) std::rethrow_exception(exception);
     drop_pending_call();
+    charge_dirty_heap();
 
     const std::optional<Fault>& fault = effects.fault;
     effects.instructions = instructions();
+    effects.estimated_page_charges = estimated_page_charges();
     meter.count_message(
         canister, message,
         {.instructions = effects.instructions,
          .limit = limit,
          .exhausted = fault && fault->failure.kind == record::FailureKind::cpu_limit,
-         .pages = canister.page_use()});
+         .pages = canister.page_use(),
+         .estimated_page_charges = effects.estimated_page_charges});
     if (fault && !fault->logged.empty()) log.add(fault->log_record());
     meter.log(canister, log);
 
@@ -53,11 +71,16 @@ Effects Execution::run() {
         ++canister.state.version;
         canister.commit();
     }
-    if (fault) return {.fault = fault, .instructions = effects.instructions};
+    if (fault) return {fault, effects.instructions, effects.estimated_page_charges};
     return std::move(effects);
 }
 
 void Execution::enter() {
+    if (const auto most = meter.heap_limit(canister, message.context);
+        most && canister.heap_size() > *most) {
+        effects.fault = faults::heap_limit(canister.heap_size(), *most);
+        return;
+    }
     const engine::Function* function = nullptr;
     std::vector<engine::Cell> arguments;
     wasm::FunctionType wanted;
@@ -96,7 +119,7 @@ engine::Growth Execution::grow_heap(uint64_t current, uint64_t desired,
         return engine::Growth::refuse;
     }
     const record::NodeId node = meter.enter_host("memory.grow");
-    const std::optional<uint64_t>& most = meter.options().max_heap;
+    const std::optional<uint64_t> most = meter.heap_limit(canister, message.context);
     if (most && desired > *most) {
         effects.fault = faults::heap_limit(desired, *most);
         effects.fault->failure.stack = meter.stack_with(node);

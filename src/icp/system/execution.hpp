@@ -32,17 +32,20 @@ public:
     Log log;
     /// The canister, in the meter's record.
     record::ContractId contract = record::no_contract;
-    /// Host functions must not throw, so an observer's exception waits here until the engine
-    /// returns. `run` then rethrows it, which leaves the subnet unusable.
-    std::exception_ptr observer_error;
+    /// Host functions must not throw, so the exception of an observer or of a file waits here until
+    /// the engine returns. `run` then rethrows it, which leaves the subnet unusable.
+    std::exception_ptr exception;
 
     /// The instructions that this message has used so far.
     [[nodiscard]] uint64_t instructions() const;
+    /// So far. They are not part of `instructions`.
+    [[nodiscard]] uint64_t estimated_page_charges() const;
     /// Also refunds the cycles attached to it.
     void drop_pending_call();
 
 private:
     void enter();
+    void charge_dirty_heap();
     void record_trap(engine::Outcome outcome);
 
     int64_t m_fuel_at_start;

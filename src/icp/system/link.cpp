@@ -83,7 +83,7 @@ struct BoundCall {
             observer.after_host_call(observed, {cells.first(failed ? 0 : results), failed});
             return trap;
         } catch (...) {
-            execution.observer_error = std::current_exception();
+            execution.exception = std::current_exception();
             return engine::Trap::host;
         }
     }

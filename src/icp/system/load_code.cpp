@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "bridge/formats.hpp"
+#include "engine/machine.hpp"
 #include "icp/state/costs.hpp"
 #include "icp/system/link.hpp"
 #include "support/error.hpp"
@@ -20,10 +21,50 @@ void check_heap(const wasm::Module& module) {
     }
 }
 
+/// Calls the function that `export_candid!` adds, on an instance that has no System API. It returns
+/// the address of a C string. Empty if there is none, or it traps.
+std::string exported_candid(const std::shared_ptr<const wasm::Module>& module) {
+    const wasm::Export* entry = module->find_export("get_candid_pointer");
+    if (entry == nullptr || entry->kind != wasm::ExternKind::function) return "";
+    const wasm::FunctionType& type = module->type_of(entry->index);
+    if (!type.params.empty() || type.results.size() != 1 || module->memories.empty()) return "";
+
+    std::vector<engine::Extern> imports;
+    for (uint32_t index = 0; index < module->imported_functions; ++index) {
+        imports.emplace_back(engine::HostImport{
+            module->type_of(index),
+            [](engine::Machine&, std::span<engine::Cell>) { return engine::Trap::host; }});
+    }
+    engine::Instance instance(std::make_shared<engine::Program>(module, replica_schedule(false)));
+    if (instance.link(std::move(imports)) != engine::LinkError::none) return "";
+    engine::Machine machine;
+    machine.set_fuel(limits::query_instructions);
+    const engine::Outcome outcome = machine.call(instance.function(entry->index), {});
+    const std::string_view heap = as_text(instance.memory()->bytes());
+    if (outcome.trap != engine::Trap::none || outcome.results[0] >= heap.size()) return "";
+    const std::string_view rest = heap.substr(outcome.results[0]);
+    return std::string(rest.substr(0, rest.find('\0')));
+}
+
 }  // namespace
 
+Interface own_interface(const std::shared_ptr<const wasm::Module>& module) {
+    if (metadata(module->sections, "candid:service"))
+        return Interface::from_metadata(module->sections);
+    const std::string exported = exported_candid(module);
+    try {
+        if (!exported.empty()) return Interface::from_text(exported);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it runs without types too
+    }
+    return Interface::from_metadata(module->sections);
+}
+
+Bytes sha256(ByteView bytes) {
+    return to_bytes(formats::sha256({bytes.data(), bytes.size()}));
+}
+
 record::Code hashed_module(std::shared_ptr<const Bytes> bytes, std::filesystem::path file) {
-    std::string hash = to_hex(formats::sha256({bytes->data(), bytes->size()}));
+    std::string hash = to_hex(sha256(*bytes));
     return {std::move(hash), std::move(bytes), std::move(file)};
 }
 
@@ -39,7 +80,7 @@ std::shared_ptr<const Code> load_code(const record::Code& source,
         code->function_names = symbols::function_names(module->sections);
         code->program =
             std::make_shared<engine::Program>(module, replica_schedule(module->has_memory64()));
-        code->interface = interface ? *interface : Interface::from_metadata(module->sections);
+        code->interface = interface ? *interface : own_interface(module);
     });
     return code;
 }

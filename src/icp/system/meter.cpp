@@ -1,6 +1,7 @@
 #include "icp/system/meter.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "support/text.hpp"
 
@@ -13,6 +14,25 @@ constexpr size_t max_traced_bytes = 1'000;
 constexpr size_t max_warnings = 20;
 /// Fuel is signed, so leave headroom against overflow.
 constexpr uint64_t max_fuel = uint64_t{1} << 62;
+
+struct FeeNames {
+    std::string_view title;
+    /// Empty for the fee that is spread over the instructions.
+    std::string_view frame;
+};
+
+/// By `Fee`.
+constexpr auto fee_names = std::to_array<FeeNames>({
+    {"Ingress", "ingress"},
+    {"Messages", "message"},
+    {"Instructions", ""},
+    {"Page charges (estimate)", "page charges"},
+    {"Calls", "call bytes"},
+    {"Compilation (estimate)", "compilation"},
+    {"Canister creation", "create_canister"},
+    {"HTTP outcalls", "http_request"},
+    {"Threshold signatures", "threshold signature"},
+});
 
 void raise_to(record::Resource& resource, uint64_t used, uint64_t limit) {
     if (used < resource.used) return;
@@ -29,8 +49,15 @@ uint64_t Meter::instruction_limit(Context context) const {
     const uint64_t network = network_instruction_limit(context);
     if (context == Context::inspect) return network;
     const uint64_t wanted = std::min(m_options.max_instructions.value_or(network), max_fuel);
-    // A low limit is meant for the profiled call, not for set-up calls.
-    return m_options.profiles ? wanted : std::max(wanted, network);
+    return m_options.is_set_up ? std::max(wanted, network) : wanted;
+}
+
+std::optional<uint64_t> Meter::heap_limit(const Canister& canister, Context context) const {
+    if (!contexts::heap_limited.has(context)) return std::nullopt;
+    const uint64_t setting = canister.settings.wasm_memory_limit;
+    const uint64_t own = setting == 0 ? limits::heap_bytes(true) : setting;
+    const uint64_t wanted = m_options.max_heap.value_or(own);
+    return m_options.is_set_up ? std::max(wanted, own) : wanted;
 }
 
 record::ContractId Meter::contract(const Canister& canister) {
@@ -65,23 +92,46 @@ std::vector<record::StackFrame> Meter::stack_with(record::NodeId host) const {
     return stack;
 }
 
-void Meter::pay(Canister& payer, uint64_t& total, uint64_t cycles) {
-    total += cycles;
-    payer.state.balance -= std::min<Cycles>(cycles, payer.state.balance);
+std::vector<record::StackFrame> Meter::stack_at(record::StackFrame site) const {
+    std::vector<record::StackFrame> stack;
+    while (site.node != record::root_node) {
+        stack.push_back(site);
+        site = {m_record.node(site.node).parent, m_record.node(site.node).call_site};
+    }
+    std::ranges::reverse(stack);
+    return stack;
+}
+
+record::NodeId Meter::part_of(record::NodeId host, std::string_view name) {
+    return m_options.profiles ? m_record.part(host, name) : host;
+}
+
+void Meter::charge_at_end(const Canister& canister, std::string_view name, uint64_t instructions) {
+    if (instructions == 0) return;
+    charge(m_record.native_child(record::root_node, record::NodeKind::overhead, name,
+                                 contract(canister)),
+           {.cpu = instructions});
 }
 
 void Meter::count_message(Canister& canister, const Message& message, const Usage& usage) {
     const bool is_wasm64 = canister.code->is_wasm64();
-    const uint64_t page_charges = estimated_page_charges(usage.pages);
+    const uint64_t page_charges = usage.estimated_page_charges;
     const uint64_t of_limit = message.spent_of_limit + usage.instructions;
     m_record.totals.cpu += usage.instructions;
     m_pages.accessed += usage.pages.accessed;
     m_pages.written += usage.pages.written;
-    m_former_page_charges += icp::former_page_charges(usage.pages, is_wasm64);
+    m_pages.only_first_read += usage.pages.only_first_read;
+    m_page_charges += page_charges;
     if (of_limit >= m_most_expensive.used) m_record.facts.limits.cpu = usage.limit;
     raise_to(m_most_expensive, of_limit, network_instruction_limit(message.context));
-    raise_to(m_heap, canister.heap().size(), limits::heap_bytes(is_wasm64));
     raise_to(m_stable, canister.stable.pages() * engine::page_size, limits::stable_bytes);
+    uint64_t most_heap = limits::heap_bytes(is_wasm64);
+    if (const auto bound = heap_limit(canister, message.context)) {
+        if (*bound < most_heap) m_record.facts.limits.memory = *bound;
+        const uint64_t setting = canister.settings.wasm_memory_limit;
+        if (setting != 0) most_heap = std::min(most_heap, std::max(setting, *bound));
+    }
+    raise_to(m_heap, canister.heap_size(), most_heap);
 
     if (!usage.exhausted && of_limit + page_charges > usage.limit) {
         warn(fmt::format(
@@ -94,31 +144,30 @@ void Meter::count_message(Canister& canister, const Message& message, const Usag
     for (; m_priced_nodes < m_record.nodes().size(); ++m_priced_nodes)
         m_record.node(m_priced_nodes).cpu_price = static_cast<uint8_t>(price);
     if (is_free) return;
-    // The hooks of an install or upgrade are one message.
-    if (message.spent_of_limit == 0) {
-        pay(canister, m_cycles.messages, fees::message);
-        place_fee(message.origin, "message", fees::message);
+    // The hooks of an install or upgrade are one message, which pays for itself.
+    if (!contexts::installing.has(message.context))
+        pay(&canister, Fee::messages, fees::message, message.origin);
+    pay(&canister, Fee::instructions, std::min(usage.instructions, usage.limit) * price, {});
+    pay(&canister, Fee::pages, page_charges * price, message.origin);
+}
+
+void Meter::count_query_graph(uint64_t used) {
+    m_query_graph.used = used;
+}
+
+void Meter::pay(Canister* payer, Fee kind, uint64_t cycles, record::StackFrame site) {
+    if (cycles == 0) return;
+    m_fees[kind] += cycles;
+    if (payer != nullptr) {
+        if (cycles > payer->state.balance) {
+            warn(fmt::format("{} has run out of cycles; the figures assume that it could pay",
+                             printable(payer->name)));
+        }
+        payer->state.balance -= std::min<Cycles>(cycles, payer->state.balance);
     }
-    pay(canister, m_cycles.instructions, std::min(usage.instructions, usage.limit) * price);
-    pay(canister, m_cycles.pages, page_charges * price);
-    place_fee(message.origin, "page charges", page_charges * price);
-}
-
-void Meter::count_ingress(Canister& canister, uint64_t bytes) {
-    const uint64_t cycles = fees::ingress + fees::ingress_byte * bytes;
-    pay(canister, m_cycles.ingress, cycles);
-    place_fee({}, "ingress", cycles);
-}
-
-void Meter::count_call(Canister& caller, record::StackFrame site, uint64_t bytes) {
-    const uint64_t cycles = fees::call + fees::call_byte * bytes;
-    pay(caller, m_cycles.calls, cycles);
-    place_fee(site, "call bytes", cycles);
-}
-
-void Meter::place_fee(record::StackFrame site, std::string_view name, uint64_t cycles) {
-    if (!m_options.profiles || cycles == 0) return;
-    const record::NodeId node = m_record.native_child(site.node, record::NodeKind::part, name,
+    const std::string_view frame = fee_names.at(static_cast<size_t>(kind)).frame;
+    if (!m_options.profiles || frame.empty()) return;
+    const record::NodeId node = m_record.native_child(site.node, record::NodeKind::part, frame,
                                                       record::no_contract, site.offset);
     m_record.node(node).fee += cycles;
 }
@@ -161,13 +210,11 @@ void Meter::warn(std::string warning) {
 void Meter::describe_fees() {
     record::Facts& facts = m_record.facts;
     facts.fee_unit = "cycles";
-    facts.fee = {
-        {"Ingress", m_cycles.ingress},
-        {"Messages", m_cycles.messages},
-        {.title = "Instructions", .amount = m_cycles.instructions, .of_instructions = true},
-        {"Page charges (estimate)", m_cycles.pages},
-        {"Calls", m_cycles.calls}};
-    std::erase_if(facts.fee, [](const record::FeePart& part) { return part.amount == 0; });
+    for (const auto& [kind, cycles] : m_fees) {
+        facts.fee.push_back({.title = std::string(fee_names.at(static_cast<size_t>(kind)).title),
+                             .amount = cycles,
+                             .of_instructions = kind == Fee::instructions});
+    }
     if (facts.fee.empty()) facts.fee = {{"Queries are free", 0}};
 }
 
@@ -176,20 +223,31 @@ void Meter::describe_replica(const std::string& target, const Response& response
     if (response.failure && response.failure->kind != record::FailureKind::interrupted) {
         view.reject = as_text(response.data);
     }
-    view.estimated_page_charges = estimated_page_charges(m_pages);
+    view.estimated_page_charges = m_page_charges;
     for (const auto& [name, log] : m_logs) {
         const std::string owner = name == target ? "" : fmt::format("[{}] ", name);
         for (const std::string& text : log.records()) view.log.push_back(owner + valid_utf8(text));
     }
-    if (m_pages.accessed == 0) return;
-    m_record.facts.notes.push_back(fmt::format(
-        "Pages of 64 KiB: {} accessed, {} of them written. Before July 2026 the charge was {}.",
-        with_commas(m_pages.accessed), with_commas(m_pages.written),
-        with_commas(m_former_page_charges)));
 }
 
-record::Record Meter::finish(const std::string& target, std::string call,
-                             const Response& response) {
+void Meter::describe_pages(const Prices& prices) {
+    if (m_page_charges == 0) return;
+    const bool is_bound = m_pages.only_first_read != 0;
+    std::string text = fmt::format(
+        "Page charges, {} and not in the total: {} instructions, for {} pages of 64 KiB accessed "
+        "and {} written.",
+        is_bound ? "an upper bound" : "an estimate", with_commas(m_page_charges),
+        with_commas(m_pages.accessed), with_commas(m_pages.written));
+    if (is_bound) {
+        text += fmt::format(
+            " {} of that is for stable memory that was read once, which is probably free.",
+            with_commas(m_pages.only_first_read * prices.touched_page));
+    }
+    note(std::move(text));
+}
+
+record::Record Meter::finish(const std::string& target, std::string call, const Response& response,
+                             const Prices& prices) {
     record::Facts& facts = m_record.facts;
     m_record.against_limits = {m_most_expensive.used, m_heap.used};
     m_record.failure = response.failure;
@@ -200,16 +258,16 @@ record::Record Meter::finish(const std::string& target, std::string call,
     }
     facts.call = std::move(call);
     facts.platform = record::Platform::icp;
-    facts.schedule = fmt::format("replica costs of {}", schedule_date);
-    facts.cost_settings = schedule_date;
-    facts.limits.memory = m_options.max_heap.value_or(0);
-    facts.resources = {m_most_expensive, m_heap, m_stable};
+    facts.schedule = fmt::format("replica costs of {}", prices.name);
+    facts.cost_settings = prices.name;
+    facts.resources = {m_most_expensive, m_heap, m_stable, m_query_graph};
     std::erase_if(facts.resources, [](const record::Resource& known) { return known.used == 0; });
     for (record::Emitted& print : m_prints) {
         print.text = valid_utf8(print.text);
         facts.emitted.push_back(std::move(print));
     }
     describe_fees();
+    describe_pages(prices);
     describe_replica(target, response);
     return std::move(m_record);
 }

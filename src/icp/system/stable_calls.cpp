@@ -47,7 +47,12 @@ uint64_t stable_read(Invocation& call) {
 }
 
 uint64_t stable_write(Invocation& call) {
+    const PageUse& use = call.canister.stable.use();
+    const uint64_t dirty = use.written_stable_blocks;
     call.canister.stable.write(call[0], checked_transfer(call, call[0], call[1]));
+    const uint64_t price =
+        (use.written_stable_blocks - dirty) * call.execution.subnet.prices.dirty_block;
+    if (price != 0) call.charge(price, "dirty pages");
     if (call.canister.stable.held_bytes() > StableMemory::max_held_bytes) {
         throw faults::out_of_memory(
             fmt::format("The profiler holds at most {} GiB of written stable memory; give the rest "

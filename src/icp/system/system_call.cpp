@@ -25,6 +25,9 @@ std::optional<uint64_t> Invocation::run(uint32_t import) {
         return m_call.body(*this);
     } catch (Fault& thrown) {
         fault = std::move(thrown);
+    } catch (const InputError&) {
+        execution.exception = std::current_exception();
+        return std::nullopt;
     } catch (const std::bad_alloc&) {
         fault = faults::out_of_memory("The profiler's own machine has no more memory.");
     }
@@ -41,10 +44,10 @@ Cycles Invocation::cycles_at(size_t argument) const {
     return Cycles{m_arguments[argument]} << 64 | m_arguments[argument + 1];
 }
 
-void Invocation::charge(Cycles instructions) {
+void Invocation::charge(Cycles instructions, std::string_view part) {
     const int64_t fuel = execution.meter.machine().fuel();
     const auto left = static_cast<uint64_t>(std::max<int64_t>(fuel, 0));
-    execution.meter.charge(m_node,
+    execution.meter.charge(part.empty() ? m_node : execution.meter.part_of(m_node, part),
                            {.cpu = static_cast<uint64_t>(std::min<Cycles>(instructions, left))});
     if (instructions > left) throw faults::instruction_limit(execution.limit);
 }
@@ -82,9 +85,9 @@ ByteView Invocation::bytes_at(size_t argument) const {
     return heap(m_arguments[argument], m_arguments[argument + 1]);
 }
 
-uint64_t Invocation::copy_out(ByteView whole) {
-    const uint64_t offset = m_arguments[1];
-    const std::span<uint8_t> target = heap(m_arguments[0], m_arguments[2]);
+uint64_t Invocation::copy_out(ByteView whole, size_t first) {
+    const uint64_t offset = m_arguments[first + 1];
+    const std::span<uint8_t> target = heap(m_arguments[first], m_arguments[first + 2]);
     check_range("payload", offset, target.size(), whole.size());
     std::ranges::copy(whole.subspan(offset, target.size()), target.begin());
     return 0;

@@ -46,7 +46,8 @@ public:
     [[nodiscard]] Cycles cycles_at(size_t argument) const;
     [[nodiscard]] std::string_view name() const { return m_call.name; }
 
-    void charge(Cycles instructions);
+    /// With `part`, they get a frame of that name under the call.
+    void charge(Cycles instructions, std::string_view part = {});
     void count_growth(uint64_t bytes);
     /// The stack, with this call on top.
     [[nodiscard]] std::vector<record::StackFrame> stack() const;
@@ -57,8 +58,9 @@ public:
     [[nodiscard]] std::span<uint8_t> heap(uint64_t address, uint64_t size) const;
     /// The heap bytes whose address is this argument and whose size is the next.
     [[nodiscard]] ByteView bytes_at(size_t argument) const;
-    /// Both return 0, so that a body can end with them.
-    uint64_t copy_out(ByteView whole);
+    /// Both return 0, so that a body can end with them. `(destination, offset, size)` begin at
+    /// the argument `first`.
+    uint64_t copy_out(ByteView whole, size_t first);
     uint64_t write_cycles(size_t address_argument, Cycles amount);
 
     Execution& execution;
@@ -79,9 +81,9 @@ uint64_t size_of(Invocation& call) {
     return Source(call).size();
 }
 
-template <auto Source>
+template <auto Source, size_t FirstArgument = 0>
 uint64_t copy_of(Invocation& call) {
-    return call.copy_out(Source(call));
+    return call.copy_out(Source(call), FirstArgument);
 }
 
 template <uint64_t Value>

@@ -10,7 +10,6 @@
 namespace costprof::icp::ic0 {
 namespace {
 
-constexpr uint64_t status_running = 1;
 constexpr uint64_t max_certified_bytes = 32;
 constexpr uint64_t max_text_bytes = 32 << 10;
 constexpr Contexts with_certificate(Context::query, Context::composite_query);
@@ -44,6 +43,10 @@ uint64_t set_certified_data(Invocation& call) {
     return 0;
 }
 
+uint64_t own_status(Invocation& call) {
+    return static_cast<uint64_t>(call.canister.status);
+}
+
 uint64_t own_version(Invocation& call) {
     return call.canister.state.version;
 }
@@ -60,7 +63,8 @@ uint64_t performance_counter(Invocation& call) {
     if (call[0] > 1) {
         throw faults::violation(fmt::format("Error getting performance counter type {}", call[0]));
     }
-    return call.execution.instructions() + (call[0] == 1 ? call.message.earlier_instructions : 0);
+    return call.execution.instructions() + call.execution.estimated_page_charges() +
+           (call[0] == 1 ? call.message.earlier_instructions : 0);
 }
 
 uint64_t is_controller(Invocation& call) {
@@ -72,13 +76,38 @@ uint64_t is_replicated(Invocation& call) {
     return contexts::unreplicated.has(call.message.context) ? 0 : 1;
 }
 
-uint64_t has_variable(Invocation& call) {
-    static_cast<void>(call.bytes_at(0));
-    return 0;
+uint64_t count_variables(Invocation& call) {
+    return call.canister.settings.variables.size();
 }
 
-uint64_t read_variable(Invocation& call) {
-    call.refuse(": the canister has no environment variables.");
+ByteView variable_name(Invocation& call) {
+    const auto& variables = call.canister.settings.variables;
+    if (call[0] >= variables.size()) {
+        call.refuse(fmt::format(": the index {} is out of bounds; there are {} variables.", call[0],
+                                variables.size()));
+    }
+    return as_bytes(std::next(variables.begin(), static_cast<ptrdiff_t>(call[0]))->first);
+}
+
+std::string given_variable_name(Invocation& call) {
+    if (call[1] > limits::variable_bytes) call.refuse(": Variable name is too large.");
+    const std::string_view name = as_text(call.bytes_at(0));
+    if (!is_utf8(name)) call.refuse(": Variable name is not a valid UTF-8 string.");
+    return std::string(name);
+}
+
+uint64_t has_variable(Invocation& call) {
+    return call.canister.settings.variables.count(given_variable_name(call));
+}
+
+ByteView variable_value(Invocation& call) {
+    const std::string name = given_variable_name(call);
+    const auto found = call.canister.settings.variables.find(name);
+    if (found != call.canister.settings.variables.end()) return as_bytes(found->second);
+    Fault fault = faults::violation(fmt::format("Environment variable {} not found.", name));
+    fault.failure.details.push_back(
+        fmt::format("Set it with {} {}", Setting::env, shell_word(printable(name) + "=VALUE")));
+    throw std::move(fault);
 }
 
 /// Charges for logging `(source, size)`. A bad address never fails a print or hides a trap.
@@ -108,7 +137,7 @@ std::span<const SystemCall> system_calls() {
     static constexpr auto calls = std::to_array<SystemCall>({
         {"canister_self_size", ":a", after_start, {}, size_of<own_id>},
         {"canister_self_copy", "aaa:", after_start, copy_price, copy_of<own_id>},
-        {"canister_status", ":i", after_start, {}, constant<status_running>},
+        {"canister_status", ":i", after_start, {}, own_status},
         {"canister_version", ":I", after_start, {}, own_version},
         {"subnet_self_size", ":a", after_start, {}, size_of<subnet_id>},
         {"subnet_self_copy", "aaa:", after_start, copy_price, copy_of<subnet_id>},
@@ -123,12 +152,12 @@ std::span<const SystemCall> system_calls() {
         {"performance_counter", "i:I", all, {200}, performance_counter},
         {"is_controller", "aa:i", all, {1'000, 1, 1}, is_controller},
         {"in_replicated_execution", ":i", all, {}, is_replicated},
-        {"env_var_count", ":a", after_start, {}, constant<0>},
-        {"env_var_name_size", "a:a", after_start, {}, read_variable},
-        {"env_var_name_copy", "aaaa:", after_start, {500, 1, 3}, read_variable},
+        {"env_var_count", ":a", after_start, {}, count_variables},
+        {"env_var_name_size", "a:a", after_start, {}, size_of<variable_name>},
+        {"env_var_name_copy", "aaaa:", after_start, {500, 1, 3}, copy_of<variable_name, 1>},
         {"env_var_name_exists", "aa:i", after_start, {}, has_variable},
-        {"env_var_value_size", "aa:a", after_start, {}, read_variable},
-        {"env_var_value_copy", "aaaaa:", after_start, {500, 1, 4}, read_variable},
+        {"env_var_value_size", "aa:a", after_start, {}, size_of<variable_value>},
+        {"env_var_value_copy", "aaaaa:", after_start, {500, 1, 4}, copy_of<variable_value, 2>},
         {"debug_print", "aa:", all, {100}, debug_print},
         {"trap", "aa:", all, {500, 1, 1}, trap_with_text},
     });

@@ -73,17 +73,16 @@ void trace_end(Meter& meter, const Canister& canister, const Message& message,
 }
 
 void trace_answer(Meter& meter, const Request& request, const Response& response,
-                  const Names& names) {
+                  const Names& names, const Interface& interface) {
     if (!meter.options().traces) return;
-    const Interface untyped;
     record::CallEvent event{
         .contract = meter.contract(request.callee, names.name_of(request.callee)),
         .function = request.method,
-        .text = untyped.show(Slot::arguments, "", request.argument)};
+        .text = interface.show(Slot::arguments, request.method, request.argument)};
     place_event(event, request.site);
     meter.trace(event);
     place_event(event, {});
-    describe_response(event, response, untyped, "");
+    describe_response(event, response, interface, request.method);
     meter.trace(std::move(event));
 }
 

@@ -11,6 +11,6 @@ void trace_end(Meter& meter, const Canister& canister, const Message& message,
                const Effects& effects, const Names& names);
 /// Both events, for a request that is answered without running any code.
 void trace_answer(Meter& meter, const Request& request, const Response& response,
-                  const Names& names);
+                  const Names& names, const Interface& interface);
 
 }  // namespace costprof::icp

@@ -77,7 +77,12 @@ Section limits_section(const profile::Profile& profile) {
     for (const Resource& resource : resources) {
         if (profile.refusals.empty()) warn_about(section, resource);
     }
-    if (profile.facts.replica && profile.facts.replica->estimated_page_charges != 0) {
+    // Profiles that were saved without a note on them.
+    const auto is_on_pages = [](const std::string& note) {
+        return note.starts_with("Page charges");
+    };
+    if (profile.facts.replica && profile.facts.replica->estimated_page_charges != 0 &&
+        std::ranges::none_of(profile.facts.notes, is_on_pages)) {
         section.say(fmt::format("Page charges (an estimate, not in the total): {} instructions",
                                 with_commas(profile.facts.replica->estimated_page_charges)));
     }

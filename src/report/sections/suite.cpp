@@ -53,6 +53,8 @@ std::string failure_line(const SuiteCall& call) {
 
 /// Running out of budget is how a call over that limit differs.
 std::vector<std::string> findings_of(const SuiteCall& call) {
+    // The table of benchmarks says how one differs.
+    if (call.recorded) return {};
     std::vector<std::string> findings = call.excesses;
     if (!call.failed || findings.empty())
         findings.insert(findings.end(), call.differences.begin(), call.differences.end());
@@ -89,6 +91,7 @@ profile::FileId file_of(const Suite& suite, const profile::CoveredFile& file) {
 }
 
 Section suite_verdict(const Suite& suite) {
+    if (suite.benchmarks) return benchmarks_verdict(suite);
     Span tests{counted(suite.tests, "test") + " passed.", Tone::good};
     if (!suite.passed) tests = {"The tests did not finish.", Tone::bad};
     if (!suite.failed_tests.empty()) {
@@ -107,6 +110,7 @@ Section suite_verdict(const Suite& suite) {
 }
 
 Section suite_functions_section(const Suite& suite) {
+    if (suite.benchmarks) return benchmarks_section(suite);
     Table table{{{"Function", Column::code}, {"Calls", Column::number}}};
     for (const char* figure : {"CPU", "Memory", "Fee"}) {
         table.columns.insert(table.columns.end(),
@@ -145,6 +149,7 @@ Section suite_functions_section(const Suite& suite) {
 }
 
 Section suite_limits_section(const Suite& suite) {
+    if (suite.limits.empty()) return {};
     Table table{{{"Function", Column::code}}};
     for (const record::Resource& limit : suite.limits)
         table.columns.push_back({limit.title, Column::number});
@@ -189,7 +194,7 @@ Section failed_calls_section(const Suite& suite, size_t most_rows) {
     constexpr size_t widest = 120;
     std::map<std::pair<std::string, std::string>, uint64_t> counts;
     for (const SuiteCall& call : suite.calls) {
-        if (call.failed && call.is_reproduced())
+        if (call.failed && call.is_reproduced() && !suite.benchmarks)
             ++counts[{call.call, clipped(failure_line(call), widest)}];
     }
     Table table{{{"Calls", Column::number}, {"Function", Column::code}, {"Failure"}}};
@@ -231,7 +236,7 @@ Section coverage_section(const Suite& suite, size_t most_rows) {
     Table table{{{"Run", Column::number},
                  {"Lines", Column::number},
                  {"File", Column::code},
-                 {"Lines that no test ran"}}};
+                 {suite.benchmarks ? "Lines that no benchmark ran" : "Lines that no test ran"}}};
     uint64_t run = 0;
     uint64_t all = 0;
     for (const profile::CoveredFile& file : suite.coverage) {

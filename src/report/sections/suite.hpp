@@ -24,6 +24,10 @@ Section coverage_section(const profile::Suite& suite, size_t most_rows);
 Section suite_advice_section(const profile::Suite& suite, size_t most, Detail detail);
 Section not_profiled_section(const profile::Suite& suite);
 
+/// What `suite_verdict` and `suite_functions_section` give for a suite of benchmarks.
+Section benchmarks_verdict(const profile::Suite& suite);
+Section benchmarks_section(const profile::Suite& suite);
+
 /// "differs", "refused", "mocked", or nothing.
 std::string remark_on(const profile::SuiteCall& call);
 /// Its index in the suite's merged profile.

@@ -145,11 +145,22 @@ Section reject_section(const Profile& profile) {
     return {"Error response, as the caller gets it", {std::move(listing)}};
 }
 
+/// What the log adds: prints have a section of their own, and the error response tells of a trap.
 Section canister_log_section(const Profile& profile) {
-    if (!profile.facts.replica || profile.facts.replica->log.empty()) return {};
+    if (!profile.facts.replica) return {};
+    const record::ReplicaView& replica = *profile.facts.replica;
     Listing listing;
-    for (const std::string& entry : profile.facts.replica->log) add_verbatim(listing, entry);
-    return {"Canister log", {std::move(listing)}};
+    for (const std::string& entry : replica.log) {
+        const size_t trap = entry.find("[TRAP]: ");
+        if (trap == std::string::npos) continue;
+        const size_t backtrace = entry.find("Canister Backtrace:");
+        const std::string news = entry.substr(backtrace != std::string::npos
+                                                  ? backtrace
+                                                  : trap + std::string_view("[TRAP]: ").size());
+        if (replica.reject.find(news) == std::string::npos) add_verbatim(listing, entry);
+    }
+    if (listing.lines.empty()) return {};
+    return {"Traps in the canister's log", {std::move(listing)}};
 }
 
 void judge_found_cost(Section& section, const Profile& profile, profile::Cost used) {

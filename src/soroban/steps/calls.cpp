@@ -69,6 +69,7 @@ struct BoundCall {
 };
 
 BoundCall bind_call(SorobanChain& chain, const scenario::Call& call) {
+    if (call.cycles != 0) throw InputError("cycles are for canisters; leave them out");
     const std::string callee = callee_of(chain, call);
     const std::string address = chain.names.contract(callee);
     if (callee != address) {

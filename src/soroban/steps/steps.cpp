@@ -12,7 +12,13 @@ struct StepRunner {
 
     void operator()(const scenario::Asset& asset) const { create_asset(chain, asset); }
     void operator()(const scenario::Upload& step) const { upload(chain, step.module); }
-    void operator()(const scenario::Deploy& step) const { deploy(chain, step.module); }
+    void operator()(const scenario::Deploy& step) const {
+        if (step.module.canister != scenario::CanisterOptions{}) {
+            throw InputError(
+                "controllers, cycles, env and wasm_memory_limit are for canisters; leave them out");
+        }
+        deploy(chain, step.module);
+    }
     void operator()(const scenario::Call& call) const { make_set_up_call(chain, call); }
 
     void operator()(const scenario::Advance& advance) const {

@@ -11,27 +11,6 @@
 namespace costprof::soroban {
 namespace {
 
-/// Above what XDR allows, and low enough for the JSON library, which recurses.
-constexpr size_t max_json_depth = 600;
-
-bool nests_too_deep(std::string_view text) {
-    size_t depth = 0;
-    bool in_string = false;
-    for (size_t i = 0; i < text.size() && depth <= max_json_depth; ++i) {
-        const char c = text[i];
-        if (c == '"') {
-            in_string = !in_string;
-        } else if (in_string) {
-            i += c == '\\' ? 1 : 0;
-        } else if (c == '[' || c == '{') {
-            ++depth;
-        } else if ((c == ']' || c == '}') && depth > 0) {
-            --depth;
-        }
-    }
-    return depth > max_json_depth;
-}
-
 /// The position in the reader's message refers to our copy of the text, not to the user's.
 std::string without_position(std::string_view message) {
     constexpr size_t longest = 300;
@@ -71,25 +50,6 @@ Bytes encode_xdr(std::string_view type, const Json& value) {
     } catch (const std::exception& error) {
         throw InputError("not a valid {} ({})", type, without_position(error.what()));
     }
-}
-
-Json parse_json(std::string_view text, std::string_view what) {
-    if (trim(text).empty()) {
-        throw InputError("{} is empty", what);
-    }
-    if (nests_too_deep(text)) {
-        throw InputError("{} nests more than {} levels deep", what, max_json_depth);
-    }
-    try {
-        return Json::parse(text);
-    } catch (const Json::exception& error) {
-        throw InputError("{} is not valid JSON: {}", what, json_problem(error));
-    }
-}
-
-std::string json_problem(const std::exception& error) {
-    const std::string_view message = error.what();
-    return printable(trim(message.substr(message.find(']') + 1, 200)));
 }
 
 int64_t json_int64(const Json& value) {

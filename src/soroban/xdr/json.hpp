@@ -5,12 +5,12 @@
 // are strings. To read a part of an XDR value, use this folder's other headers.
 
 #include <cstdint>
-#include <exception>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
 #include "support/bytes.hpp"
+#include "support/json.hpp"
 
 namespace costprof::soroban {
 
@@ -20,12 +20,6 @@ using Json = nlohmann::json;
 /// on a value of another shape.
 Json decode_xdr(std::string_view type, ByteView xdr);
 Bytes encode_xdr(std::string_view type, const Json& value);
-
-/// Parses text that a user or a server wrote. `what` starts the error: "the snapshot state.json".
-Json parse_json(std::string_view text, std::string_view what);
-
-/// The JSON library's message, without its number.
-std::string json_problem(const std::exception& error);
 
 /// An integer, whether written as a string or as a number.
 int64_t json_int64(const Json& value);

@@ -2,6 +2,8 @@
 
 #include "support/error.hpp"
 #include "symbols/matching/builds.hpp"
+#include "symbols/matching/reencoded.hpp"
+#include "symbols/names.hpp"
 
 namespace costprof::symbols {
 namespace {
@@ -27,6 +29,7 @@ public:
         try {
             build = read_if_same_code(file, *m_module);
             if (build && !has_lines()) read_symbols(build, file, offered);
+            if (!build && !has_lines()) return take_if_reencoded(file);
         } catch (const InputError&) {
             // A folder may hold anything, such as a file that Cargo is still writing.
             return false;
@@ -49,12 +52,28 @@ private:
         take_if_better(std::move(carried), build, file);
     }
 
+    bool take_if_reencoded(const fs::path& file) {
+        if (!m_decoded) m_decoded = wasm::decode(m_module);
+        if (std::ranges::count(m_decoded->imports, "ic0", &wasm::Import::module) == 0) return false;
+        const auto build = wasm::decode(wasm::read_module_file(file));
+        std::optional<Reencoding> found = match_reencoded(*m_decoded, *build);
+        if (!found) return false;
+        Carried carried = carried_symbols(*build);
+        if (carried.origins) return true;
+        if (carried.debug) carried.origins = std::move(found->origins);
+        take_if_better(std::move(carried), build->bytes, file, std::move(found->functions));
+        return true;
+    }
+
     void take_if_better(Carried carried, const std::shared_ptr<const Bytes>& build,
-                        const fs::path& file) {
+                        const fs::path& file, std::map<uint32_t, uint32_t> renumbered = {}) {
         const bool adds_names = carried.has_names && !m_has_names;
         if (!carried.debug && !adds_names) return;
         Match& match = m_result.match;
-        if (carried.has_names) match.named = build;
+        if (carried.has_names) {
+            match.named = build;
+            match.renumbered = std::move(renumbered);
+        }
         m_has_names |= carried.has_names;
         match.debug = std::move(carried.debug);
         match.dwarf = std::move(carried.dwarf);
@@ -63,11 +82,23 @@ private:
     }
 
     std::shared_ptr<const Bytes> m_module;
+    std::shared_ptr<const wasm::Module> m_decoded;
     SearchResult& m_result;
     bool m_has_names = false;
 };
 
 }  // namespace
+
+std::map<uint32_t, std::string> Match::function_names() const {
+    std::map<uint32_t, std::string> names = symbols::function_names(wasm::read_sections(*named));
+    if (renumbered.empty()) return names;
+    std::map<uint32_t, std::string> by_own_index;
+    for (const auto& [own, other] : renumbered) {
+        if (const auto name = names.find(other); name != names.end())
+            by_own_index[own] = name->second;
+    }
+    return by_own_index;
+}
 
 Origin Match::origin(uint32_t offset) const {
     if (!origins) return {.place = {offset}, .certain = true};
@@ -87,7 +118,7 @@ std::vector<std::string> SearchResult::warnings(const std::string& name) const {
         if (build.stem() != name) continue;
         add(build,
             fmt::format("its code differs from that of {}. Run `soroban-cost-profiler build` "
-                        "on the same source, with the same compiler and `--optimize`.",
+                        "on the same source, with the same compiler and settings.",
                         name));
     }
     return texts;
@@ -119,6 +150,9 @@ SearchResult OfferedBuilds::search(const std::shared_ptr<const Bytes>& module, C
             if (best.consider(build, true)) result.used_offers.insert(index);
         }
     }
+    // A module that a canister installed has only the name of a file, which may be its debug build.
+    if (std::error_code error; !best.has_lines() && fs::is_regular_file(file, error))
+        best.consider(file, false);
     if (best.has_lines()) return result;
 
     for (const fs::path& found : project_modules(file)) {
@@ -142,7 +176,7 @@ std::vector<std::string> OfferedBuilds::unused_warnings(const std::set<size_t>& 
                 ? "it holds no .wasm file. Name the folder that `soroban-cost-profiler build` "
                   "fills."
                 : "its code differs from the code that ran. Run `soroban-cost-profiler build` on "
-                  "the same source, with the same compiler and `--optimize`."));
+                  "the same source, with the same compiler and settings."));
     }
     return warnings;
 }

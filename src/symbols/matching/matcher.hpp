@@ -3,6 +3,7 @@
 // Finds the symbols that describe a module's code, and refuses those that do not.
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -23,14 +24,18 @@ struct Match {
     std::shared_ptr<const Bytes> debug;
     /// The DWARF of `debug`, if it has been parsed already. It points into `debug`.
     std::shared_ptr<const Dwarf> dwarf;
-    /// Present if `debug` is the code before optimisation, whose offsets and function indices are
-    /// not those that ran.
+    /// Present if `debug` is the code before a tool rewrote it, whose offsets and function indices
+    /// are not those that ran.
     std::optional<Origins> origins;
     /// Where `named` and `debug` came from; empty for code from a ledger that nothing matched.
     std::filesystem::path file;
     /// Which symbols were refused, why, and the fix. Only `Matcher` fills it in.
     std::vector<std::string> warnings;
+    /// For a module that was re-encoded: the index in `named` of each function. Else empty.
+    std::map<uint32_t, uint32_t> renumbered;
 
+    /// Still mangled, by the index of the function that ran.
+    [[nodiscard]] std::map<uint32_t, std::string> function_names() const;
     /// Where in `debug` the instruction at an offset of the running code is described.
     [[nodiscard]] Origin origin(uint32_t offset) const;
 };
@@ -63,8 +68,8 @@ public:
     explicit OfferedBuilds(const std::vector<std::filesystem::path>& paths);
 
     /// Picks the module's `own` symbols if they are valid; else those of a build with the same
-    /// code, among the offered ones or in the `target` folder above `file` or the working
-    /// directory. `file` is empty for code from a ledger.
+    /// code, among the offered ones, at `file`, or in the `target` folder above `file` or the
+    /// working directory. `file` is empty for code from a ledger.
     [[nodiscard]] SearchResult search(const std::shared_ptr<const Bytes>& module, Carried own,
                                       const std::filesystem::path& file) const;
 

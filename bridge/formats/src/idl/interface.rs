@@ -74,4 +74,9 @@ impl CandidInterface {
     pub fn decode(&self, slot: CandidSlot, method: &str, bytes: &[u8]) -> Result<Vec<String>> {
         guarded(|| values::decode(bytes, &self.env, self.types(slot, method)))
     }
+
+    pub fn decode_json(&self, slot: CandidSlot, method: &str, bytes: &[u8]) -> Result<String> {
+        let types = self.types(slot, method).ok_or("the types are not known")?;
+        guarded(|| values::decode_json(bytes, &self.env, types))
+    }
 }

@@ -1,13 +1,14 @@
 //! Candid values, between text and bytes.
 
 use super::tokens::check_nesting;
-use crate::guard::{guarded, Result};
+use crate::guard::Result;
 use candid::{
     pretty::candid::value::pp_value,
-    types::{Label, Type, TypeInner},
+    types::{value::IDLField, Type, TypeInner},
     DecoderConfig, IDLArgs, IDLValue, TypeEnv,
 };
 use candid_parser::parse_idl_args;
+use serde_json::{json, Value};
 
 pub const ONE_LINE: usize = 1 << 30;
 
@@ -59,20 +60,26 @@ pub fn decode(bytes: &[u8], env: &TypeEnv, types: Option<&[Type]>) -> Result<Vec
     Ok(values.args.iter().map(text).collect())
 }
 
-pub fn candid_natural_field(bytes: &[u8], field: &str) -> Result<u64> {
-    guarded(|| {
-        let values = IDLArgs::from_bytes_with_config(bytes, &bounded())?;
-        let Some(IDLValue::Record(fields)) = values.args.first() else {
-            return Err("not a record".into());
-        };
-        let label = Label::Named(field.to_string());
-        match fields
-            .iter()
-            .find(|found| found.id == label)
-            .map(|found| &found.val)
-        {
-            Some(IDLValue::Nat64(number)) => Ok(*number),
-            _ => Err(format!("no nat64 field {field}").into()),
-        }
-    })
+pub fn decode_json(bytes: &[u8], env: &TypeEnv, types: &[Type]) -> Result<String> {
+    let values = IDLArgs::from_bytes_with_types_with_config(bytes, env, types, &bounded())?;
+    Ok(Value::from_iter(values.args.iter().map(to_json)).to_string())
+}
+
+fn to_json(value: &IDLValue) -> Value {
+    let member = |field: &IDLField| (field.id.to_string(), to_json(&field.val));
+    match value {
+        IDLValue::None | IDLValue::Null | IDLValue::Reserved => Value::Null,
+        IDLValue::Bool(flag) => json!(flag),
+        IDLValue::Text(text) => json!(text),
+        IDLValue::Nat64(number) => json!(number),
+        IDLValue::Nat(number) => json!(u64::try_from(&number.0).unwrap_or(u64::MAX)),
+        IDLValue::Opt(inner) => to_json(inner),
+        IDLValue::Blob(bytes) => json!(hex::encode(bytes)),
+        IDLValue::Principal(id) => json!(hex::encode(id)),
+        IDLValue::Func(id, method) => json!([hex::encode(id), method]),
+        IDLValue::Vec(items) => items.iter().map(to_json).collect(),
+        IDLValue::Record(fields) => Value::Object(fields.iter().map(member).collect()),
+        IDLValue::Variant(variant) => Value::Object([member(&variant.0)].into_iter().collect()),
+        other => json!(other.to_string()),
+    }
 }

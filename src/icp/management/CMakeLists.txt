@@ -1,0 +1,2 @@
+costprof_library(icp_management USES costprof_icp_system)
+costprof_embed(costprof_icp_management management_did management.did)
