@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(benchmarks ${sources})
-target_link_libraries(benchmarks PRIVATE costprof_testing costprof_soroban_host nlohmann_json::nlohmann_json)
+target_link_libraries(benchmarks PRIVATE costprof_testing costprof_icp_steps costprof_soroban_host
+    nlohmann_json::nlohmann_json)
 add_dependencies(benchmarks soroban-cost-profiler)
 
 add_executable(engine-peer peers/engine_peer.cpp)

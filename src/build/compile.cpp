@@ -89,13 +89,9 @@ constexpr std::string_view twin_stack_flag = "-Clink-arg=-zstack-size=16777216";
 
 /// Cargo puts a project's own stack size after ours, and the last one counts. This repeats ours.
 fs::path stack_keeping_wrapper(const fs::path& folder) {
-    const fs::path file = folder / "keep-stack";
-    fs::create_directories(folder);
-    update_file(
-        file, fmt::format("#!/bin/sh\ncase \"$*\" in *{0}*) exec \"$@\" {0} ;; esac\nexec \"$@\"\n",
-                          twin_stack_flag));
-    fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
-    return file;
+    return write_script(folder / "keep-stack",
+                        fmt::format("case \"$*\" in *{0}*) exec \"$@\" {0} ;; esac\nexec \"$@\"\n",
+                                    twin_stack_flag));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstdlib>
 #include <sstream>
 
@@ -9,6 +10,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "symbols/matching/builds.hpp"
 
 namespace costprof::build {
 namespace {
@@ -24,11 +26,20 @@ std::optional<std::string> variable(const std::string& name) {
     return value ? std::optional<std::string>(value) : std::nullopt;
 }
 
-/// Picks the same target as the Stellar CLI, and rejects the same Rust versions.
-std::string target_for_contracts(const Project& project) {
+/// "1.89.0".
+std::string rust_version(const Project& project) {
     std::istringstream words(ask_rustc(project, {"--version"}));
     std::string version;
     words >> version >> version;
+    return version;
+}
+
+long minor_of(const std::string& version) {
+    return version.starts_with("1.") ? std::strtol(version.c_str() + 2, nullptr, 10) : LONG_MAX;
+}
+
+/// Picks the same target as the Stellar CLI, and rejects the same Rust versions.
+std::string target_for_contracts(const std::string& version) {
     if (version.starts_with("1.82.") || version.starts_with("1.83.") || version == "1.91.0") {
         throw InputError(
             "Rust {} builds contracts that Soroban cannot run. Change it with\n"
@@ -36,9 +47,24 @@ std::string target_for_contracts(const Project& project) {
             version);
     }
     constexpr long first_with_contract_target = 84;
-    const bool old = version.starts_with("1.") &&
-                     std::strtol(version.c_str() + 2, nullptr, 10) < first_with_contract_target;
-    return old ? general_target : contract_target;
+    return minor_of(version) < first_with_contract_target ? general_target : contract_target;
+}
+
+/// From Rust 1.79 on, for some releases, any debug information changes what is inlined. An unstable
+/// flag undoes that. The wrapper gives it only to Cargo's own compilations, since a build script
+/// that could use unstable features would choose other code.
+void keep_release_inlining(const Project& project, const std::string& version,
+                           Toolchain& toolchain) {
+    constexpr long first_affected = 79;
+    constexpr long first_unaffected = 89;
+    if (minor_of(version) < first_affected || minor_of(version) >= first_unaffected) return;
+    const std::string own = environment_variable("RUSTC_WRAPPER");
+    toolchain.environment["RUSTC_WRAPPER"] = write_script(
+        project.target_directory / symbols::build_folder / "keep-inlining",
+        fmt::format("case \"$*\" in *--error-format=json*-Cdebuginfo=1*)\n"
+                    "  RUSTC_BOOTSTRAP=1 exec {0} \"$@\" -Zinline-mir-preserve-debug=no ;;\n"
+                    "esac\nexec {0} \"$@\"\n",
+                    own.empty() ? "" : shell_word(own)));
 }
 
 /// A project may pin its toolchain, while rustup takes that of the folder where it is run.
@@ -103,6 +129,13 @@ std::optional<std::string> registry_remapping() {
 
 }  // namespace
 
+fs::path write_script(const fs::path& file, const std::string& commands) {
+    fs::create_directories(file.parent_path());
+    update_file(file, "#!/bin/sh\n" + commands);
+    fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
+    return file;
+}
+
 std::string ask_rustc(const Project& project, std::vector<std::string> words) {
     words.insert(words.begin(), variable("RUSTC").value_or("rustc"));
     const Finished finished = run_rust_tool({.words = words, .directory = project.directory});
@@ -113,7 +146,8 @@ std::string ask_rustc(const Project& project, std::vector<std::string> words) {
 
 Toolchain find_toolchain(const Project& project, Product product) {
     const bool contract = product == Product::contract;
-    Toolchain toolchain{.target = contract ? target_for_contracts(project) : general_target};
+    const std::string version = rust_version(project);
+    Toolchain toolchain{.target = contract ? target_for_contracts(version) : general_target};
     check_installed(project, toolchain.target);
 
     const std::string name = deciding_variable(project, toolchain.target);
@@ -134,6 +168,7 @@ Toolchain find_toolchain(const Project& project, Product product) {
     const std::string separator = name == "CARGO_ENCODED_RUSTFLAGS" ? "\x1f" : " ";
     toolchain.environment[name] = join(flags, separator) + separator + "-Cdebuginfo=1";
     toolchain.twin_environment[name] = join(flags, separator) + separator + "-Cdebuginfo=2";
+    keep_release_inlining(project, version, toolchain);
     return toolchain;
 }
 

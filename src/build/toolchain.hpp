@@ -21,6 +21,9 @@ struct Toolchain {
     std::map<std::string, std::optional<std::string>> twin_environment;
 };
 
+/// A shell script for Cargo to run the compiler through. Returns `file`.
+std::filesystem::path write_script(const std::filesystem::path& file, const std::string& commands);
+
 /// Runs the project's compiler, and returns what it prints. Throws `InputError` if it fails.
 std::string ask_rustc(const Project& project, std::vector<std::string> words);
 

@@ -119,7 +119,7 @@ std::string lines_verdict(const std::filesystem::path& file, const symbols::Matc
     }
     if (!match.warnings.empty()) return "no.";
     return "no, it has no DWARF. For a Rust project, run `soroban-cost-profiler build`, or pass "
-           "--symbols with a debug build of the same code.";
+           "--symbols with a debug build of the same code. For Motoko, compile with `moc -g`.";
 }
 
 }  // namespace

@@ -10,7 +10,8 @@ using symbols::Service;
 constexpr auto service_names = std::to_array<std::string_view>(
     {"", "", "allocator", "Candid decoding", "Candid encoding", "garbage collector"});
 
-/// A frame needs a twentieth of its caller's cost, and a two-hundredth of the whole.
+/// A frame needs a two-hundredth of the whole cost, and a function also a twentieth of its
+/// caller's.
 constexpr uint64_t least_of_caller = 20;
 constexpr uint64_t least_of_call = 200;
 
@@ -71,17 +72,17 @@ std::vector<LibraryCosts::Share> LibraryCosts::notable(const std::vector<Stack>&
             of_callee[{stacks[key.first].frame, name}] += share.cpu;
     }
 
+    const uint64_t least = inclusive[root_stack] / least_of_call;
     std::vector<Share> shares;
     for (auto [key, share] : m_shares) {
         share.stack = key.first;
         const FrameId caller = stacks[share.stack].frame;
-        for (const std::string_view name : names_of(key.second)) {
-            const uint64_t cpu = of_callee.at({caller, name});
-            const bool is_large = cpu >= of_caller.at(caller) / least_of_caller &&
-                                  cpu >= inclusive[root_stack] / least_of_call;
-            if (!name.empty() && (is_large || name == service_names.back()))
-                share.frames.push_back(name);
-        }
+        const auto [function, service] = names_of(key.second);
+        const auto add_if_over = [&](std::string_view name, uint64_t cpu) {
+            if (!name.empty() && of_callee.at({caller, name}) >= cpu) share.frames.push_back(name);
+        };
+        add_if_over(function, std::max(least, of_caller.at(caller) / least_of_caller));
+        add_if_over(service, key.second.service == Service::collector ? 0 : least);
         if (!share.frames.empty()) shares.push_back(std::move(share));
     }
     return shares;

@@ -74,7 +74,8 @@ SuiteCall read_suite_call(const nlohmann::json& json) {
         if (!amount.is_number_unsigned()) throw InputError("'{}' is not a whole number", key);
         call.figures.at(index) = amount;
     }
-    if (json.contains("canbench")) call.canbench.emplace().total.instructions = json.at("canbench").at("instructions");
+    if (json.contains("canbench"))
+        call.canbench.emplace().total.instructions = json.at("canbench").at("instructions");
     if (!call.figures.front()) throw InputError("a call has no totals");
     return call;
 }

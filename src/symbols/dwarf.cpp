@@ -4,6 +4,8 @@
 #include <mutex>
 
 #include "bridge/formats.hpp"
+#include "symbols/motoko.hpp"
+#include "symbols/names.hpp"
 #include "wasm/rewrite.hpp"
 
 namespace costprof::symbols {
@@ -33,6 +35,42 @@ std::vector<formats::DebugSection> debug_sections(std::span<const wasm::Section>
 
 }  // namespace
 
+/// All that `moc -g` writes is a line table. The name section gives it functions.
+struct Dwarf::MotokoLines {
+    explicit MotokoLines(const wasm::Module& motoko)
+        : module(motoko), names(function_names(module.sections)) {
+        const std::vector<formats::DebugSection> debug = debug_sections(module.sections);
+        table =
+            reading_dwarf([&] { return formats::read_line_table({debug.data(), debug.size()}); });
+        // The compiler's own files come last, and from the first of them on its numbers are off.
+        while (own_files < table.files.size() &&
+               std::string(table.files[own_files]).ends_with(".mo")) {
+            ++own_files;
+        }
+    }
+
+    [[nodiscard]] std::vector<DwarfFrame> frames(uint32_t offset) const {
+        const std::optional<uint32_t> function = module.function_at(offset);
+        const auto name = function ? names.find(*function) : names.end();
+        if (name == names.end()) return {};
+        DwarfFrame frame{.entry = name->first, .symbol = name->second};
+        const std::span rows(table.rows.data(), table.rows.size());
+        const auto row = std::ranges::partition_point(
+            rows, [&](const formats::DebugLineRow& each) { return each.code.end <= offset; });
+        if (row != rows.end() && row->code.begin <= offset && row->file < own_files) {
+            frame.file = {table.files[row->file].data(), table.files[row->file].size()};
+            frame.line = row->line;
+            frame.column = row->column;
+        }
+        return {frame};
+    }
+
+    wasm::Module module;
+    std::map<uint32_t, std::string> names;
+    formats::DebugLineTable table;
+    size_t own_files = 0;
+};
+
 struct Dwarf::Reader {
     explicit Reader(rust::Box<formats::DwarfReader> reader) : bridge(std::move(reader)) {}
 
@@ -47,6 +85,11 @@ Dwarf::Dwarf(std::span<const wasm::Section> sections) {
         reading_dwarf([&] { return formats::read_dwarf({debug.data(), debug.size()}); }));
 }
 
+Dwarf::Dwarf(const wasm::Module& module) : Dwarf(module.sections) {
+    if (!present(module.sections) && is_motoko(module))
+        m_motoko = std::make_unique<MotokoLines>(module);
+}
+
 Dwarf::~Dwarf() = default;
 
 bool Dwarf::present(std::span<const wasm::Section> sections) {
@@ -55,6 +98,7 @@ bool Dwarf::present(std::span<const wasm::Section> sections) {
 }
 
 std::vector<DwarfFrame> Dwarf::frames(uint32_t offset) const {
+    if (m_motoko) return m_motoko->frames(offset);
     const std::scoped_lock lock(m_reader->mutex);
     const auto found = reading_dwarf([&] { return m_reader->bridge->frames(offset); });
     std::vector<DwarfFrame> frames;
@@ -71,6 +115,12 @@ std::vector<DwarfFrame> Dwarf::frames(uint32_t offset) const {
 }
 
 std::vector<CodeRange> Dwarf::rows() const {
+    if (m_motoko) {
+        std::vector<CodeRange> rows;
+        for (const formats::DebugLineRow& row : m_motoko->table.rows)
+            rows.push_back({row.code.begin, row.code.end});
+        return rows;
+    }
     const std::scoped_lock lock(m_reader->mutex);
     const auto found = reading_dwarf([&] { return m_reader->bridge->rows(); });
     std::vector<CodeRange> rows;
@@ -82,6 +132,7 @@ std::vector<CodeRange> Dwarf::rows() const {
 }
 
 Declaration Dwarf::declaration(const DwarfFrame& frame) const {
+    if (m_motoko) return {};
     const std::scoped_lock lock(m_reader->mutex);
     const auto found = reading_dwarf([&] { return m_reader->bridge->declaration(frame.entry); });
     return {std::string(found.name), std::string(found.file), found.line};

@@ -99,6 +99,8 @@ public:
     explicit Dwarf(std::span<const wasm::Section> sections);
     Dwarf(const Dwarf&) = delete;
     Dwarf& operator=(const Dwarf&) = delete;
+    /// Also reads a Motoko module's, which has lines and nothing else.
+    explicit Dwarf(const wasm::Module& module);
     ~Dwarf();
 
     static bool present(std::span<const wasm::Section> sections);
@@ -117,7 +119,9 @@ public:
 
 private:
     struct Reader;
+    struct MotokoLines;
     std::unique_ptr<Reader> m_reader;
+    std::unique_ptr<const MotokoLines> m_motoko;
 };
 
 /// The module without the DWARF of functions that the linker dropped, and of types that only they

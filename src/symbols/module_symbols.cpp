@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "support/text.hpp"
 #include "symbols/motoko.hpp"
 #include "symbols/names.hpp"
@@ -18,13 +20,16 @@ std::string_view method_name(std::string_view exported) {
 
 }  // namespace
 
-Function ModuleSymbols::describe_function(const DeclaredFunction& declared, bool is_method) const {
+Function ModuleSymbols::describe_function(const DeclaredFunction& declared) const {
     std::string demangled =
         without_hash(demangle(declared.symbol.empty() ? "{unnamed}" : declared.symbol));
     std::string name = valid_utf8(short_name(method_name(demangled)));
     Role role = role_of(demangled, declared.file);
     Service service = role == Role::library ? service_of(demangled) : Service::none;
-    if (m_is_motoko && !is_method) {
+    const auto is_its_method = [&](const wasm::Export& entry) {
+        return entry.name != demangled && method_name(entry.name) == demangled;
+    };
+    if (m_is_motoko && std::ranges::none_of(m_module->exports, is_its_method)) {
         role = motoko_role(demangled);
         service = motoko_service(demangled);
     }
@@ -111,7 +116,7 @@ const Function& ModuleSymbols::function(const DeclaredFunction& declared) const 
     const std::scoped_lock lock(m_mutex);
     const auto known = m_functions.find(declared);
     if (known != m_functions.end()) return known->second;
-    return m_functions.emplace(declared, describe_function(declared, false)).first->second;
+    return m_functions.emplace(declared, describe_function(declared)).first->second;
 }
 
 const Function& ModuleSymbols::function(uint32_t index) const {
@@ -123,8 +128,7 @@ const Function& ModuleSymbols::function(uint32_t index) const {
     const std::string symbol = named != m_names.end() && !named->second.empty() ? named->second
                                : !exported.empty()                              ? exported.front()
                                                    : fmt::format("func[{}]", index);
-    return m_functions_by_index.emplace(index, describe_function({symbol}, !exported.empty()))
-        .first->second;
+    return m_functions_by_index.emplace(index, describe_function({symbol})).first->second;
 }
 
 bool ModuleSymbols::has_library_name(uint32_t index) const {

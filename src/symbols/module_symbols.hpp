@@ -79,8 +79,7 @@ public:
 
 private:
     void find_main_file();
-    [[nodiscard]] Function describe_function(const DeclaredFunction& declared,
-                                             bool is_method) const;
+    [[nodiscard]] Function describe_function(const DeclaredFunction& declared) const;
     // These three require `m_mutex`.
     DwarfLookup read_frames(uint32_t offset) const;
     const DeclaredFunction& declaration(const DwarfFrame& frame) const;

@@ -30,8 +30,9 @@ bool is_motoko(const wasm::Module& module) {
 }
 
 Role motoko_role(std::string_view name) {
-    // Closures, and the continuations that `async` is compiled to.
-    if (starts_with_any(name, {"$", "@anon-func", "anon_async"})) return Role::generated;
+    // Closures, and the continuations that `async` is compiled to. Only a line shows whose.
+    if (starts_with_any(name, {"$", "@anon-func", "anon_async"}) || name == "fulfill")
+        return Role::perhaps_generated;
     const size_t underscore = name.find('_');
     const bool is_runtime = name.find_first_of("@<:.") != std::string_view::npos ||
                             underscore == 0 ||

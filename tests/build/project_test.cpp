@@ -43,6 +43,32 @@ TEST(Project, LeavesTheManifestAndTheReleaseBuildAlone) {
     EXPECT_EQ(read_file(project.folder / tiny_released, "module"), *released->bytes);
 }
 
+TEST(Project, ACanisterMayBeABinTargetAndDfxsProjectIsBuiltWithItsIds) {
+    TinyProject project("ic0");
+    std::filesystem::remove(project.folder / "src/lib.rs");
+    project.folder.write("Cargo.toml",
+                         "[package]\nname = 'tiny'\nversion = '0.1.0'\nedition = '2021'\n"
+                         "[dependencies]\nic0 = { path = 'sdk' }\n[workspace]\n");
+    project.folder.write("src/bin/tool.rs", "fn main() {}");
+    project.folder.write("src/bin/my-canister.rs", R"(
+        #[link(wasm_import_module = "ic0")]
+        extern "C" { fn msg_reject(text: *const u8, size: usize); }
+        #[export_name = "canister_query peer"]
+        fn peer() {
+            let id = env!("CANISTER_ID_THE_LEDGER");
+            unsafe { msg_reject(id.as_ptr(), id.len()) }
+        }
+        fn main() {})");
+    project.folder.write("dfx.json", R"({"canisters": {
+        "app": {"type": "rust", "package": "tiny", "crate": "my-canister"},
+        "the-ledger": {"type": "pull", "id": "ryjl3-tyaaa-aaaaa-aaaba-cai"}}})");
+    const Finished finished = project.profiler({"--project", ".", "--", "app.peer"});
+    EXPECT_THAT(finished.out, HasSubstr("ryjl3-tyaaa-aaaaa-aaaba-cai")) << finished.err;
+    EXPECT_THAT(finished.out, HasSubstr("my-canister.rs:7"));
+    EXPECT_THAT(finished.err, HasSubstr("the program tool is left out"));
+    EXPECT_TRUE(exists(project.folder / "target/profiler/my-canister.twin"));
+}
+
 TEST(Project, TellsTheSdkThatItsSpecWillBeShaken) {
     TinyProject project("soroban-sdk");
     project.folder.write("sdk/src/lib.rs", R"(#![no_std]

@@ -54,6 +54,13 @@ std::string canister_text(const std::vector<std::string>& imports, std::string_v
     return fmt::format("{}(memory {} 1)\n{})", text, is_wasm64 ? "i64" : "", fields);
 }
 
+uint64_t fee_for(const record::Record& record, std::string_view title) {
+    for (const record::FeePart& part : record.facts.fee) {
+        if (part.title == title) return part.amount;
+    }
+    return 0;
+}
+
 PlanFixture& PlanFixture::add(scenario::ModuleFile module) {
     if (plan.target.empty()) plan.target = module.name;
     plan.modules.push_back(std::move(module));

@@ -19,6 +19,9 @@ std::filesystem::path example_canister(std::string_view name);
 std::string canister_text(const std::vector<std::string>& imports, std::string_view fields,
                           bool is_wasm64 = false);
 
+/// 0 if the fee has no such part.
+uint64_t fee_for(const record::Record& record, std::string_view title);
+
 /// Builds a plan as the command would, and runs it.
 class PlanFixture {
 public:

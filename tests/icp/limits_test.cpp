@@ -13,13 +13,6 @@ using ::testing::IsEmpty;
 constexpr std::string_view endless_method =
     R"((func (export "canister_update run") (loop (br 0))))";
 
-uint64_t fee_for(const record::Record& record, std::string_view title) {
-    for (const record::FeePart& part : record.facts.fee) {
-        if (part.title == title) return part.amount;
-    }
-    return 0;
-}
-
 TEST(SystemApi, CallsAreRefusedOutsideTheirContexts) {
     struct Case {
         std::string entry;
@@ -105,13 +98,19 @@ TEST(Costs, CyclesAndPageChargesAreReportedWithInstructions) {
     PlanFixture fixture;
     fixture.canister("small", {"msg_reply:"}, R"(
         (func (export "canister_update run") (i32.store (i32.const 0) (i32.const 1)) (call $msg_reply)))");
+    // In CBOR: a tag and two maps; the content's 6 keys and values; the key and the signature.
+    constexpr uint64_t envelope_bytes = 5 + 8 + (18 + 23 + 16 + 11 + 38 + 24) + 60 + 77;
     const record::Record record = fixture.profile("run").run_one();
     EXPECT_EQ(record.totals.cpu, 509U);
     EXPECT_EQ(record.facts.replica->estimated_page_charges, 160'000U);
-    EXPECT_EQ(fee_for(record, "Ingress"), 1'200'000U + 2'000U * (3 + 6));
+    EXPECT_EQ(fee_for(record, "Ingress"), 1'200'000U + 2'000U * envelope_bytes);
     EXPECT_EQ(fee_for(record, "Messages"), 5'000'000U);
     EXPECT_EQ(fee_for(record, "Instructions"), 509U);
     EXPECT_THAT(record.facts.warnings, IsEmpty());
+
+    fixture.plan.options.icp.prices = "2025-09-18";
+    EXPECT_EQ(fee_for(fixture.run_one(), "Ingress"), 1'200'000U + 2'000U * (3 + 6));
+    fixture.plan.options.icp.prices.clear();
 
     fixture.plan.options.max_instructions = 160'508;
     EXPECT_THAT(fixture.run_one().facts.warnings, ElementsAre(HasSubstr("would pass its limit")));
@@ -147,6 +146,7 @@ TEST(Limits, TheHeapStopsAtTheUsersLimitOrTheNetworks) {
         (func (export "canister_update run")
           (loop (br_if 0 (i32.ge_s (memory.grow (i32.const 4096)) (i32.const 0))))
           (call $msg_reply)))");
+    fixture.plan.modules.front().canister.wasm_memory_limit = 0;
     EXPECT_EQ(fixture.profile("run").run_one().totals.memory, uint64_t{15} << 28);
     fixture.plan.options.max_memory = 600'000'000;
     const record::Record record = fixture.run_one();

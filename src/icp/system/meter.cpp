@@ -215,7 +215,8 @@ void Meter::describe_fees() {
                              .amount = cycles,
                              .of_instructions = kind == Fee::instructions});
     }
-    if (facts.fee.empty()) facts.fee = {{"Queries are free", 0}};
+    if (facts.fee.empty())
+        facts.fee = {{m_record.totals.cpu == 0 ? "Nothing ran" : "Queries are free", 0}};
 }
 
 void Meter::describe_replica(const std::string& target, const Response& response) {

@@ -51,7 +51,7 @@ void take_dwarf(const wasm::Module& module, Carried& carried) {
     std::shared_ptr<const Dwarf> dwarf;
     std::vector<CodeRange> rows;
     try {
-        dwarf = std::make_shared<Dwarf>(module.sections);
+        dwarf = std::make_shared<Dwarf>(module);
         rows = dwarf->rows();
     } catch (const InputError& error) {
         carried.refusal =

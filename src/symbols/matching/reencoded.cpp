@@ -29,15 +29,18 @@ public:
                 continue;
             }
             m_dead_depth = leaves(opcode) ? 1 : 0;
-            const bool opens_empty_arm =
-                opcode == Opcode::else_ &&
-                m_module.code[instruction.end] == wasm::info(Opcode::end).encoding;
+            const bool opens_empty_arm = opcode == Opcode::else_ && ends_at(instruction.end);
             if (opcode != Opcode::nop && !opens_empty_arm) return &instruction;
         }
         return nullptr;
     }
 
 private:
+    [[nodiscard]] bool ends_at(uint32_t offset) const {
+        while (m_module.code[offset] == wasm::info(Opcode::nop).encoding) ++offset;
+        return m_module.code[offset] == wasm::info(Opcode::end).encoding;
+    }
+
     static bool leaves(Opcode opcode) {
         using enum Opcode;
         return opcode == unreachable || opcode == br || opcode == br_table || opcode == return_ ||

@@ -1,6 +1,7 @@
 //! All that C++ can call of the DWARF reader and the demangler.
 
 use super::demangle;
+use super::line_table::read_line_table;
 use super::prune::prune_dwarf;
 use super::reader::{read_dwarf, DwarfReader};
 
@@ -91,6 +92,19 @@ pub mod ffi {
         end: u32,
     }
 
+    struct DebugLineRow {
+        code: DebugRange,
+        file: u64,
+        line: u32,
+        column: u32,
+    }
+
+    #[derive(Default)]
+    struct DebugLineTable {
+        files: Vec<String>,
+        rows: Vec<DebugLineRow>,
+    }
+
     extern "Rust" {
         type DwarfReader<'a>;
 
@@ -109,6 +123,7 @@ pub mod ffi {
         fn type_at(self: &DwarfReader, entry: usize) -> Result<DebugType>;
         fn rows(self: &DwarfReader) -> Result<Vec<DebugRange>>;
 
+        fn read_line_table(sections: &[DebugSection]) -> Result<DebugLineTable>;
         fn prune_dwarf(sections: &[DebugSection]) -> Result<Vec<PrunedSection>>;
         fn demangle(symbol: &[u8]) -> String;
     }

@@ -3,6 +3,7 @@
 mod boundary;
 mod declarations;
 mod entries;
+mod line_table;
 mod prune;
 mod reader;
 mod types;

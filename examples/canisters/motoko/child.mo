@@ -1,0 +1,3 @@
+persistent actor class Child() {
+  public query func hi() : async Nat { 1 };
+};
