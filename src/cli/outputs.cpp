@@ -99,8 +99,9 @@ report::Detail detail_of(const OutputFlags& flags) {
     return flags.verbose ? report::Detail::verbose : report::Detail::brief;
 }
 
-Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names)
-    : m_call_names(call_names), m_metric(flags.metric) {
+Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names,
+                 bool follow_upgrade)
+    : m_follow_upgrade(follow_upgrade), m_metric(flags.metric) {
     const bool several = call_names.size() > 1;
     std::vector<std::string> patterns = flags.paths;
     if (patterns.empty()) {
@@ -129,9 +130,9 @@ Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_
 
 std::vector<std::string> Outputs::write(const profile::Profile& profile) {
     if (profile.failure && !m_first_failed) m_first_failed = profile.name;
-    const bool takes_shared_outputs = m_first_failed
-                                          ? *m_first_failed == profile.name
-                                          : std::ranges::count(m_call_names, profile.name) != 0;
+    if (!m_first) m_first = profile.name;
+    const bool takes_shared_outputs = m_first_failed ? m_first_failed == profile.name
+                                                     : !m_follow_upgrade || m_first != profile.name;
     std::vector<std::string> written;
     for (const Output& output : m_outputs) {
         std::string pattern = output.pattern;

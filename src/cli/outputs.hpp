@@ -17,8 +17,10 @@ report::Detail detail_of(const OutputFlags& flags);
 
 class Outputs {
 public:
-    /// Checks every path for each call that will be profiled, so that no run is wasted.
-    Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names);
+    /// Checks every path for each call that will be profiled, so that no run is wasted. With
+    /// `follow_upgrade`, an upgrade is profiled before them.
+    Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names,
+            bool follow_upgrade = false);
 
     /// Returns the files written. An upgrade and the call after it may share an output, which
     /// then holds the first of them to fail, else the call. The other goes beside it, with its name
@@ -38,10 +40,11 @@ private:
     };
 
     std::vector<Output> m_outputs;
-    std::vector<std::string> m_call_names;
+    bool m_follow_upgrade;
     profile::Metric m_metric;
     FILE* m_text_stream = stdout;
     std::string m_standard_output;
+    std::optional<std::string> m_first;
     std::optional<std::string> m_first_failed;
 };
 

@@ -39,9 +39,10 @@ OutputFlags outputs_for_profiles(const Request& request) {
 /// Takes each profiled call from a chain, writes its files and prints its summary.
 class Presenter {
 public:
-    Presenter(const Request& request, const std::vector<std::string>& call_names)
+    Presenter(const Request& request, const std::vector<std::string>& call_names,
+              bool follow_upgrade = false)
         : m_request(request),
-          m_outputs(outputs_for_profiles(request), call_names),
+          m_outputs(outputs_for_profiles(request), call_names, follow_upgrade),
           m_baselines(request) {
         m_style.colour = shows_colour(m_outputs.text_stream());
         m_style.detail = detail_of(request.output);
@@ -192,9 +193,11 @@ ExitStatus profile_call(const Request& request) {
     const bool saves_state = !request.save_snapshot.empty();
     if (saves_state) check_writable(request.save_snapshot);
     // A run that only saves its state need not profile a call.
-    const bool needs_call = !saves_state || !scenario::profile_names(plan).empty();
-    Presenter presenter(request,
-                        needs_call ? api::call_names(plan, flags) : std::vector<std::string>());
+    const bool has_call = !scenario::profile_names(plan).empty();
+    Presenter presenter(
+        request,
+        has_call || !saves_state ? api::call_names(plan, flags) : std::vector<std::string>(),
+        has_call && !plan.options.icp.upgrade_from.empty());
     const chain::Session session = presenter.open_session();
     const auto opened = api::open_chain(platform, plan, session);
     chain::run_steps(*opened, session,

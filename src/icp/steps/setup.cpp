@@ -121,7 +121,6 @@ std::string candid_text(const scenario::Arguments& arguments) {
 scenario::Plan expand_plan(scenario::Plan plan) {
     resolve_target(plan);
     check_state_options(plan);
-    check_log_options(plan.options.icp);
     const scenario::IcpOptions& options = plan.options.icp;
     if (options.upgrade_from.empty()) {
         if (!options.upgrade_arguments) return plan;
@@ -144,6 +143,7 @@ scenario::Plan expand_plan(scenario::Plan plan) {
 }
 
 Subnet empty_subnet(const scenario::Plan& plan) {
+    check_log_options(plan.options.icp);
     Subnet subnet{.time = time_after(0, plan.options.ledger_time.value_or(default_time)),
                   .prices = prices_on(plan.options.icp.prices)};
     for (const auto& [name, id] : planned_canisters(plan)) subnet.names.add_canister(name, id);
