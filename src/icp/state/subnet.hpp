@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <ranges>
 #include <set>
 #include <string>
 #include <utility>
@@ -55,8 +56,8 @@ struct Subnet {
                                             std::string_view url = {}) const {
         const auto found = answers.find({request.callee, request.method});
         if (found == answers.end()) return nullptr;
-        for (auto answer = found->second.rbegin(); answer != found->second.rend(); ++answer) {
-            if (url.starts_with(answer->url)) return &answer->response;
+        for (const auto& answer : found->second | std::views::reverse) {
+            if (url.starts_with(answer.url)) return &answer.response;
         }
         return nullptr;
     }

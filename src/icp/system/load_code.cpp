@@ -30,6 +30,7 @@ std::string exported_candid(const std::shared_ptr<const wasm::Module>& module) {
     if (!type.params.empty() || type.results.size() != 1 || module->memories.empty()) return "";
 
     std::vector<engine::Extern> imports;
+    imports.reserve(module->imported_functions);
     for (uint32_t index = 0; index < module->imported_functions; ++index) {
         imports.emplace_back(engine::HostImport{
             module->type_of(index),
