@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "project/config.hpp"
 #include "scenario/plan.hpp"
 
 namespace costprof::project {
@@ -32,6 +33,9 @@ struct Canisters {
 Canisters read_icp_yaml(const std::filesystem::path& file);
 /// For the network in `$DFX_NETWORK`, else `local`.
 Canisters read_dfx_json(const std::filesystem::path& file);
+
+/// `wasm_memory_limit` and `log_visibility`, which both tools write alike.
+void read_common_settings(const Config& settings, scenario::CanisterOptions& options);
 
 /// The first that exists; empty if none does.
 std::filesystem::path first_file(const std::vector<std::filesystem::path>& candidates);

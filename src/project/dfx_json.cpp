@@ -7,18 +7,6 @@ namespace costprof::project {
 namespace {
 namespace fs = std::filesystem;
 
-void read_initial_values(const Config& values, scenario::CanisterOptions& options) {
-    if (values["wasm_memory_limit"])
-        options.wasm_memory_limit = values["wasm_memory_limit"].byte_count();
-    const Config logs = values["log_visibility"];
-    if (logs.is_scalar()) {
-        options.has_public_logs = logs.text() == "public";
-        return;
-    }
-    for (const Config& viewer : logs["allowed_viewers"].items())
-        options.log_viewers.push_back(viewer.text());
-}
-
 Canister read_dfx_canister(const std::string& name, const Config& entry, const fs::path& built) {
     Canister canister{.module = {.name = name}};
     scenario::ModuleFile& module = canister.module;
@@ -42,7 +30,7 @@ Canister read_dfx_canister(const std::string& name, const Config& entry, const f
                                                  : read_text_file(entry["init_arg_file"].path(),
                                                                   "argument file")};
     }
-    read_initial_values(entry["initialization_values"], module.canister);
+    read_common_settings(entry["initialization_values"], module.canister);
     return canister;
 }
 

@@ -57,16 +57,7 @@ std::vector<Config> entries_of(const Config& list, const char* file_name) {
 }
 
 void read_settings(const Config& settings, scenario::CanisterOptions& options) {
-    if (settings["wasm_memory_limit"])
-        options.wasm_memory_limit = settings["wasm_memory_limit"].byte_count();
-    if (const Config logs = settings["log_visibility"]) {
-        options.has_public_logs = logs.is_scalar() && logs.text() == "public";
-        options.log_viewers.clear();
-        if (!logs.is_scalar()) {
-            for (const Config& viewer : logs["allowed_viewers"].items())
-                options.log_viewers.push_back(viewer.text());
-        }
-    }
+    read_common_settings(settings, options);
     // The identity that deploys stays a controller.
     if (settings["controllers"]) options.controllers = {"deployer"};
     for (const Config& controller : settings["controllers"].items())

@@ -73,6 +73,19 @@ void build_rust_canisters(Canisters& canisters,
 
 }  // namespace
 
+void read_common_settings(const Config& settings, scenario::CanisterOptions& options) {
+    if (settings["wasm_memory_limit"])
+        options.wasm_memory_limit = settings["wasm_memory_limit"].byte_count();
+    if (const Config logs = settings["log_visibility"]) {
+        options.has_public_logs = logs.is_scalar() && logs.text() == "public";
+        options.log_viewers.clear();
+        if (!logs.is_scalar()) {
+            for (const Config& viewer : logs["allowed_viewers"].items())
+                options.log_viewers.push_back(viewer.text());
+        }
+    }
+}
+
 fs::path first_file(const std::vector<fs::path>& candidates) {
     for (const fs::path& file : candidates) {
         if (std::error_code ignored; fs::is_regular_file(file, ignored))

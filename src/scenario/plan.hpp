@@ -24,7 +24,7 @@ struct Arguments {
     std::string text;
 };
 
-/// One canister's own settings. The options of the whole plan come before them.
+/// One canister's own settings. The plan's options override them, except for `controllers`.
 struct CanisterOptions {
     std::vector<std::string> controllers;
     bool has_public_logs = false;

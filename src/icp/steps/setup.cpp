@@ -154,20 +154,24 @@ Subnet empty_subnet(const scenario::Plan& plan) {
     return subnet;
 }
 
+std::vector<std::string> controller_names(const scenario::IcpOptions& options,
+                                          const scenario::CanisterOptions& own) {
+    if (!own.controllers.empty()) return own.controllers;
+    if (!options.controllers.empty()) return options.controllers;
+    return {"deployer"};
+}
+
 CanisterSettings canister_settings(const scenario::Plan& plan, const scenario::ModuleFile& module,
                                    const Names& names) {
     const scenario::IcpOptions& options = plan.options.icp;
     const scenario::CanisterOptions& own = module.canister;
-    const auto either = [&](const auto& first, const auto& second) {
-        return resolve_all(first.empty() ? second : first, names);
-    };
     CanisterSettings settings{
-        .controllers = either(own.controllers, options.controllers),
-        .log_viewers = either(options.log_viewers, own.log_viewers),
+        .controllers = resolve_all(controller_names(options, own), names),
+        .log_viewers =
+            resolve_all(options.log_viewers.empty() ? own.log_viewers : options.log_viewers, names),
         .has_public_logs = options.log_visibility == "public" || own.has_public_logs,
         .wasm_memory_limit = own.wasm_memory_limit.value_or(limits::default_wasm_memory_limit),
         .variables = own.variables};
-    if (settings.controllers.empty()) settings.controllers = {names.resolve("deployer")};
     for (const std::string& text : options.variables) {
         const auto [canister, name, value] = read_variable(text, plan);
         if (canister.empty() || canister == module.name) settings.variables[name] = value;

@@ -18,6 +18,10 @@ scenario::Plan expand_plan(scenario::Plan plan);
 /// A subnet with no canisters yet, which knows every canister name in the plan.
 Subnet empty_subnet(const scenario::Plan& plan);
 
+/// The canister's own, else the plan's, else `deployer`.
+std::vector<std::string> controller_names(const scenario::IcpOptions& options,
+                                          const scenario::CanisterOptions& own);
+
 /// They have at least one controller, and a variable with the id of each canister in the plan.
 CanisterSettings canister_settings(const scenario::Plan& plan, const scenario::ModuleFile& module,
                                    const Names& names);

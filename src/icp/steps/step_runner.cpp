@@ -258,11 +258,9 @@ Principal StepRunner::caller_of(const scenario::Call& call, const Canister* cani
     if (!sender.empty()) return m_subnet.names.resolve(sender);
     // A created canister's controller is a canister, which sends no ingress.
     const auto module = canister != nullptr ? m_modules.find(canister->name) : m_modules.end();
-    const std::vector<std::string>& controllers =
-        module != m_modules.end() && !module->second.canister.controllers.empty()
-            ? module->second.canister.controllers
-            : options.controllers;
-    return m_subnet.names.resolve(controllers.empty() ? "deployer" : controllers.front());
+    const scenario::CanisterOptions own =
+        module != m_modules.end() ? module->second.canister : scenario::CanisterOptions{};
+    return m_subnet.names.resolve(controller_names(options, own).front());
 }
 
 Canister& StepRunner::canister_named(const std::string& name) {

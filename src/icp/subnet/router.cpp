@@ -155,8 +155,9 @@ bool Router::answer_externally(Call& call) {
     auto result = external_response(m_subnet, m_meter, call.request, call.caller, sender);
     if (!result) return false;
     Response& response = result->response;
+    static const Interface untyped;
     trace_answer(m_meter, call.request, response, m_subnet.names,
-                 call.request.callee.empty() ? management_interface() : Interface());
+                 call.request.callee.empty() ? management_interface() : untyped);
     if (response.failure && response.failure->stack.empty())
         response.failure->stack = m_meter.stack_at(call.request.site);
     if (result->stopping != nullptr) {
