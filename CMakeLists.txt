@@ -15,7 +15,7 @@ include(cmake/Libraries.cmake)
 include(cmake/Bridge.cmake)
 
 foreach(folder support wasm record engine symbols diagnose profile report scenario chain soroban icp
-        twin advice build project api suite library cli)
+        twin advice build project api suite debug dap library cli)
     add_subdirectory(src/${folder})
 endforeach()
 

@@ -9,7 +9,7 @@ std::string Chain::snapshot() const {
     throw InputError("{} is for Soroban contracts; leave it out", Setting::save_snapshot);
 }
 
-void run_steps(Chain& chain, const Session& session, const CallHandler& handle) {
+void run_steps(Chain& chain, const Session& session, const CallHandler& handle, bool runs_last) {
     chain.deploy_modules();
     bool has_profiled = false;
     for (const scenario::Step& step : chain.steps()) {
@@ -22,7 +22,8 @@ void run_steps(Chain& chain, const Session& session, const CallHandler& handle) 
         handle(with_context(step.origin, [&] {
             std::shared_ptr<const PreparedCall> call = chain.prepare(step);
             const auto* written = std::get_if<scenario::Call>(&step.action);
-            return ProfiledCall{*name, chain.commit(), std::move(call),
+            const bool runs = runs_last || name->empty() || &step != &chain.steps().back();
+            return ProfiledCall{*name, runs ? chain.commit() : record::Record(), std::move(call),
                                 written ? written->expect : std::nullopt, step.origin};
         }));
         has_profiled = has_profiled || !name->empty();

@@ -58,6 +58,8 @@ using CallHandler = std::function<void(ProfiledCall)>;
 
 /// Deploys the modules and takes every step. Each profiled call is handed over as soon as it ends.
 /// Once one has been, a stop request ends the loop.
-void run_steps(Chain& chain, const Session& session, const CallHandler& handle);
+/// Unless `runs_last`, a profiled last step is only prepared, and has an empty record.
+void run_steps(Chain& chain, const Session& session, const CallHandler& handle,
+               bool runs_last = true);
 
 }  // namespace costprof::chain

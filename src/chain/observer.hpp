@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "chain/shown_value.hpp"
 #include "engine/machine.hpp"
 #include "record/record.hpp"
 
@@ -41,8 +43,25 @@ struct Invocation {
     const engine::Instance& instance;
 };
 
-/// A Soroban value as one invocation's Wasm holds it, as text; empty if it is no value.
-using ShowValue = std::function<std::string(engine::Cell)>;
+/// A canister's message. Valid until it ends.
+struct Message {
+    /// "add", "canister_init".
+    std::string_view method;
+    /// "update", "reply callback".
+    std::string_view kind;
+    std::string caller;
+    /// Its call context, which it shares with its callbacks, and its caller's. 0 is none.
+    uint32_t context = 0;
+    uint32_t calling_context = 0;
+    /// In `record`, whose totals are those of the messages before.
+    record::ContractId contract;
+    const record::Record& record;
+    const engine::Instance& instance;
+    engine::Machine& machine;
+};
+
+/// A Soroban value as one invocation's Wasm holds it; nothing if it is no value.
+using ShowValue = std::function<std::optional<ShownValue>(engine::Cell)>;
 
 /// Sees every host call of a profiled run, in order, on the thread that runs it. Observing changes
 /// no cost. An exception that it throws ends the run, and reaches whoever started the run.
@@ -53,6 +72,17 @@ public:
     virtual void before_host_call(const HostCall& /*call*/) {}
     /// Calls nest: a contract that the host function invokes makes its own in between.
     virtual void after_host_call(const HostCall& /*call*/, const HostResult& /*result*/) {}
+
+    // These three are called for canisters only.
+    /// A program to run in place of the module's own, in the earlier steps too. If its module is
+    /// another, it is a debug twin, and the network's instruction limit does not bind it.
+    virtual std::shared_ptr<const engine::Program> program_for(const record::Code& /*code*/,
+                                                               const engine::Program& /*own*/) {
+        return nullptr;
+    }
+    virtual void before_message(const Message& /*message*/) {}
+    /// `failure` is a trap or the canister's own reject, and may be null.
+    virtual void after_message(const record::Failure* /*failure*/) {}
 
     // The rest is called on Soroban only.
     virtual void before_invocation(const Invocation& /*invocation*/) {}

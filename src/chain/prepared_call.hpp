@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "chain/history.hpp"
 #include "chain/observer.hpp"
 #include "chain/session.hpp"
 #include "record/alignment.hpp"
@@ -22,6 +23,8 @@ struct RunOptions {
     Observer* observer = nullptr;
     /// On Soroban: of a run with the same limits and code.
     const record::Alignment* alignment = nullptr;
+    /// On Soroban: is filled in.
+    History* history = nullptr;
 };
 
 /// A call together with the state that it starts from. It outlives its chain, and may be run any

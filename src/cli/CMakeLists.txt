@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-costprof_library(cli USES costprof_api costprof_build costprof_project costprof_report
+costprof_library(cli USES costprof_api costprof_build costprof_dap costprof_project costprof_report
     costprof_soroban_replay costprof_suite CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -360,6 +360,11 @@ std::vector<CommandFlags> all_commands(Request& request) {
          bench_flags(request)},
         {Task::replay, "replay", "Profiles a saved case, or a Stellar transaction.",
          replay_flags(request)},
+        {Task::debug,
+         "debug",
+         "Steps through a call in an editor, forwards and backwards: a Debug Adapter Protocol "
+         "server.",
+         {}},
         {Task::inspect, "inspect",
          "Lists a module's sections and functions, and says whether backtraces and lines will "
          "work.",

@@ -17,7 +17,18 @@ constexpr const char* program_name = "soroban-cost-profiler";
 
 enum class ExitStatus : uint8_t { done = 0, call_or_gate_failed = 1, could_not_run = 2 };
 
-enum class Task : uint8_t { print, profile, replay, inspect, build, report, compare, test, bench };
+enum class Task : uint8_t {
+    print,
+    profile,
+    replay,
+    inspect,
+    build,
+    report,
+    compare,
+    test,
+    bench,
+    debug
+};
 
 struct OutputFlags {
     std::vector<std::string> paths;

@@ -5,6 +5,7 @@
 #include "build/probe.hpp"
 #include "cli/baselines.hpp"
 #include "cli/command_line.hpp"
+#include "cli/debugging.hpp"
 #include "cli/inspect.hpp"
 #include "cli/outputs.hpp"
 #include "cli/profiling.hpp"
@@ -54,6 +55,8 @@ ExitStatus perform(const Request& request) {
             return profile_tests(request);
         case Task::bench:
             return profile_benchmarks(request);
+        case Task::debug:
+            return serve_debugger();
         case Task::inspect:
             say(stdout, inspect(request.input, request.symbols.debug_builds));
             break;

@@ -13,7 +13,6 @@
 #include "cli/terminal.hpp"
 #include "project/canbench.hpp"
 #include "suite/benchmarks.hpp"
-#include "suite/tests.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "symbols/matching/builds.hpp"
@@ -23,11 +22,8 @@ namespace {
 
 suite::Profiled run_suite(const Request& request, const SuiteOutputs& outputs) {
     Progress progress;
-    suite::Request wanted{request.build, request.tests, request.flags.options};
-    wanted.tests.profiler = std::filesystem::canonical("/proc/self/exe");
-    wanted.tests.print = [&](std::string_view text) { say(outputs.text_stream(), text); };
+    suite::Request wanted = suite_request(request, outputs.text_stream());
     if (outputs.has_html()) wanted.pages = request.output.metric;
-    wanted.on_built = [](const build::Built& built) { announce_built(built, stderr); };
     wanted.on_replayed = [&](size_t done, size_t all) {
         if (done == 1) say(stderr, "   Replaying the tests' calls on Wasm\n");
         progress.show(
@@ -90,6 +86,14 @@ void announce_built(const build::Built& built, FILE* stream) {
     for (const std::string& warning : built.warnings) warn(warning);
     if (built.file.empty()) return;
     say(stream, printable(spell_settings(built.summary, Spelling::flag)) + '\n');
+}
+
+suite::Request suite_request(const Request& request, FILE* stream) {
+    suite::Request wanted{request.build, request.tests, request.flags.options};
+    wanted.tests.profiler = std::filesystem::canonical("/proc/self/exe");
+    wanted.tests.print = [stream](std::string_view text) { say(stream, text); };
+    wanted.on_built = [](const build::Built& built) { announce_built(built, stderr); };
+    return wanted;
 }
 
 ExitStatus profile_tests(const Request& request) {

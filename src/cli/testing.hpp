@@ -2,10 +2,14 @@
 
 #include "build/build.hpp"
 #include "cli/request.hpp"
+#include "suite/tests.hpp"
 
 namespace costprof::cli {
 
 void announce_built(const build::Built& built, FILE* stream);
+
+/// The tests print to `stream`.
+suite::Request suite_request(const Request& request, FILE* stream);
 
 /// The `test` command.
 ExitStatus profile_tests(const Request& request);

@@ -57,10 +57,11 @@ struct Activation {
 
     /// Calls `visit(context, op, frame)` from the innermost frame outwards.
     template <typename Visit>
-    void walk(Visit visit) const {
+    void walk(Visit visit, size_t most_frames = SIZE_MAX) const {
         const Op* op = core.op;
         const Cell* frame = core.registers.frame;
-        for (const Cell* counters = core.registers.counters; counters != nullptr;) {
+        for (const Cell* counters = core.registers.counters;
+             counters != nullptr && most_frames-- > 0;) {
             visit(Context::of(counters), op, frame);
             op = std::bit_cast<const Op*>(frame[Header::call]);
             counters = std::bit_cast<const Cell*>(frame[Header::counters]);
@@ -106,6 +107,19 @@ FrameState frame_state(const Context& context, const Op* op, const Cell* frame) 
         state.locals.push_back(frame[locals[index].slot]);
     }
     return state;
+}
+
+std::vector<Cell> operands_at(const Core& core) {
+    const Body& body = *Context::of(core.registers.counters).body;
+    const record::CodeOffset offset = body.offset_of(core.op);
+    for (auto index = core.op - body.ops.data(); index >= 0; --index) {
+        const Op& op = body.ops[index];
+        if (body.offset_of(&op) != offset) break;
+        if (op.run != control_handlers.stop_point) continue;
+        const Cell* first = core.registers.frame + op.x;
+        return {first, first + op.counter};
+    }
+    return {};
 }
 
 }  // namespace
@@ -156,11 +170,13 @@ public:
         return frames;
     }
 
-    [[nodiscard]] PausedCall paused_call() const {
-        PausedCall paused;
-        m_innermost->walk([&](const Context& context, const Op* op, const Cell* frame) {
-            paused.frames.push_back(frame_state(context, op, frame));
-        });
+    [[nodiscard]] PausedCall paused_call(size_t most_frames) const {
+        PausedCall paused{.operands = operands_at(m_innermost->core)};
+        m_innermost->walk(
+            [&](const Context& context, const Op* op, const Cell* frame) {
+                paused.frames.push_back(frame_state(context, op, frame));
+            },
+            most_frames);
         std::ranges::reverse(paused.frames);
         const Instance& instance = *m_innermost->core.instance;
         for (const Global* global : instance.globals()) paused.globals.push_back(global->value[0]);
@@ -170,7 +186,7 @@ public:
 
     FuelCounter fuel;
     std::function<bool()> keep_going;
-    std::function<void(Trap)> inspect;
+    Inspector inspector;
 
 private:
     [[nodiscard]] bool is_native(record::NodeId id) const {
@@ -204,6 +220,8 @@ private:
                      .stack_limit = base + call.schedule.max_stack_cells,
                      .reserve = &fuel.reserve(),
                      .recent_links = m_tree.recent_links(),
+                     .stepping = inspector.stepping,
+                     .max_call_depth = call.schedule.max_call_depth,
                      .registers = {.frame = frame, .counters = link.counters, .core = &call.core}};
         ++link.calls;
 
@@ -218,7 +236,7 @@ private:
             return;
         }
         outcome.trap = call.core.trap;
-        if (inspect) inspect(outcome.trap);
+        if (inspector.at_trap) inspector.at_trap(outcome.trap);
         outcome.stack = freeze();
         call.walk([&](Context& context, const Op* op, const Cell* /*frame*/) {
             ++context.tally
@@ -259,8 +277,8 @@ private:
             case Exit::instruction:
                 core.trap = run_bulk_instruction(*core.op, core.registers, *core.instance, fuel);
                 break;
-            case Exit::breakpoint:
-                if (inspect) inspect(Trap::none);
+            case Exit::stop_point:
+                if (inspector.at_stop_point) core.trap = inspector.at_stop_point();
                 break;
         }
         return core.trap == Trap::none ? core.op + 1 : nullptr;
@@ -352,12 +370,12 @@ std::vector<record::StackFrame> Machine::freeze() const {
     return m_executor->freeze();
 }
 
-void Machine::set_inspector(std::function<void(Trap)> inspect) {
-    m_executor->inspect = std::move(inspect);
+void Machine::set_inspector(Inspector inspector) {
+    m_executor->inspector = std::move(inspector);
 }
 
-PausedCall Machine::paused_call() const {
-    return m_executor->paused_call();
+PausedCall Machine::paused_call(size_t most_frames) const {
+    return m_executor->paused_call(most_frames);
 }
 
 void Machine::set_poll(std::function<bool()> keep_going) {

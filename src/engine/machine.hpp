@@ -43,7 +43,8 @@ struct Outcome {
 struct FrameState {
     uint32_t function = 0;
     record::CodeOffset offset = record::no_offset;
-    /// By index, parameters first. A v128 gives its low half. One that was never set is arbitrary.
+    /// By index, parameters first. A v128 gives its low half. One that was never set is arbitrary,
+    /// unless the function has stop points.
     std::vector<Cell> locals;
 };
 
@@ -51,7 +52,10 @@ struct FrameState {
 struct PausedCall {
     /// Outermost first.
     std::vector<FrameState> frames;
+    /// Of the innermost frame, from the bottom, if its instruction has a stop point.
+    std::vector<Cell> operands;
     std::vector<Cell> globals;
+    /// While a checkpoint is open, read it under `UncountedReads`.
     ByteView memory;
 };
 
@@ -91,11 +95,11 @@ public:
     /// returns false, the run stops with `Trap::interrupted`. It may read `fuel`.
     void set_poll(std::function<bool()> keep_going);
 
-    /// `inspect` is called at each breakpoint, with `Trap::none`, and at a trap before the stack
-    /// unwinds.
-    void set_inspector(std::function<void(Trap)> inspect);
-    /// In that callback or a host function: the innermost call in progress.
-    [[nodiscard]] PausedCall paused_call() const;
+    /// Set it while no call is in progress.
+    void set_inspector(Inspector inspector);
+    /// In a callback or a host function: the innermost call in progress, with at most that many of
+    /// its innermost frames.
+    [[nodiscard]] PausedCall paused_call(size_t most_frames = SIZE_MAX) const;
 
 private:
     std::unique_ptr<Executor> m_executor;

@@ -9,6 +9,14 @@
 
 namespace costprof::engine {
 
+UncountedReads::UncountedReads() {
+    PageJournal::begin_uncounted_reads();
+}
+
+UncountedReads::~UncountedReads() {
+    PageJournal::end_uncounted_reads();
+}
+
 Memory::Memory(const wasm::Limits& limits) : m_limits(limits) {
     constexpr uint64_t most = max_memory_bytes / page_size;
     if (limits.min > most) {

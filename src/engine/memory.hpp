@@ -23,6 +23,16 @@ struct TouchedPages {
     uint64_t written = 0;
 };
 
+/// While one exists, this thread may read any memory, and no page counts as touched by that.
+/// Nothing may write to a memory, or open or close a checkpoint.
+class UncountedReads {
+public:
+    UncountedReads();
+    ~UncountedReads();
+    UncountedReads(const UncountedReads&) = delete;
+    UncountedReads& operator=(const UncountedReads&) = delete;
+};
+
 class Mapping;
 class PageJournal;
 

@@ -110,7 +110,7 @@ enum class Exit : uint8_t {
     call,          ///< this call has no link yet, or the stack may be full
     call_foreign,  ///< to the host, or to another instance
     instruction,   ///< `Op::y` is the opcode of an instruction that has no handler
-    breakpoint,
+    stop_point,
 };
 
 /// The handlers' state that is not kept in registers.
@@ -125,6 +125,9 @@ struct Core {
     const int64_t* reserve = nullptr;
     /// A cache for indirect calls, indexed by `recent_link_index`.
     Link** recent_links = nullptr;
+    /// For stop points. `stepping` may be null.
+    Stepping* stepping = nullptr;
+    uint32_t max_call_depth = 0;
 
     // Set when the handlers stop.
     Exit exit = Exit::finished;

@@ -9,6 +9,7 @@ namespace costprof::engine {
 namespace {
 
 thread_local PageJournal* watching = nullptr;
+thread_local size_t uncounted_readers = 0;
 
 /// Access to a protected page raises SIGSEGV on Linux and SIGBUS on macOS.
 constexpr std::array fault_signals{SIGSEGV, SIGBUS};
@@ -83,6 +84,10 @@ bool PageJournal::handle_fault(const void* address) {
                               reinterpret_cast<uintptr_t>(journal->m_memory.data());
         if (offset >= journal->m_size) continue;
         const size_t page = offset / page_size;
+        if (uncounted_readers != 0) {
+            journal->open_uncounted(page);
+            return true;
+        }
         // A portable way to tell a write from a read: on an untouched page it faults twice.
         if (journal->tables().states[page] == PageState::untouched) {
             journal->open_page(page, Mapping::Access::read);
@@ -94,6 +99,30 @@ bool PageJournal::handle_fault(const void* address) {
         return true;
     }
     return false;
+}
+
+void PageJournal::begin_uncounted_reads() {
+    ++uncounted_readers;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+}
+
+void PageJournal::end_uncounted_reads() {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (--uncounted_readers != 0) return;
+    for (PageJournal* journal = watching; journal != nullptr; journal = journal->m_next) {
+        for (; journal->m_uncounted != 0; --journal->m_uncounted) {
+            const size_t last = journal->m_touched.accessed + journal->m_uncounted - 1;
+            journal->open_page(journal->tables().touched[last], Mapping::Access::none);
+        }
+    }
+}
+
+void PageJournal::open_uncounted(size_t page) {
+    open_page(page, Mapping::Access::read);
+    const size_t next = m_touched.accessed + m_uncounted;
+    if (tables().states[page] != PageState::untouched || next == max_pages) return;
+    tables().touched[next] = static_cast<uint32_t>(page);
+    ++m_uncounted;
 }
 
 void PageJournal::open_page(size_t page, Mapping::Access access) {

@@ -33,6 +33,9 @@ public:
 
     /// For the signal handler: true if the fault was ours, and the access may be tried again.
     static bool handle_fault(const void* address);
+    /// For `UncountedReads`. They nest.
+    static void begin_uncounted_reads();
+    static void end_uncounted_reads();
 
 private:
     enum class PageState : uint8_t { untouched, read, written };
@@ -56,6 +59,7 @@ private:
     void watch();
     void unwatch();
     void open_page(size_t page, Mapping::Access access);
+    void open_uncounted(size_t page);
     void note_access(size_t page);
     /// Notes the first write to a page, which held `before` until then.
     void note_write(size_t page, const uint8_t* before);
@@ -67,6 +71,8 @@ private:
     /// The tables, the saved pages each at its own offset, and one page of zeros.
     std::unique_ptr<Mapping> m_space;
     TouchedPages m_touched;
+    /// The pages that are open for uncounted reads. They follow the touched ones in their list.
+    size_t m_uncounted = 0;
     /// The next entry in this thread's list of active journals.
     PageJournal* m_next = nullptr;
 };

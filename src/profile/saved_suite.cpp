@@ -103,8 +103,17 @@ std::string to_json(const Suite& suite) {
     }
     for (const record::Resource& limit : suite.limits) json["limits"][limit.key] = limit.limit;
     for (const CoveredFile& file : suite.coverage) {
-        json["coverage"].push_back(
-            {{"file", file.path}, {"lines", file.runs.size()}, {"run", file.lines_run()}});
+        OrderedJson costs = OrderedJson::array();
+        for (const auto& [line, total] : file.costs) {
+            costs.push_back({{"line", line},
+                             {"cpu", total[Metric::cpu]},
+                             {"memory", total[Metric::memory]},
+                             {"fee", total[Metric::fee]}});
+        }
+        json["coverage"].push_back({{"file", file.path},
+                                    {"lines", file.runs.size()},
+                                    {"run", file.lines_run()},
+                                    {"costs", std::move(costs)}});
     }
     for (const auto& [advice, place, call, test] : suite.advice) {
         const auto [cpu, memory, fee] = advice.saves;

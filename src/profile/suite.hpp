@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "profile/gate.hpp"
+#include "profile/metric.hpp"
 #include "profile/profile.hpp"
 #include "record/benchmark.hpp"
 
@@ -80,6 +81,8 @@ struct CoveredFile {
     std::string path;
     /// How often each line with code ran.
     std::map<uint32_t, uint64_t> runs;
+    /// What each line cost in all calls, with all that it called.
+    std::map<uint32_t, Amounts> costs;
 
     [[nodiscard]] uint64_t lines_run() const;
 };

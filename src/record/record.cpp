@@ -91,15 +91,17 @@ void Record::log_call(CallEvent event) {
     }
 }
 
-void Record::add_caught(Failure handled) {
+std::optional<size_t> Record::add_caught(Failure handled) {
     for (Failure& known : caught) {
         if (known.kind == handled.kind && known.name == handled.name &&
             is_same_place(known, handled)) {
             known.times += handled.times;
-            return;
+            return &known - caught.data();
         }
     }
-    if (caught.size() < max_caught_failures) caught.push_back(std::move(handled));
+    if (caught.size() == max_caught_failures) return std::nullopt;
+    caught.push_back(std::move(handled));
+    return caught.size() - 1;
 }
 
 }  // namespace costprof::record

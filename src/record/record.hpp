@@ -190,7 +190,8 @@ public:
 
     /// Both lists are capped. A repeated failure at the same place only increments its count.
     void log_call(CallEvent event);
-    void add_caught(Failure handled);
+    /// Returns its index in `caught`, if there was room.
+    std::optional<size_t> add_caught(Failure handled);
 
     std::vector<Code> codes;
     std::vector<Contract> contracts;

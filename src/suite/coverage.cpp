@@ -58,8 +58,9 @@ std::vector<profile::CoveredFile> line_coverage(const std::vector<record::Code>&
     }
     for (const profile::LineCost& line : profile::by_line(merged.sum)) {
         const auto file = files.find(line.at.file);
-        if (file != files.end() && line.executions != 0)
-            file->second.runs[line.at.line] = line.executions;
+        if (file == files.end()) continue;
+        if (line.executions != 0) file->second.runs[line.at.line] = line.executions;
+        if (line.total[profile::Metric::cpu] != 0) file->second.costs[line.at.line] = line.total;
     }
     std::vector<profile::CoveredFile> coverage;
     for (auto& [id, file] : files) {

@@ -250,4 +250,28 @@ void replay_calls(const Replay& replay, const std::vector<soroban::TestLog>& log
     replayer.finish();
 }
 
+TestCalls keep_calls(const Request& request, const soroban::TestContracts& contracts,
+                     const std::vector<soroban::TestLog>& logs, const StopToken& stop) {
+    TestCalls kept;
+    CallQueue queue(logs);
+    for (auto logged = queue.next(); logged && !stop.stop_requested(); logged = queue.next()) {
+        const std::string& test = logged->log->test;
+        try {
+            auto attempt =
+                soroban::replay_test_call(logged->call, contracts, request.options, {stop});
+            auto* replayed = std::get_if<soroban::ReplayedTestCall>(&attempt);
+            if (replayed == nullptr) continue;
+            chain::ProfiledCall& call = kept.calls.emplace_back(std::move(replayed->profiled));
+            call.name = fmt::format("{}: {}", test, call.name);
+            for (const std::string& difference : replayed->differences)
+                kept.warnings.push_back(
+                    fmt::format("{} differs from its test. {}", call.name, difference));
+        } catch (const InputError& error) {
+            kept.warnings.push_back(
+                fmt::format("{}: a call could not be replayed: {}", test, error.what()));
+        }
+    }
+    return kept;
+}
+
 }  // namespace costprof::suite

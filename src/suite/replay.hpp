@@ -30,4 +30,8 @@ struct Replay {
 void replay_calls(const Replay& replay, const std::vector<soroban::TestLog>& logs,
                   profile::Suite& suite, profile::ProfileMerger& merged);
 
+/// Runs each call once, on this thread, and keeps it.
+TestCalls keep_calls(const Request& request, const soroban::TestContracts& contracts,
+                     const std::vector<soroban::TestLog>& logs, const StopToken& stop);
+
 }  // namespace costprof::suite

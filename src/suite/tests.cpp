@@ -29,7 +29,12 @@ std::string test_names(const std::vector<TestLog>& logs, bool (*is_meant)(const 
 
 class TestProfiler {
 public:
-    explicit TestProfiler(const Request& request) : m_request(request) {}
+    explicit TestProfiler(const Request& request) : m_request(request) {
+        // A bad setting is found before anything is compiled.
+        soroban::LedgerState state = soroban::fresh_state();
+        soroban::apply_options(state, request.options);
+        soroban::instruction_ceiling(request.options);
+    }
 
     void build() {
         build::Request wanted = m_request.build;
@@ -59,8 +64,7 @@ public:
         const fs::path folder = m_project.target_directory / symbols::build_folder;
         const fs::path modules = m_modules.empty() ? folder : m_modules.front().parent_path();
         symbols::SymbolStore store;
-        soroban::TestContracts contracts = match_contracts(m_modules, m_native_types, store);
-        match_imports(m_imports, contracts);
+        const soroban::TestContracts contracts = contracts_of_tests(store);
         profile::Suite suite{.tests = m_run.tests, .passed = m_run.passed};
         Replay replay{m_request, contracts, store, {}, modules, folder / "failed", stop};
         fs::remove_all(replay.failed_cases);
@@ -83,7 +87,19 @@ public:
         return {std::move(suite), folder};
     }
 
+    TestCalls keep(symbols::SymbolStore& store, const StopToken& stop) {
+        TestCalls kept = keep_calls(m_request, contracts_of_tests(store), m_logs, stop);
+        kept.passed = m_run.passed;
+        return kept;
+    }
+
 private:
+    soroban::TestContracts contracts_of_tests(symbols::SymbolStore& store) const {
+        soroban::TestContracts contracts = match_contracts(m_modules, m_native_types, store);
+        match_imports(m_imports, contracts);
+        return contracts;
+    }
+
     build::Project build_modules(build::Request wanted) {
         wanted.for_tests = true;
         return build::build_project(wanted, [&](const build::Built& built) {
@@ -196,15 +212,18 @@ private:
 }  // namespace
 
 Profiled profile_tests(const Request& request, const std::function<StopToken()>& next_stop) {
-    // A bad setting is found before anything is compiled.
-    soroban::LedgerState state = soroban::fresh_state();
-    soroban::apply_options(state, request.options);
-    soroban::instruction_ceiling(request.options);
-
     TestProfiler profiler(request);
     profiler.build();
     profiler.run_tests(next_stop());
     return profiler.replay(next_stop());
+}
+
+TestCalls capture_calls(const Request& request, symbols::SymbolStore& store,
+                        const StopToken& stop) {
+    TestProfiler profiler(request);
+    profiler.build();
+    profiler.run_tests(stop);
+    return profiler.keep(store, stop);
 }
 
 }  // namespace costprof::suite

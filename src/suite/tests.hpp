@@ -6,10 +6,11 @@
 
 #include "build/build.hpp"
 #include "build/cargo_test.hpp"
-#include "chain/session.hpp"
+#include "chain/chain.hpp"
 #include "profile/metric.hpp"
 #include "profile/suite.hpp"
 #include "scenario/plan.hpp"
+#include "symbols/store.hpp"
 
 namespace costprof::suite {
 
@@ -35,5 +36,16 @@ struct Profiled {
 /// A stop ends the tests, and the calls so far are still profiled. A stop during the replay ends
 /// that. `next_stop` gives the token for each of the two.
 Profiled profile_tests(const Request& request, const std::function<StopToken()>& next_stop);
+
+struct TestCalls {
+    /// In the suite's order. Each has run once, and is named "test::swaps: pool.swap".
+    std::vector<chain::ProfiledCall> calls;
+    bool passed = false;
+    /// Where a call differs from its test, or could not be replayed.
+    std::vector<std::string> warnings;
+};
+
+/// Builds and runs the tests, but makes no profile.
+TestCalls capture_calls(const Request& request, symbols::SymbolStore& store, const StopToken& stop);
 
 }  // namespace costprof::suite

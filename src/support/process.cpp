@@ -15,6 +15,7 @@
 #include <memory>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #ifdef __APPLE__
 extern char** environ;
@@ -65,6 +66,8 @@ public:
 private:
     std::unique_ptr<FILE, int (*)(FILE*)> m_file{nullptr, std::fclose};
 };
+
+thread_local const StopToken* killing_token = nullptr;
 
 /// What the child process does before it runs the program.
 class FileActions {
@@ -145,7 +148,8 @@ std::optional<pid_t> start_process(const Command& command, const FileActions& ac
     posix_spawnattr_init(&attributes);
     const std::unique_ptr<posix_spawnattr_t, int (*)(posix_spawnattr_t*)> owner(
         &attributes, posix_spawnattr_destroy);
-    if (command.watch) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    if (command.watch || killing_token != nullptr)
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     const auto spawn = [&](const std::string& program, std::vector<std::string> words) {
         return posix_spawnp(&child, program.c_str(), actions.get(), &attributes,
                             null_terminated(words).data(), null_terminated(environment).data());
@@ -174,7 +178,8 @@ void watch_process(const Command& command, pid_t child, const StreamFile& out) {
             waitid(P_PID, static_cast<id_t>(child), &ended, WEXITED | WNOHANG | WNOWAIT);
             const std::string written = out.content(seen, most_at_once);
             seen += written.size();
-            if (!command.watch(written)) break;
+            if (command.watch && !command.watch(written)) break;
+            if (killing_token != nullptr && killing_token->stop_requested()) break;
             if (written.size() >= most_at_once) continue;
             if (ended.si_pid != 0) return;
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -188,6 +193,13 @@ void watch_process(const Command& command, pid_t child, const StreamFile& out) {
 
 }  // namespace
 
+KillOnStop::KillOnStop(StopToken stop)
+    : m_stop(std::move(stop)), m_outer(std::exchange(killing_token, &m_stop)) {}
+
+KillOnStop::~KillOnStop() {
+    killing_token = m_outer;
+}
+
 Finished run_command(const Command& command) {
     const StreamFile input(command.input);
     const StreamFile out;
@@ -200,7 +212,7 @@ Finished run_command(const Command& command) {
     const std::optional<pid_t> child = start_process(command, actions);
     if (!child) return {.status = Finished::not_found};
     if (command.started) command.started(*child);
-    if (command.watch) watch_process(command, *child, out);
+    if (command.watch || killing_token != nullptr) watch_process(command, *child, out);
 
     int status = 0;
     rusage usage{};

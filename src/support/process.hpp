@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/stop.hpp"
+
 namespace costprof {
 
 /// A program and its arguments. No shell is involved.
@@ -40,6 +42,20 @@ struct Finished {
     std::string err;
     /// On Linux it is never less than our own peak when the program started.
     uint64_t peak_memory_bytes = 0;
+};
+
+/// While one exists, the token's stop kills any program that this thread runs, and all that the
+/// program started.
+class KillOnStop {
+public:
+    explicit KillOnStop(StopToken stop);
+    ~KillOnStop();
+    KillOnStop(const KillOnStop&) = delete;
+    KillOnStop& operator=(const KillOnStop&) = delete;
+
+private:
+    StopToken m_stop;
+    const StopToken* m_outer;
 };
 
 /// Runs the program and waits for it. Several threads may call it at once.

@@ -1,1 +1,1 @@
-costprof_library(twin USES costprof_chain costprof_diagnose costprof_soroban_host)
+costprof_library(twin USES costprof_chain costprof_diagnose costprof_icp_candid costprof_soroban_host)

@@ -60,10 +60,10 @@ size_t start_of_statement(const Tokens& tokens, size_t at) {
 
 }  // namespace
 
-engine::Breakpoints instructions_making(std::string_view variant,
-                                        const std::set<uint32_t>& functions,
-                                        symbols::Symbolizer& twin) {
-    engine::Breakpoints making;
+std::set<uint32_t> instructions_making(std::string_view variant,
+                                       const std::set<uint32_t>& functions,
+                                       symbols::Symbolizer& twin) {
+    std::set<uint32_t> making;
     for (const auto& [file, instructions] : own_instructions(functions, twin)) {
         const std::string* source = twin.source(*file);
         if (source == nullptr) continue;

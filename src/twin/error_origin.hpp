@@ -6,15 +6,14 @@
 #include <set>
 #include <string_view>
 
-#include "engine/program.hpp"
 #include "symbols/symbolizer.hpp"
 
 namespace costprof::twin {
 
 /// The instructions of these functions that make a value of the enum's variant. None for a
 /// function whose source is not found.
-engine::Breakpoints instructions_making(std::string_view variant,
-                                        const std::set<uint32_t>& functions,
-                                        symbols::Symbolizer& twin);
+std::set<uint32_t> instructions_making(std::string_view variant,
+                                       const std::set<uint32_t>& functions,
+                                       symbols::Symbolizer& twin);
 
 }  // namespace costprof::twin

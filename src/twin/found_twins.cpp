@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "support/text.hpp"
 
@@ -52,6 +53,13 @@ void FoundTwins::report(record::Facts& facts) const {
         "No debug twin for {}, so lines are inferred and no variables are shown: build with "
         "`soroban-cost-profiler build`, and keep NAME.twin beside NAME.wasm.",
         join(m_missing)));
+}
+
+std::vector<std::string> FoundTwins::remarks() const {
+    record::Facts facts;
+    report(facts);
+    std::ranges::move(facts.notes, std::back_inserter(facts.warnings));
+    return facts.warnings;
 }
 
 }  // namespace costprof::twin

@@ -12,6 +12,8 @@
 
 namespace costprof::twin {
 
+using TwinSymbols = std::map<record::ContractId, std::shared_ptr<const symbols::ModuleSymbols>>;
+
 class FoundTwins {
 public:
     /// `record` must outlive this.
@@ -22,8 +24,10 @@ public:
     void refuse_all(const std::string& reason);
     /// Adds a note for the twins that are missing, and a warning for each that was refused.
     void report(record::Facts& facts) const;
+    /// The same, as one list.
+    [[nodiscard]] std::vector<std::string> remarks() const;
 
-    std::map<record::ContractId, std::shared_ptr<const symbols::ModuleSymbols>> symbols;
+    TwinSymbols symbols;
 
 private:
     void warn(const std::filesystem::path& file, const std::string& reason);

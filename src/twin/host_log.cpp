@@ -5,10 +5,10 @@
 namespace costprof::twin {
 
 void HostLog::before_invocation(const chain::Invocation& invocation) {
-    LoggedInvocation logged{
-        .placement = invocation.placement,
-        .function = std::string(invocation.function),
-        .arguments = {invocation.arguments.begin(), invocation.arguments.end()}};
+    LoggedInvocation logged{.placement = invocation.placement,
+                            .function = std::string(invocation.function),
+                            .arguments = {invocation.arguments.begin(), invocation.arguments.end()},
+                            .program = invocation.instance.program()};
     if (!m_running.empty()) {
         const uint32_t caller = m_running.back().index;
         logged.caller = {caller, m_invocations[caller].calls.size() - 1};
@@ -19,6 +19,8 @@ void HostLog::before_invocation(const chain::Invocation& invocation) {
 
 void HostLog::after_invocation(const engine::Outcome& outcome) {
     LoggedInvocation& logged = m_invocations[m_running.back().index];
+    if (const engine::Memory* memory = m_running.back().instance->memory())
+        logged.memory_size = memory->bytes().size();
     logged.trap = outcome.trap;
     if (outcome.trap == engine::Trap::none) logged.result = outcome.results.front();
     m_running.pop_back();
@@ -26,7 +28,7 @@ void HostLog::after_invocation(const engine::Outcome& outcome) {
 
 LoggedInvocation* HostLog::kept() {
     LoggedInvocation& logged = m_invocations[m_running.back().index];
-    return m_twinned.contains(logged.placement.contract) && !is_full() ? &logged : nullptr;
+    return m_kept.contains(logged.placement.contract) && !is_full() ? &logged : nullptr;
 }
 
 void HostLog::before_host_call(const chain::HostCall& call) {

@@ -37,8 +37,11 @@ struct LoggedInvocation {
     std::optional<std::pair<uint32_t, uint32_t>> caller;
     std::string function;
     std::vector<engine::Cell> arguments;
+    std::shared_ptr<const engine::Program> program;
+    /// In bytes, at its end.
+    uint64_t memory_size = 0;
 
-    /// The rest is kept only for a contract that has a twin.
+    /// The rest is kept only for the contracts that the log was asked for.
     std::vector<LoggedCall> calls;
     std::vector<engine::Cell> call_arguments;
     Bytes written;
@@ -58,7 +61,7 @@ public:
     static constexpr size_t max_calls = 2'000'000;
     static constexpr size_t max_written = size_t{64} << 20;
 
-    explicit HostLog(std::set<record::ContractId> twinned) : m_twinned(std::move(twinned)) {}
+    explicit HostLog(std::set<record::ContractId> kept) : m_kept(std::move(kept)) {}
 
     void before_invocation(const chain::Invocation& invocation) override;
     void after_invocation(const engine::Outcome& outcome) override;
@@ -78,7 +81,7 @@ private:
     /// Null if the innermost invocation's calls are not kept.
     LoggedInvocation* kept();
 
-    std::set<record::ContractId> m_twinned;
+    std::set<record::ContractId> m_kept;
     std::vector<LoggedInvocation> m_invocations;
     std::vector<Running> m_running;
     std::map<std::string, HostFunction, std::less<>> m_functions;

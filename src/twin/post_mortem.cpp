@@ -21,7 +21,7 @@ struct PostMortem::Examination {
 
 PostMortem::PostMortem(const HostLog& log, const record::Record& shipped,
                        const record::Alignment& alignment, const Programs& programs,
-                       const Symbols& symbols, symbols::Sources& sources, const StopToken& stop)
+                       const TwinSymbols& symbols, symbols::Sources& sources, const StopToken& stop)
     : m_log(log),
       m_shipped(shipped),
       m_alignment(alignment),
@@ -57,11 +57,11 @@ void PostMortem::stop_at_host_call(Examination& work) {
 
 void PostMortem::stop_at_panic(Examination& work) {
     std::optional<engine::Cell> info;
-    m_machine.set_inspector([&](engine::Trap trap) {
+    m_machine.set_inspector({.at_trap = [&](engine::Trap trap) {
         if (trap != engine::Trap::unreachable) return;
         capture(work);
         info = panic_info(m_machine.paused_call(), work.symbolizer);
-    });
+    }});
     Replay replay(m_programs.at(work.contract), work.logged);
     replay.run(m_machine, {}, [](uint32_t) { return true; });
     if (info) work.stack.panic = panic_text(replay.instance(), *info);
@@ -71,29 +71,40 @@ void PostMortem::stop_at_error(Examination& work) {
     const record::Code& code = m_shipped.codes[m_shipped.contracts[work.contract].code];
     const std::set<uint32_t> functions =
         functions_under(m_alignment.invocations[work.stack.invocation].entry);
-    engine::Breakpoints making;
+    std::set<uint32_t> making;
     for (const std::string& name :
          soroban::readable_spec(*code.bytes)
              .error_names(soroban::host::val::major(work.logged.result))) {
         making.merge(instructions_making(name, functions, work.symbolizer));
     }
     if (making.empty()) return;
-    const auto program =
-        twin_program(m_symbols.at(work.contract)->shared_module(), std::move(making));
+    std::vector<engine::StopPoint> points;
+    points.reserve(making.size());
+    for (const uint32_t offset : making) points.push_back({offset, true});
+    const auto& module = m_symbols.at(work.contract)->shared_module();
+    const auto program = twin_program(module, [&](uint32_t function) {
+        std::vector<const engine::StopPoint*> inside;
+        for (const engine::StopPoint& point : points) {
+            if (module->function_at(point.offset) == function) inside.push_back(&point);
+        }
+        return inside;
+    });
 
     // The last one to be made is the one that was returned, unless the contract then went on.
     uint64_t hits = 0;
     bool went_on = false;
-    m_machine.set_inspector([&](engine::Trap) {
+    m_machine.set_inspector({[&] {
         ++hits;
         went_on = false;
-    });
+        return engine::Trap::none;
+    }});
     const engine::Outcome counted =
         Replay(program, work.logged).run(m_machine, {}, [&](uint32_t) { return went_on = true; });
     if (counted.trap != engine::Trap::none || hits == 0 || went_on) return;
-    m_machine.set_inspector([&](engine::Trap trap) {
-        if (trap == engine::Trap::none && --hits == 0) capture(work);
-    });
+    m_machine.set_inspector({[&] {
+        if (--hits == 0) capture(work);
+        return engine::Trap::none;
+    }});
     Replay(program, work.logged).run(m_machine, {}, [](uint32_t) { return true; });
 }
 

@@ -8,17 +8,16 @@
 
 #include "symbols/symbolizer.hpp"
 #include "twin/align.hpp"
+#include "twin/found_twins.hpp"
 
 namespace costprof::twin {
 
 class PostMortem final : public chain::Observer {
 public:
-    using Symbols = std::map<record::ContractId, std::shared_ptr<const symbols::ModuleSymbols>>;
-
     /// `shipped` is the record of the run that was logged. All must outlive this.
     PostMortem(const HostLog& log, const record::Record& shipped,
-               const record::Alignment& alignment, const Programs& programs, const Symbols& symbols,
-               symbols::Sources& sources, const StopToken& stop);
+               const record::Alignment& alignment, const Programs& programs,
+               const TwinSymbols& symbols, symbols::Sources& sources, const StopToken& stop);
 
     void examine(record::TwinStack& stack, const chain::ShowValue& show) override;
 
@@ -38,7 +37,7 @@ private:
     const record::Record& m_shipped;
     const record::Alignment& m_alignment;
     const Programs& m_programs;
-    const Symbols& m_symbols;
+    const TwinSymbols& m_symbols;
     symbols::Sources& m_sources;
     std::map<record::ContractId, symbols::Symbolizer> m_symbolizers;
     /// Its fuel is for all failures together.

@@ -12,15 +12,16 @@ namespace costprof::twin {
 using engine::Trap;
 
 std::shared_ptr<const engine::Program> twin_program(std::shared_ptr<const wasm::Module> twin,
-                                                    engine::Breakpoints breakpoints) {
+                                                    engine::StopPoints stop_points) {
     engine::Schedule schedule;
     schedule.costs.fill(1);
     return std::make_shared<const engine::Program>(std::move(twin), schedule,
-                                                   std::move(breakpoints));
+                                                   std::move(stop_points));
 }
 
-Replay::Replay(std::shared_ptr<const engine::Program> twin, const LoggedInvocation& logged)
-    : m_logged(logged), m_instance(std::move(twin)) {}
+Replay::Replay(std::shared_ptr<const engine::Program> twin, const LoggedInvocation& logged,
+               engine::Limiters limiters)
+    : m_logged(logged), m_instance(std::move(twin), std::move(limiters)) {}
 
 engine::Outcome Replay::run(engine::Machine& machine, const engine::Placement& placement,
                             Visitor visit) {

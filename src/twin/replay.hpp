@@ -12,7 +12,7 @@ namespace costprof::twin {
 
 /// Each instruction costs one unit of fuel.
 std::shared_ptr<const engine::Program> twin_program(std::shared_ptr<const wasm::Module> twin,
-                                                    engine::Breakpoints breakpoints = {});
+                                                    engine::StopPoints stop_points = {});
 
 class Replay {
 public:
@@ -20,7 +20,9 @@ public:
     /// on.
     using Visitor = std::function<bool(uint32_t call)>;
 
-    Replay(std::shared_ptr<const engine::Program> twin, const LoggedInvocation& logged);
+    /// The program may also be that of the module that was logged.
+    Replay(std::shared_ptr<const engine::Program> twin, const LoggedInvocation& logged,
+           engine::Limiters limiters = {});
     Replay(const Replay&) = delete;
     Replay& operator=(const Replay&) = delete;
 

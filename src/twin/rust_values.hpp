@@ -2,36 +2,26 @@
 
 // Writes a variable's bytes as a Rust programmer would: `Some(Order { amount: 5, to: alice })`.
 
-#include <map>
 #include <string>
 
 #include "chain/observer.hpp"
-#include "symbols/dwarf.hpp"
+#include "twin/rust_types.hpp"
 
 namespace costprof::twin {
 
-/// Types of one twin, read once each. Every member throws `InputError` if the DWARF is damaged.
-class RustTypes {
-public:
-    explicit RustTypes(const symbols::Dwarf& dwarf) : m_dwarf(dwarf) {}
-
-    const symbols::DwarfType& operator[](symbols::TypeId id);
-    uint64_t size(symbols::TypeId id);
-    /// "&Option<Address>".
-    std::string name(symbols::TypeId id);
-    /// Whether it holds nothing, even behind references, as Soroban's `Env` does.
-    bool is_empty(symbols::TypeId id);
-
-private:
-    const symbols::Dwarf& m_dwarf;
-    std::map<symbols::TypeId, symbols::DwarfType> m_types;
+/// What a paused twin's values are read from.
+struct ValueSource {
+    RustTypes& types;
+    /// What pointers point into.
+    ByteView memory;
+    /// For Soroban's values. It may be empty.
+    const chain::ShowValue& show;
 };
 
-/// A longer value ends in "…".
-constexpr size_t longest_value = 400;
+/// One printable line, which ends in "…" if the value is long.
+std::string rust_value(const ValueSource& source, const Typed& value);
 
-/// `memory` is what its pointers point into. `show` is for Soroban's values, and may be empty.
-std::string rust_value(RustTypes& types, symbols::TypeId type, ByteView bytes, ByteView memory,
-                       const chain::ShowValue& show);
+/// Its parts can be asked for as long as the source's members last.
+chain::ShownValue rust_tree(const ValueSource& source, const symbols::DwarfVariable& variable);
 
 }  // namespace costprof::twin

@@ -34,19 +34,17 @@ std::string reason_for(const Aligned& aligned) {
         aligned.difference);
 }
 
-/// Nothing if no twin is left, or the session was stopped.
-std::optional<record::Record> with_contract_twins(const chain::ProfiledCall& profiled,
-                                                  FoundTwins& twins, symbols::Sources& sources,
-                                                  const chain::Session& session) {
-    std::set<record::ContractId> twinned;
-    for (const auto& [contract, symbols] : twins.symbols) twinned.insert(contract);
-    HostLog log(std::move(twinned));
-    const record::Record shipped = profiled.call->run({.observer = &log}, session);
-    if (log.is_full()) {
-        twins.refuse_all(fmt::format(
-            "the contracts make over {} host calls, or copy over {} bytes; profile a smaller input",
-            with_commas(HostLog::max_calls), with_commas(HostLog::max_written)));
-    }
+std::string too_much_to_log() {
+    return fmt::format("the contracts make over {} host calls, or copy over {} bytes",
+                       with_commas(HostLog::max_calls), with_commas(HostLog::max_written));
+}
+
+/// `shipped` is the record of the run that was logged. Nothing if no twin is left, or the session
+/// was stopped.
+std::optional<record::Record> follow_log(const chain::ProfiledCall& profiled, const HostLog& log,
+                                         const record::Record& shipped, FoundTwins& twins,
+                                         symbols::Sources& sources, const chain::Session& session,
+                                         chain::History* history = nullptr) {
     while (!twins.symbols.empty() && !session.stopped()) {
         const Programs programs = programs_of(twins);
         const Aligned aligned = align(log, shipped, programs, session.stop);
@@ -58,13 +56,45 @@ std::optional<record::Record> with_contract_twins(const chain::ProfiledCall& pro
         PostMortem post_mortem(log, shipped, aligned.alignment, programs, twins.symbols, sources,
                                session.stop);
         record::Record record = profiled.call->run(
-            {.observer = &post_mortem, .alignment = &aligned.alignment}, session);
+            {.observer = &post_mortem, .alignment = &aligned.alignment, .history = history},
+            session);
         if (!session.stopped()) return record;
     }
     return std::nullopt;
 }
 
+std::optional<record::Record> with_contract_twins(const chain::ProfiledCall& profiled,
+                                                  FoundTwins& twins, symbols::Sources& sources,
+                                                  const chain::Session& session) {
+    std::set<record::ContractId> twinned;
+    for (const auto& [contract, symbols] : twins.symbols) twinned.insert(contract);
+    HostLog log(std::move(twinned));
+    const record::Record shipped = profiled.call->run({.observer = &log}, session);
+    if (log.is_full()) twins.refuse_all(too_much_to_log() + "; profile a smaller input");
+    return follow_log(profiled, log, shipped, twins, sources, session);
+}
+
 }  // namespace
+
+RecordedRun record_run(const chain::ProfiledCall& profiled, symbols::SymbolStore& store,
+                       const chain::Session& session) {
+    std::set<record::ContractId> all;
+    for (record::ContractId id = 0; id < profiled.record.contracts.size(); ++id) all.insert(id);
+    RecordedRun run{.log = std::make_unique<HostLog>(std::move(all))};
+    const record::Record shipped = profiled.call->run({.observer = run.log.get()}, session);
+    if (run.log->is_full()) {
+        throw InputError("{}, which is too much to step through; lower {}", too_much_to_log(),
+                         Setting::max_instructions);
+    }
+    FoundTwins twins(shipped, store);
+    symbols::Sources sources(store.source_roots());
+    auto record = follow_log(profiled, *run.log, shipped, twins, sources, session, &run.history);
+    run.record =
+        record ? std::move(*record) : profiled.call->run({.history = &run.history}, session);
+    run.twin_notes = twins.remarks();
+    run.twins = std::move(twins.symbols);
+    return run;
+}
 
 record::Record with_twins(const chain::ProfiledCall& profiled, symbols::SymbolStore& store,
                           const chain::Session& session) {

@@ -18,24 +18,25 @@ bool is_compilers_own(std::string_view name, std::string_view type) {
            type == "AssertKind";
 }
 
-std::vector<record::Variable> variables_of(const std::vector<symbols::DwarfVariable>& found,
-                                           RustTypes& types, ByteView memory,
-                                           const chain::ShowValue& show) {
-    std::vector<record::Variable> variables;
-    for (const symbols::DwarfVariable& variable : found) {
-        const std::string name = printable(variable.name);
-        std::erase_if(variables,
-                      [&](const record::Variable& shadowed) { return shadowed.name == name; });
-        const std::string type = printable(types.name(variable.type));
-        if (is_compilers_own(name, type) || variable.bytes.empty() || types.is_empty(variable.type))
-            continue;
-        variables.push_back(
-            {name, type, rust_value(types, variable.type, variable.bytes, memory, show)});
-    }
-    return variables;
-}
-
 }  // namespace
+
+std::vector<symbols::DwarfVariable> visible_variables(const symbols::Dwarf& dwarf, RustTypes& types,
+                                                      const symbols::FrameValues& values,
+                                                      size_t depth) {
+    const std::vector<symbols::DwarfFrame> frames = dwarf.frames(values.offset);
+    std::vector<symbols::DwarfVariable> visible;
+    if (depth >= frames.size()) return visible;
+    for (symbols::DwarfVariable& variable :
+         dwarf.variables(frames.front(), frames[depth], values)) {
+        std::erase_if(visible,
+                      [&](const auto& shadowed) { return shadowed.name == variable.name; });
+        if (!is_compilers_own(variable.name, types.base_name(variable.type)) &&
+            !variable.bytes.empty() && !types.is_empty(variable.type)) {
+            visible.push_back(std::move(variable));
+        }
+    }
+    return visible;
+}
 
 std::vector<record::TwinFrame> read_frames(const engine::PausedCall& paused,
                                            const symbols::ModuleSymbols& twin,
@@ -52,15 +53,16 @@ std::vector<record::TwinFrame> read_frames(const engine::PausedCall& paused,
             ++frames_read > most_frames)
             continue;
         try {
-            const std::vector<symbols::DwarfFrame> described = twin.dwarf().frames(state.offset);
             const symbols::FrameValues values{state.offset, state.locals, paused.globals,
                                               paused.memory};
-            for (size_t depth = 0; depth < std::min(described.size(), inlined.size()); ++depth) {
+            for (size_t depth = 0; depth < inlined.size(); ++depth) {
                 auto& variables = frames[index].variables.emplace_back();
                 if (!inlined[depth].is_own()) continue;
-                variables = variables_of(
-                    twin.dwarf().variables(described.front(), described[depth], values), types,
-                    paused.memory, show);
+                for (const auto& found : visible_variables(twin.dwarf(), types, values, depth)) {
+                    variables.push_back(
+                        {printable(found.name), printable(types.name(found.type)),
+                         rust_value({types, paused.memory, show}, {found.type, found.bytes})});
+                }
             }
         } catch (const InputError& damage) {
             frames[index].variables = {

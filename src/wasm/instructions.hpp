@@ -54,6 +54,9 @@ ValueType type_of_letter(char letter);
 /// How many lanes the instruction's lane index chooses among; 0 if it has none.
 uint32_t lane_count(Opcode opcode);
 
+/// As the text format writes it, with indices for names: "i32.load offset=8".
+std::string instruction_text(const Instruction& instruction);
+
 struct LocalGroup {
     uint32_t count = 0;
     ValueType type = ValueType::i32;

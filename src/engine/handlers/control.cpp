@@ -26,6 +26,19 @@ COSTPROF_STEP const Op* check(const Op* op, Registers& r) {
     return *r.core->reserve < 0 ? leave(op, r, Exit::charge) : op + 1;
 }
 
+COSTPROF_STEP const Op* stop_point(const Op* op, Registers& r) {
+    const auto* point = std::bit_cast<const StopPoint*>(op->y);
+    if (Stepping* stepping = r.core->stepping) {
+        const uint32_t depth =
+            r.core->max_call_depth - static_cast<uint32_t>(r.frame[Header::depth_left]);
+        const uint64_t tick = ++stepping->ticks;
+        stepping->passage(tick) = {point, depth, stepping->invocation};
+        if (tick >= stepping->alarm || depth < stepping->depth_limit)
+            return leave(op, r, Exit::stop_point);
+    }
+    return point->is_armed ? leave(op, r, Exit::stop_point) : op + 1;
+}
+
 template <Source x>
 COSTPROF_STEP const Op* table(const Op* op, Registers& r) {
     r.frame[Header::last_branch] = std::bit_cast<Cell>(op);
@@ -175,7 +188,7 @@ constexpr ControlHandlers all{
     .memory_copy = handler<bulk<true>>,
     .memory_fill = handler<bulk<false>>,
     .instruction = handler<ask_executor<Exit::instruction>>,
-    .breakpoint = handler<ask_executor<Exit::breakpoint>>,
+    .stop_point = handler<stop_point>,
     .finish = handler<ask_executor<Exit::finished>>,
 };
 

@@ -133,7 +133,8 @@ struct ControlHandlers {
     /// Hands an instruction to the executor. `y` is the opcode, `x` its first operand, and `out`
     /// and `cost` its indices.
     Handler instruction;
-    Handler breakpoint;
+    /// `y` is the `StopPoint`. The operand stack is the `counter` cells from `x` on.
+    Handler stop_point;
     Handler finish;
 };
 

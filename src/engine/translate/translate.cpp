@@ -55,13 +55,16 @@ public:
         m_blocks.push_back({.type = {{}, m_type.results}, .label = m_code.new_label()});
     }
 
-    Body run(const Breakpoints& breakpoints) && {
+    Body run(std::span<const StopPoint* const> stop_points) && {
+        if (!stop_points.empty()) prepare_for_stops();
+        auto point = stop_points.begin();
         while (!m_blocks.empty()) {
             const wasm::Instruction& instruction = m_reader.next();
+            if (m_reachable) bill(instruction);
+            for (; point != stop_points.end() && (*point)->offset <= instruction.offset; ++point) {
+                if (m_reachable) emit_stop_point(*point);
+            }
             if (m_reachable) {
-                bill(instruction);
-                if (breakpoints.contains(instruction.offset))
-                    m_code.emit({control_handlers.breakpoint});
                 translate(instruction);
             } else {
                 skip(instruction);
@@ -74,6 +77,20 @@ public:
     }
 
 private:
+    /// A debugger reads locals that the code has not set yet, and so they are all cleared.
+    void prepare_for_stops() {
+        m_has_stop_points = true;
+        for (Slot slot = Header::size; slot < m_locals.end(); ++slot) m_locals.note_read(slot);
+    }
+
+    void emit_stop_point(const StopPoint* point) {
+        const Slot first = m_operands.settle_top(m_operands.height());
+        m_code.emit({.run = control_handlers.stop_point,
+                     .x = first,
+                     .y = std::bit_cast<Cell>(point),
+                     .counter = m_operands.height()});
+    }
+
     [[nodiscard]] bool bills_regions() const {
         return m_schedule.billing == Schedule::Billing::regions;
     }
@@ -172,7 +189,8 @@ private:
     Block& open_block(const wasm::Instruction& instruction) {
         const wasm::BlockType type = block_type(m_module, instruction);
         m_operands.settle_locals();
-        m_operands.settle_top(cell_count(type.params));
+        // A stop point settles the whole stack, which must then be so on every path to the end.
+        m_operands.settle_top(m_has_stop_points ? m_operands.height() : cell_count(type.params));
         return m_blocks.emplace_back(Block{.opcode = instruction.opcode,
                                            .type = type,
                                            .height = m_operands.height() - cell_count(type.params),
@@ -425,13 +443,14 @@ private:
     Charge m_charge = 0;
     bool m_segment_ended = false;
     bool m_reachable = true;
+    bool m_has_stop_points = false;
 };
 
 }  // namespace
 
-Body translate(const wasm::Module& module, const Schedule& schedule, const Breakpoints& breakpoints,
-               uint32_t function) {
-    return Translator(module, schedule, function).run(breakpoints);
+Body translate(const wasm::Module& module, const Schedule& schedule,
+               std::span<const StopPoint* const> stop_points, uint32_t function) {
+    return Translator(module, schedule, function).run(stop_points);
 }
 
 }  // namespace costprof::engine

@@ -27,7 +27,7 @@ struct Body {
     }
 };
 
-Body translate(const wasm::Module& module, const Schedule& schedule, const Breakpoints& breakpoints,
-               uint32_t function);
+Body translate(const wasm::Module& module, const Schedule& schedule,
+               std::span<const StopPoint* const> stop_points, uint32_t function);
 
 }  // namespace costprof::engine

@@ -28,6 +28,8 @@ struct Code {
     Methods methods;
     /// From the name section, still mangled.
     std::map<uint32_t, std::string> function_names;
+    /// Whether `program` is the debug twin of `source`.
+    bool is_twin = false;
 
     [[nodiscard]] const wasm::Module& module() const { return program->module(); }
     [[nodiscard]] bool is_wasm64() const { return module().has_memory64(); }

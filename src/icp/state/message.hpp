@@ -95,6 +95,9 @@ struct Message {
     uint64_t earlier_instructions = 0;
     /// Instructions already used from a shared limit: an upgrade's or a composite query's.
     uint64_t spent_of_limit = 0;
+    /// As in `chain::Message`.
+    uint32_t call_context = 0;
+    uint32_t calling_context = 0;
 };
 
 /// The result of a message. With a fault, only the first three fields are valid.

@@ -36,7 +36,10 @@ std::shared_ptr<const Code> CodeLoader::load(record::Code source,
         if (!interface) interface = own_interface(wasm::decode(source.bytes));
         source = hashed_module(found->second.bytes, found->second.file);
     }
-    return load_code(source, interface);
+    std::shared_ptr<const Code> code = load_code(source, interface);
+    if (m_observer == nullptr) return code;
+    auto program = m_observer->program_for(code->source, *code->program);
+    return program ? with_program(*code, std::move(program)) : code;
 }
 
 }  // namespace costprof::icp

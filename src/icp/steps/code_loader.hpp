@@ -13,8 +13,8 @@ namespace costprof::icp {
 /// Loads each module of a run once, or the replacement that the run has for it.
 class CodeLoader {
 public:
-    CodeLoader(InputFiles& files, chain::CodeOverrides overrides)
-        : m_files(files), m_overrides(std::move(overrides)) {}
+    CodeLoader(InputFiles& files, const chain::RunOptions& options)
+        : m_files(files), m_overrides(options.code), m_observer(options.observer) {}
 
     std::shared_ptr<const Code> of_module(const scenario::ModuleFile& module);
     /// For `Subnet::load`.
@@ -29,6 +29,7 @@ private:
 
     InputFiles& m_files;
     chain::CodeOverrides m_overrides;
+    chain::Observer* m_observer;
     /// By module file and interface file.
     std::map<std::pair<std::filesystem::path, std::filesystem::path>, std::shared_ptr<const Code>>
         m_by_file;

@@ -46,7 +46,7 @@ record::Record ReplayedCall::run(const chain::RunOptions& options,
     InputFiles files = m_files;
     // The chain has already given the earlier steps' warnings. The call's own are in its record.
     StepRunner runner(*m_plan, files, {.stop = session.stop, .on_progress = session.on_progress},
-                      options.code);
+                      options);
     if (!replay_steps(runner, *m_plan, m_step, session)) {
         return unstarted_record(*m_plan, m_plan->steps[m_step]);
     }

@@ -27,13 +27,13 @@ bool calls_task(const scenario::Step& step) {
 }  // namespace
 
 StepRunner::StepRunner(const scenario::Plan& plan, InputFiles& files, chain::Session session,
-                       chain::CodeOverrides overrides)
+                       const chain::RunOptions& options)
     : m_plan(plan),
       m_files(files),
       m_session(std::move(session)),
       m_background{.stop = m_session.stop,
                    .on_warning = [this](const std::string& warning) { warn_once(warning); }},
-      m_loader(files, std::move(overrides)),
+      m_loader(files, options),
       m_subnet(empty_subnet(plan)) {
     m_subnet.load = [this](std::shared_ptr<const Bytes> module, const Canister* sender) {
         return m_loader.of_bytes(std::move(module), sender);

@@ -19,7 +19,7 @@ class StepRunner {
 public:
     /// `plan` comes from `expand_plan`. It and `files` must outlive the runner.
     StepRunner(const scenario::Plan& plan, InputFiles& files, chain::Session session,
-               chain::CodeOverrides overrides = {});
+               const chain::RunOptions& options = {});
     StepRunner(const StepRunner&) = delete;
     StepRunner& operator=(const StepRunner&) = delete;
 

@@ -139,7 +139,9 @@ Message Router::message_for(const Call& call, Context context) const {
         .deadline = context == Context::replicated_query || m_is_query ? 0 : call.request.deadline,
         .answered = call.answered || call.is_task,
         .earlier_instructions = call.instructions,
-        .spent_of_limit = m_is_query ? m_meter.instructions() : 0};
+        .spent_of_limit = m_is_query ? m_meter.instructions() : 0,
+        .call_context = call.number,
+        .calling_context = call.parent != nullptr ? call.parent->number : 0};
 }
 
 Effects Router::run(Call& call, const Message& message) {
@@ -272,7 +274,8 @@ void Router::send(Call& from, std::vector<Request> requests) {
         post({&m_calls.emplace_back(Call{.parent = &from,
                                          .caller = from.canister->id,
                                          .request = std::move(request),
-                                         .depth = from.depth + 1})});
+                                         .depth = from.depth + 1,
+                                         .number = static_cast<uint32_t>(m_calls.size() + 1)})});
     }
 }
 

@@ -35,6 +35,8 @@ private:
         /// `Canister::uninstalls` when it began.
         uint64_t uninstalls = 0;
         uint64_t depth = 0;
+        /// Counts from 1.
+        uint32_t number = 1;
         bool is_task = false;
         bool answered = false;
         /// A composite query's changes last until it answers.

@@ -4,12 +4,15 @@
 
 namespace costprof::icp {
 
+/// A twin takes about ten times its module's instructions.
+constexpr uint64_t twin_message_limit = 20'000'000'000;
+
 Execution::Execution(Subnet& on, Meter& counted_by, Canister& running, const Message& given)
     : subnet(on),
       meter(counted_by),
       canister(running),
       message(given),
-      limit(meter.instruction_limit(message.context)),
+      limit(canister.code->is_twin ? twin_message_limit : meter.instruction_limit(message.context)),
       effects{.available = message.available},
       m_fuel_at_start(static_cast<int64_t>(limit) - static_cast<int64_t>(message.spent_of_limit)) {}
 
@@ -46,9 +49,12 @@ Effects Execution::run() {
     });
     canister.checkpoint();
     canister.running = this;
+    chain::Observer* observer = meter.options().observer;
+    if (observer != nullptr) announce(*observer);
     enter();
     canister.running = nullptr;
     if (exception) std::rethrow_exception(exception);
+    if (observer != nullptr) observer->after_message(own_failure());
     drop_pending_call();
     charge_dirty_heap();
 
@@ -73,6 +79,23 @@ Effects Execution::run() {
     }
     if (fault) return {fault, effects.instructions, effects.estimated_page_charges};
     return std::move(effects);
+}
+
+void Execution::announce(chain::Observer& observer) {
+    observer.before_message({.method = message.method,
+                             .kind = context_name(message.context),
+                             .caller = subnet.names.name_of(message.caller),
+                             .context = message.call_context,
+                             .calling_context = message.calling_context,
+                             .contract = meter.contract(canister),
+                             .record = meter.record_so_far(),
+                             .instance = *canister.instance,
+                             .machine = meter.machine()});
+}
+
+const record::Failure* Execution::own_failure() const {
+    if (effects.fault) return &effects.fault->failure;
+    return effects.response && effects.response->failure ? &*effects.response->failure : nullptr;
 }
 
 void Execution::enter() {

@@ -44,6 +44,8 @@ public:
     void drop_pending_call();
 
 private:
+    void announce(chain::Observer& observer);
+    [[nodiscard]] const record::Failure* own_failure() const;
     void enter();
     void charge_dirty_heap();
     void record_trap(engine::Outcome outcome);

@@ -86,4 +86,18 @@ std::shared_ptr<const Code> load_code(const record::Code& source,
     return code;
 }
 
+std::shared_ptr<const Code> with_program(const Code& code,
+                                         std::shared_ptr<const engine::Program> program) {
+    auto changed = std::make_shared<Code>(code);
+    const wasm::Module& module = program->module();
+    changed->is_twin = as_text(module.code) != as_text(code.module().code);
+    if (changed->is_twin) {
+        ic0::check_imports(module);
+        changed->methods = exported_methods(module);
+        changed->function_names = symbols::function_names(module.sections);
+    }
+    changed->program = std::move(program);
+    return changed;
+}
+
 }  // namespace costprof::icp

@@ -17,6 +17,10 @@ record::Code hashed_module(std::shared_ptr<const Bytes> bytes, std::filesystem::
 std::shared_ptr<const Code> load_code(const record::Code& source,
                                       const std::optional<Interface>& interface = std::nullopt);
 
+/// The same code, run by another program: one with stop points, or its debug twin's.
+std::shared_ptr<const Code> with_program(const Code& code,
+                                         std::shared_ptr<const engine::Program> program);
+
 /// From the module's metadata, else from what `export_candid!` put in it.
 Interface own_interface(const std::shared_ptr<const wasm::Module>& module);
 

@@ -54,6 +54,10 @@ public:
 
     /// As of the last reading.
     [[nodiscard]] record::Cost totals() const { return {m_totals.cpu, m_totals.peak_memory}; }
+    /// With the fuel that the budget is about to show.
+    [[nodiscard]] record::Cost spent() const {
+        return {m_totals.cpu + m_wasm_cpu, m_totals.peak_memory};
+    }
     [[nodiscard]] uint64_t held_memory() const { return m_totals.held_memory; }
     /// The limit that a charge passed first.
     [[nodiscard]] std::optional<Limit> passed() const { return m_passed; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "soroban/host/val.hpp"
 #include "soroban/spec/key_text.hpp"
 #include "soroban/spec/show.hpp"
 #include "soroban/spec/spec.hpp"
@@ -160,11 +161,16 @@ void read_values_of(Origin& origin, const EndedRun& run, chain::Observer* observ
     if (origin.input_log) {
         origin.inputs = origin.input_log->describe(run, origin.contract, origin.function);
     }
+    const auto object = [&](uint32_t handle) {
+        return read_host_value(run.objects, val::object(handle));
+    };
     for (size_t index = 0; observer != nullptr && index < origin.twins.size(); ++index) {
-        observer->examine(origin.twins[index], [&](engine::Cell cell) {
-            const std::optional<Value> value = origin.handles[index]->read(run.objects, cell);
-            return value ? show_value(*value, run.names) : "";
-        });
+        observer->examine(
+            origin.twins[index], [&](engine::Cell cell) -> std::optional<chain::ShownValue> {
+                const std::optional<Value> value = origin.handles[index]->read(object, cell);
+                if (!value) return std::nullopt;
+                return chain::ShownValue{.text = show_value(*value, run.names)};
+            });
     }
 }
 
@@ -178,17 +184,18 @@ bool Failures::pass(std::optional<HostError> error, std::optional<size_t> mark) 
     return first;
 }
 
-void Failures::recover() {
-    if (!m_unwinding) return;
+size_t Failures::recover() {
     const auto known = std::ranges::find_if(m_caught, [&](const Origin& caught) {
         return caught.error == m_unwinding->error && record::is_same_place(caught, *m_unwinding);
     });
+    const size_t index = known - m_caught.begin();
     if (known != m_caught.end()) {
         ++known->times;
     } else if (m_caught.size() < record::Record::max_caught_failures) {
         m_caught.push_back(std::move(*m_unwinding));
     }
     m_unwinding.reset();
+    return index;
 }
 
 void Failures::read_values(const EndedRun& run, chain::Observer* observer) {
@@ -196,14 +203,20 @@ void Failures::read_values(const EndedRun& run, chain::Observer* observer) {
     for (Origin& caught : m_caught) read_values_of(caught, run, observer);
 }
 
-void Failures::explain(std::optional<HostError> error, std::optional<Limit> passed,
-                       const Diagnostics& diagnostics, record::Record& record) const {
+std::vector<std::optional<size_t>> Failures::explain_caught(const Diagnostics& diagnostics,
+                                                            record::Record& record) const {
+    std::vector<std::optional<size_t>> indices;
+    indices.reserve(m_caught.size());
     for (const Origin& caught : m_caught) {
-        record.add_caught(explained(caught, std::nullopt, diagnostics, record));
+        indices.push_back(record.add_caught(explained(caught, std::nullopt, diagnostics, record)));
     }
-    if (!error) return;
+    return indices;
+}
+
+void Failures::explain(HostError error, std::optional<Limit> passed, const Diagnostics& diagnostics,
+                       record::Record& record) const {
     record.failure = explained(*m_unwinding, passed, diagnostics, record);
-    record.failure->error = record.failure->kind == FailureKind::interrupted ? "" : error->text();
+    record.failure->error = record.failure->kind == FailureKind::interrupted ? "" : error.text();
 }
 
 Failure archived_failure(const std::vector<Bytes>& keys) {

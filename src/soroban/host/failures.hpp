@@ -57,14 +57,18 @@ public:
     void raise(Origin origin) { m_unwinding = std::move(origin); }
     /// The unwinding failure has reached a frame's end, as `error`. True if it takes the mark.
     bool pass(std::optional<HostError> error, std::optional<size_t> mark);
-    /// The run went on, so any failure that was unwinding has been caught.
-    void recover();
+    /// The run went on, so the unwinding failure has been caught. Returns its number, which
+    /// repeats of it share.
+    size_t recover();
 
     /// Reads the values that each failure needs, and has the observer examine its twins.
     void read_values(const EndedRun& run, chain::Observer* observer);
-    /// Fills in the record's failure, if there is an `error`, and its caught ones.
-    void explain(std::optional<HostError> error, std::optional<Limit> passed,
-                 const Diagnostics& diagnostics, record::Record& record) const;
+    /// Adds the caught failures to the record. Returns where each is there, by its number.
+    std::vector<std::optional<size_t>> explain_caught(const Diagnostics& diagnostics,
+                                                      record::Record& record) const;
+    /// Fills in the failure that ended the run.
+    void explain(HostError error, std::optional<Limit> passed, const Diagnostics& diagnostics,
+                 record::Record& record) const;
 
 private:
     std::optional<Origin> m_unwinding;

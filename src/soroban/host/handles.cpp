@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "soroban/host/linear_memory.hpp"
+#include "soroban/host/shown_values.hpp"
 #include "soroban/host/slices.hpp"
 #include "soroban/host/val.hpp"
 
@@ -32,17 +33,25 @@ void Handles::add_unpacked(std::string_view function, std::span<const engine::Ce
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): an item's container has an older handle
-std::optional<Value> Handles::read(const hosts::Objects& objects, engine::Cell value) const {
-    if (!val::is_object(value)) return read_host_value(objects, value);
+std::optional<Value> Handles::read(const ObjectReader& object, engine::Cell value) const {
+    if (!val::is_object(value)) return small_value(value);
     const auto known = m_sources.find(value);
     if (known == m_sources.end()) return std::nullopt;
     const Source& source = known->second;
-    if (source.handle != 0) return read_host_value(objects, val::with_handle(value, source.handle));
-    const std::optional<Value> container = read(objects, source.container);
+    if (source.handle != 0) return object(source.handle);
+    const std::optional<Value> container = read(object, source.container);
     if (!container) return std::nullopt;
     if (container->kind == Value::Kind::vector) return container->items.at(source.item);
     const Value* field = container->field(source.field);
     return field != nullptr ? std::optional(*field) : std::nullopt;
+}
+
+std::vector<uint32_t> Handles::objects() const {
+    std::vector<uint32_t> handles;
+    for (const auto& [value, source] : m_sources) {
+        if (source.handle != 0) handles.push_back(source.handle);
+    }
+    return handles;
 }
 
 }  // namespace costprof::soroban::host

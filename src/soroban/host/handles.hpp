@@ -3,11 +3,13 @@
 // Follows which host object each of an invocation's handles stands for, so that a variable that
 // holds one can be shown once the run has ended.
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "bridge/hosts.hpp"
 #include "engine/instance.hpp"
@@ -26,9 +28,13 @@ public:
     void add_unpacked(std::string_view function, std::span<const engine::Cell> arguments,
                       ByteView memory);
 
+    /// Gives the object that the host knows by a handle.
+    using ObjectReader = std::function<std::optional<Value>(uint32_t handle)>;
+
     /// `value` is as the invocation's Wasm holds it.
-    [[nodiscard]] std::optional<Value> read(const hosts::Objects& objects,
-                                            engine::Cell value) const;
+    [[nodiscard]] std::optional<Value> read(const ObjectReader& object, engine::Cell value) const;
+    /// The host's handles that `read` may ask for.
+    [[nodiscard]] std::vector<uint32_t> objects() const;
 
 private:
     /// The host's handle; or, if that is 0, an item or a field of an earlier object.

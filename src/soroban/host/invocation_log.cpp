@@ -14,14 +14,19 @@ InvocationLog::InvocationLog(const engine::Instance& instance,
     }
 }
 
-record::NodeId InvocationLog::align(const record::Alignment& alignment, uint32_t invocation,
-                                    record::Position caller, record::Record& record) {
-    m_aligned = &alignment.invocations.at(invocation);
-    m_invocation = invocation;
+void InvocationLog::follow_handles() {
+    if (m_handles) return;
     m_handles = std::make_shared<Handles>();
     for (size_t index = 0; index < inputs.arguments.size(); ++index) {
         m_handles->add(m_arguments[index], val::major(inputs.arguments[index]));
     }
+}
+
+record::NodeId InvocationLog::align(const record::Alignment& alignment, uint32_t invocation,
+                                    record::Position caller, record::Record& record) {
+    m_aligned = &alignment.invocations.at(invocation);
+    m_invocation = invocation;
+    follow_handles();
     return m_site = record.site(caller, {m_aligned->entry});
 }
 

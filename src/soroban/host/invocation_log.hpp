@@ -18,6 +18,8 @@ public:
     /// `handles` are the host's own, one for each argument.
     InvocationLog(const engine::Instance& instance, std::span<const engine::Cell> arguments,
                   std::span<const uint32_t> handles);
+    /// From now on `handles` has every object that the invocation gets.
+    void follow_handles();
     /// Adds the site that the entry function is to be placed under, and returns it.
     record::NodeId align(const record::Alignment& alignment, uint32_t invocation,
                          record::Position caller, record::Record& record);
@@ -51,12 +53,12 @@ private:
     uint32_t m_host_calls = 0;
     bool m_needs_handle = false;
     uint32_t m_handle = 0;
+    std::shared_ptr<Handles> m_handles;
 
     // The rest is set only if the contract has a twin.
     const record::Alignment::Invocation* m_aligned = nullptr;
     uint32_t m_invocation = 0;
     record::NodeId m_site = record::root_node;
-    std::shared_ptr<Handles> m_handles;
     std::optional<record::Position> m_twin_trap;
 };
 

@@ -49,6 +49,7 @@ Profiler::Profiler(const ParsedCase& parsed, const Names& names, const ProfileOp
     m_machine.set_poll(
         [this] { return HostScope::guarded(false, [this] { return keep_going(); }); });
     if (options.trace) m_call_log.emplace(record);
+    if (options.history != nullptr) m_history.emplace(*options.history, record);
 }
 
 bool Profiler::keep_going() {
@@ -229,6 +230,7 @@ bool Profiler::push(const hosts::Frame* pushed) {
     }
     if (marked) frame.mark = m_marks++;
     m_frames.push_back(std::move(frame));
+    if (m_history) m_history->enter_frame();
     if (top().kind == FrameKind::create) ask_deployer();
     return marked;
 }
@@ -244,7 +246,7 @@ bool Profiler::pop(hosts::Ending ending) {
     bool marked =
         is_contract_frame(top().kind) && m_call_tree.leave(error, m_costs.totals().cpu, m_marks);
     if (!error) {
-        m_failures.recover();
+        recover();
         marked |= log_call(record::CallEvent::Kind::returned, top(), at);
         m_marks += marked ? 1 : 0;
     } else {
@@ -252,6 +254,7 @@ bool Profiler::pop(hosts::Ending ending) {
         log_call(record::CallEvent::Kind::failed, top(), at, error->text());
         marked = note_error(error);
     }
+    if (m_history) m_history->leave_frame(error.has_value());
     m_costs.expect_refund(std::move(top().held_memory));
     if (auto& caller = m_frames[m_frames.size() - 2].invocation) {
         caller->inputs.called(top().contract, std::move(top().function));
@@ -289,6 +292,11 @@ engine::Placement Profiler::calling(const engine::Instance& instance,
         caller = {log.align(*m_alignment, index, caller, m_record)};
     }
     const engine::Placement placement{caller.node, caller.offset, frame.contract, m_cpu_per_fuel};
+    if (m_history) {
+        log.follow_handles();
+        m_history->begin_invocation(log.handles());
+        m_history->cross_boundary(m_costs.spent());
+    }
     if (m_observer) m_observer->before_invocation({frame.function, arguments, placement, instance});
     return placement;
 }
@@ -307,6 +315,7 @@ void Profiler::returned(engine::Outcome& outcome) {
     note_stack_use(frame);
     frame.place = m_frames[m_frames.size() - 2].place;
     frame.invocation->returned(outcome.trap);
+    if (m_history) m_history->cross_boundary(m_costs.spent());
     if (m_observer) m_observer->after_invocation(outcome);
     if (outcome.trap == engine::Trap::none) {
         frame.exit = outcome.exit;
@@ -331,25 +340,26 @@ void Profiler::entering_host(const ImportCall& call) {
         top().place = {m_record.site({top().place.node, top().place.offset}, *twin)};
     }
     top().payer = count_host_call(call.function);
-    m_first_argument.reset();
-    if (!call.arguments.empty() && !val::is_object(call.arguments[0]))
-        m_first_argument = call.arguments[0];
+    m_arguments = call.arguments;
     if (m_host_calls < record::Record::max_host_calls)
         m_record.host_calls.push_back({top().payer, top().invocation_number});
     if (++m_host_calls % host_calls_per_progress == 0) keep_going();
+    if (m_history) m_history->cross_boundary(m_costs.spent());
     if (m_observer) m_observer->before_host_call(host_call(call));
 }
 
 void Profiler::left_host(const ImportCall& call, std::optional<engine::Cell> result) {
+    m_arguments = {};
     settle();
     end_authorisation(!result);
     top().invocation->left_host(call.function, call.arguments, result);
+    if (m_history) m_history->cross_boundary(m_costs.spent());
     if (m_observer) {
         const auto values = result ? std::span(&*result, 1) : std::span<engine::Cell>();
         m_observer->after_host_call(host_call(call), {values, !result});
     }
     if (result) {
-        m_failures.recover();
+        recover();
     } else if (!m_failures.unwinding()) {
         raise_here();
     }
@@ -369,11 +379,14 @@ void Profiler::enter(hosts::Text function) {
     m_implied.called(m_function, now());
     if (m_function.starts_with("create_") && m_function != "create_asset_contract") ask_deployer();
     // An upgrade emits a system event.
-    if (m_function == "contract_event" || m_function.starts_with("update_current_contract"))
+    if (m_function == "contract_event" || m_function.starts_with("update_current_contract")) {
         m_call_tree.emit(top().contract, top().payer);
+        if (m_history) m_history->emit(top().contract);
+    }
 }
 
 bool Profiler::leave(bool failed) {
+    if (m_history) m_history->end_function(failed);
     if (top().invocation) return top().invocation->needs_handle();
     if (top().kind != FrameKind::asset || --top().host_depth > 0) return false;
     settle();
@@ -400,8 +413,14 @@ void Profiler::storage(const hosts::StorageUse* use) {
     if (view(use->area) == "instance" && (kind == Use::write || kind == Use::remove)) {
         top().changed_instance = true;
     }
-    const size_t access =
-        m_storage.add(*use, m_function, top().invocation ? m_first_argument : std::nullopt, now());
+    const bool has_small_key =
+        top().invocation && !m_arguments.empty() && !val::is_object(m_arguments[0]);
+    const size_t access = m_storage.add(
+        *use, m_function, has_small_key ? std::optional(m_arguments[0]) : std::nullopt, now());
+    if (m_history) {
+        const HistoryLog::WasmCall call{top().invocation_number, m_arguments};
+        m_history->store(*use, top().contract, top().invocation ? &call : nullptr);
+    }
     if (!top().invocation) return;
     top().invocation->inputs.uses_key(access);
     if (m_host_calls == m_record.host_calls.size())
@@ -416,6 +435,7 @@ void Profiler::finishing(const hosts::Objects* objects) {
     m_implied.read_arguments(*objects);
     m_auth.read_lists(*objects);
     m_failures.read_values({m_parsed, m_record, m_directory.names(), *objects}, m_observer);
+    if (m_history) m_history->read_objects(*objects);
 }
 
 FeePayers Profiler::finish(const Invoked& invoked) {
@@ -428,7 +448,9 @@ FeePayers Profiler::finish(const Invoked& invoked) {
     const Diagnostics diagnostics(invoked, names);
     m_costs.close(m_record);
     m_record.totals = outcome.totals;
-    m_failures.explain(outcome.error, m_costs.passed(), diagnostics, m_record);
+    const auto caught = m_failures.explain_caught(diagnostics, m_record);
+    if (outcome.error) m_failures.explain(*outcome.error, m_costs.passed(), diagnostics, m_record);
+    if (m_history) m_history->finish(m_parsed, diagnostics, names, caught);
     if (m_call_log) m_call_log->add_texts(diagnostics);
     diagnostics.add_emitted(m_record.facts);
     if (outcome.result) m_record.facts.result = show_result(*outcome.result, names);

@@ -15,6 +15,7 @@
 #include "soroban/host/failures.hpp"
 #include "soroban/host/fee_placement.hpp"
 #include "soroban/host/fixed_costs.hpp"
+#include "soroban/host/history_log.hpp"
 #include "soroban/host/invocation_log.hpp"
 #include "soroban/host/run.hpp"
 #include "soroban/host/storage_log.hpp"
@@ -130,6 +131,7 @@ private:
                   std::string_view text = {});
     void raise(Origin origin);
     void raise_here();
+    void recover();
     void append_native(std::vector<record::StackFrame>& stack, record::NodeId last) const;
     bool note_error(std::optional<HostError> error);
     void ask_authorisation(const hosts::StorageUse& use);
@@ -159,15 +161,15 @@ private:
     CallTreeLog m_call_tree;
     AuthLog m_auth;
     std::optional<CallLog> m_call_log;
+    std::optional<HistoryLog> m_history;
 
     std::vector<Frame> m_frames;
     std::optional<Instantiation> m_instantiation;
     std::optional<RefusedMemory> m_refused;
     std::unordered_map<HostSite, record::NodeId, HostSiteHash> m_host_nodes;
-    /// The host function that was entered last, and the first argument of the last that Wasm
-    /// called.
+    /// The host function that was entered last, and the arguments of the last that Wasm called.
     std::string_view m_function;
-    std::optional<engine::Cell> m_first_argument;
+    std::span<const engine::Cell> m_arguments;
     uint64_t m_time = 0;
     size_t m_marks = 0;
     uint64_t m_host_calls = 0;

@@ -34,8 +34,10 @@ void Profiler::ask_deployer() {
 }
 
 void Profiler::end_authorisation(bool failed) {
-    if (const auto request = std::exchange(top().auth_request, std::nullopt))
-        m_auth.answered(*request, m_costs.totals().cpu, failed);
+    const auto request = std::exchange(top().auth_request, std::nullopt);
+    if (!request) return;
+    m_auth.answered(*request, m_costs.totals().cpu, failed);
+    if (m_history) m_history->authorise(m_auth.requests()[*request]);
 }
 
 }  // namespace costprof::soroban::host

@@ -18,6 +18,14 @@ void Profiler::raise(Origin origin) {
         }
     }
     m_failures.raise(std::move(origin));
+    if (m_history) m_history->raise();
+}
+
+/// The run went on, so any failure that was unwinding has been caught.
+void Profiler::recover() {
+    if (!m_failures.unwinding()) return;
+    const size_t number = m_failures.recover();
+    if (m_history) m_history->catch_failure(number);
 }
 
 /// Appends `last`, after those of its ancestors that are not Wasm functions.
@@ -53,7 +61,7 @@ bool Profiler::caught() {
     settle();
     // The caller gets a generic error; the diagnostics have the real one.
     const bool marked = note_error(std::nullopt);
-    m_failures.recover();
+    recover();
     return marked;
 }
 

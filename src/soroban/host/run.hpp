@@ -2,6 +2,7 @@
 
 // Runs a case through its protocol's host, by the entry point that validators use.
 
+#include "chain/history.hpp"
 #include "chain/observer.hpp"
 #include "chain/session.hpp"
 #include "record/alignment.hpp"
@@ -27,6 +28,7 @@ struct ProfileOptions {
     /// the call needs.
     bool pays_as_declared = false;
     host::Trial* trial = nullptr;
+    chain::History* history = nullptr;
 };
 
 /// Runs and counts. The record is whole: tree, failure, result, events, resources and fee.

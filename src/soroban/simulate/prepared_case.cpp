@@ -48,9 +48,13 @@ PreparedCase::Profiled PreparedCase::count(const SimulatedCase& run, const Names
     // profile.
     if (session.stopped()) session.stop = StopToken::after(std::chrono::milliseconds(100));
     Profiled profiled;
-    profiled.outcome = profile_case(
-        run.made, names, {m_trace, options.observer, options.alignment, run.pays_as_declared},
-        session, profiled.record);
+    profiled.outcome = profile_case(run.made, names,
+                                    {.trace = m_trace,
+                                     .observer = options.observer,
+                                     .alignment = options.alignment,
+                                     .pays_as_declared = run.pays_as_declared,
+                                     .history = options.history},
+                                    session, profiled.record);
     std::ranges::copy(run.notes, std::back_inserter(profiled.record.facts.notes));
     profiled.record.facts.made_up = run.made_up;
     static const Bytes stand_in = accepting_account();

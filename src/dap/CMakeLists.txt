@@ -1,0 +1,1 @@
+costprof_library(dap USES costprof_debug)

@@ -1,0 +1,1 @@
+costprof_library(debug USES costprof_twin)
