@@ -236,8 +236,9 @@ void Debugger::begin_search(Goal goal) {
     m_mark = here();
     m_goal = std::move(goal);
     m_found.clear();
-    // Most steps end within the trail, which saves a run. Its oldest passage has none before it.
-    const uint64_t oldest = m_mark.tick - std::min(m_mark.tick, engine::Stepping::trail_length - 1);
+    // Most steps end within the trail, which saves a run.
+    const uint64_t oldest = m_mark.tick - std::min(m_mark.tick, engine::Stepping::trail_length -
+                                                                    Tracer::longest_look_back);
     for (uint64_t tick = m_mark.tick - 1; tick > oldest; --tick) {
         if (!m_goal.is_met(m_call, *m_tracer, tick)) continue;
         const bool is_own_line = m_goal.is_own_line(m_call, *m_tracer, tick);

@@ -13,6 +13,14 @@ Goal::Goal(Kind kind, size_t call, const Tracer& tracer, const Frame& from)
     if (from.source.file != nullptr) m_line = {from.source.file->identity(), from.source.line};
     for (const Invocation* each = from.invocation; each != nullptr; each = tracer.caller_of(*each))
         m_contexts.push_back(each->context);
+    if ((m_kind != Kind::step_over && m_kind != Kind::step_back) || !m_line) return;
+    for (const Place& place : from.invocation->module->places_in(from.state->function)) {
+        if (place.kind != Place::Kind::resumed || place.source->function != from.source.function)
+            continue;
+        const uint32_t await = place.source->line;
+        if (m_kind == Kind::step_over ? await == m_line->line : await < m_line->line)
+            m_awaiting = place.source->function;
+    }
 }
 
 bool Goal::ends_in(size_t call, const Invocation& invocation) const {
@@ -32,11 +40,16 @@ bool Goal::is_met(size_t call, const Tracer& tracer, uint64_t tick) const {
     if (m_kind == Kind::visit) return is_line && call == m_call && m_line->is_at(place->source);
 
     const engine::Stepping::Passage& at = tracer.stepping().passage(tick);
+    const Invocation& invocation = tracer.invocations()[at.invocation];
+    const bool is_own_context = call == m_call && invocation.context == m_contexts.front();
+    if (m_awaiting != nullptr && is_own_context)
+        return is_line && place->source != nullptr && place->source->function == m_awaiting;
     const bool is_return = place->kind == Place::Kind::returned && m_kind != Kind::step_back;
     if (call != m_call || at.invocation != m_invocation) {
-        const bool is_caller = call == m_call && at.invocation < m_invocation;
-        return (is_line || (is_return && is_caller)) &&
-               ends_in(call, tracer.invocations()[at.invocation]);
+        const bool is_back_in_caller =
+            (is_return && call == m_call && at.invocation < m_invocation) ||
+            (place->kind == Place::Kind::resumed && m_kind != Kind::step_back);
+        return (is_line || is_back_in_caller) && ends_in(call, invocation);
     }
     const Depth depth{at.depth, place->level};
     if (depth < m_depth) return is_line || is_return;

@@ -47,6 +47,8 @@ private:
     uint32_t m_invocation = 0;
     Depth m_depth;
     uint32_t m_instruction = 0;
+    /// Set if the step may cross an `await`, and must end in this function on its other side.
+    const symbols::Function* m_awaiting = nullptr;
     /// The frame's own context, then those of its callers.
     std::vector<uint32_t> m_contexts;
 };

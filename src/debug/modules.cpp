@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "symbols/names.hpp"
-
 namespace costprof::debug {
 namespace {
 
@@ -12,21 +10,20 @@ bool ends_with_path(std::string_view path, std::string_view name) {
            (path.ends_with(name) && path.substr(0, path.size() - name.size()).ends_with("::"));
 }
 
-/// "Pool::swap" is a name of "<pool::Pool as pool::Trade>::swap" too.
 bool has_name(const symbols::Function& function, std::string_view name) {
-    return ends_with_path(function.name, name) || ends_with_path(function.demangled, name) ||
-           ends_with_path(symbols::without_modules(function.demangled), name);
+    return ends_with_path(without_async_suffix(function, function.name), name) ||
+           ends_with_path(without_async_suffix(function, function.demangled), name);
 }
 
 }  // namespace
 
 SteppedModule::SteppedModule(uint32_t number, Mode stepped_as,
                              std::shared_ptr<const symbols::ModuleSymbols> symbols,
-                             symbols::Sources& sources, bool shows_all_frames)
+                             symbols::Sources& sources, bool all_frames)
     : id(number),
       mode(stepped_as),
-      all_frames(shows_all_frames),
       symbolizer(symbols, sources),
+      filter(symbolizer, all_frames),
       m_symbols(std::move(symbols)) {
     if (mode == Mode::twin) types.emplace(m_symbols->dwarf());
 }
@@ -57,13 +54,13 @@ std::shared_ptr<const engine::Program> SteppedModule::program(
 /// A test's contract may run with a function more than its symbols have.
 bool SteppedModule::may_have_places(uint32_t function) {
     if (mode == Mode::hidden || function >= module().functions.size()) return false;
-    return mode != Mode::twin || all_frames || !symbolizer.is_library(function);
+    return mode != Mode::twin || filter.may_show(function);
 }
 
 std::vector<Place>& SteppedModule::places_in(uint32_t function) {
     const auto [known, is_new] = m_places.try_emplace(function);
     if (is_new && may_have_places(function)) {
-        known->second = has_lines() ? line_places(symbolizer, function, all_frames)
+        known->second = has_lines() ? line_places(symbolizer, function, filter, mode == Mode::lines)
                                     : instruction_places(module(), function);
     }
     return known->second;

@@ -40,7 +40,7 @@ public:
 
     SteppedModule(uint32_t number, Mode stepped_as,
                   std::shared_ptr<const symbols::ModuleSymbols> symbols, symbols::Sources& sources,
-                  bool shows_all_frames);
+                  bool all_frames);
     SteppedModule(const SteppedModule&) = delete;
     SteppedModule& operator=(const SteppedModule&) = delete;
 
@@ -67,8 +67,8 @@ public:
     /// Counts from 1.
     const uint32_t id;
     const Mode mode;
-    const bool all_frames;
     symbols::Symbolizer symbolizer;
+    FrameFilter filter;
     /// For a twin.
     std::optional<twin::RustTypes> types;
 

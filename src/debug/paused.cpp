@@ -19,6 +19,10 @@ std::string frame_name(const Invocation& invocation, std::string_view function) 
     return printable(fmt::format("[{}] {}", invocation.contract, function));
 }
 
+std::string frame_name(const Invocation& invocation, const symbols::Function& function) {
+    return frame_name(invocation, without_async_suffix(function, function.name));
+}
+
 std::string change_text(uint64_t before, uint64_t after) {
     return after >= before ? with_commas(after - before) : "-" + with_commas(before - after);
 }
@@ -52,9 +56,8 @@ void Paused::add_frames(const Tracer::Running& running, size_t most, std::vector
             const symbols::SourceFrame& source = inlined[level];
             // An invocation may fail before it reaches any code of the contract's own.
             const bool is_last_resort = calls == 0 && level == 0 && frames.size() == outer_frames;
-            if (module.has_lines() && !is_stepped(source, module.all_frames) && !is_last_resort)
-                continue;
-            frames.push_back({frame_name(invocation, source.function->name),
+            if (module.has_lines() && !module.filter.shows(source) && !is_last_resort) continue;
+            frames.push_back({frame_name(invocation, *source.function),
                               &invocation,
                               running.invocation,
                               &call,
@@ -92,7 +95,7 @@ void Paused::correct_innermost(const symbols::SourceFrame& culprit) {
     if (frame.invocation == nullptr || frame.invocation->module->mode != SteppedModule::Mode::lines)
         return;
     m_frames.front().source = culprit;
-    m_frames.front().name = frame_name(*frame.invocation, culprit.function->name);
+    m_frames.front().name = frame_name(*frame.invocation, *culprit.function);
 }
 
 std::vector<ShownValue> Paused::variables(const Frame& frame, const std::string_view* name) {
@@ -101,8 +104,9 @@ std::vector<ShownValue> Paused::variables(const Frame& frame, const std::string_
     const symbols::FrameValues values{frame.instruction, frame.state->locals, frame.call->globals,
                                       frame.call->memory};
     std::vector<ShownValue> found;
-    for (const symbols::DwarfVariable& variable : twin::visible_variables(
-             module.symbols()->dwarf(), *module.types, values, frame.depth.level)) {
+    for (const symbols::DwarfVariable& variable :
+         twin::visible_variables(*module.symbols(), *module.types,
+                                 {frame.state->function, frame.depth.level, values})) {
         if (name == nullptr || variable.name == *name)
             found.push_back(twin::rust_tree(source, variable));
     }

@@ -1,11 +1,11 @@
 #include "debug/places.hpp"
 
 #include <map>
-#include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
 
+#include "debug/visited_lines.hpp"
 #include "wasm/instructions.hpp"
 
 namespace costprof::debug {
@@ -13,84 +13,26 @@ namespace {
 
 using wasm::Opcode;
 
-/// Follows which lines and calls every path to the current instruction has been on.
-class Visited {
-public:
-    /// Returns whether some path has not been there.
-    bool add_line(uint32_t id) { return m_now && m_now->lines.insert(id).second; }
-    bool add_call(uint32_t id) { return m_now && m_now->calls.insert(id).second; }
-
-    void pass(const wasm::Instruction& instruction) {
-        switch (instruction.opcode) {
-            case Opcode::loop:
-                if (m_now) m_now->lines.clear();
-                m_blocks.push_back({.is_loop = true});
-                break;
-            case Opcode::block:
-                m_blocks.emplace_back();
-                break;
-            case Opcode::if_:
-                m_blocks.push_back({.otherwise = m_now});
-                break;
-            case Opcode::else_:
-                branch_to(0);
-                m_now = std::exchange(m_blocks.back().otherwise, std::nullopt);
-                break;
-            case Opcode::end:
-                join(m_now, m_blocks.back().at_end);
-                join(m_now, m_blocks.back().otherwise);
-                m_blocks.pop_back();
-                break;
-            case Opcode::br_if:
-                branch_to(instruction.index);
-                break;
-            case Opcode::br:
-            case Opcode::br_table:
-                for (const uint32_t depth : instruction.targets) branch_to(depth);
-                branch_to(instruction.index);
-                [[fallthrough]];
-            case Opcode::return_:
-            case Opcode::unreachable:
-                m_now.reset();
-                break;
-            default:
-                break;
-        }
-    }
-
-private:
-    struct Ids {
-        std::set<uint32_t> lines;
-        std::set<uint32_t> calls;
-    };
-    /// Nothing where no path leads.
-    using State = std::optional<Ids>;
-    struct Block {
-        bool is_loop = false;
-        State at_end;
-        State otherwise;
-    };
-
-    static void join(State& state, const State& other) {
-        if (!other) return;
-        if (!state) state = other;
-        std::erase_if(state->lines, [&](uint32_t id) { return !other->lines.contains(id); });
-        std::erase_if(state->calls, [&](uint32_t id) { return !other->calls.contains(id); });
-    }
-
-    void branch_to(uint32_t depth) {
-        Block& target = m_blocks[m_blocks.size() - 1 - depth];
-        if (!target.is_loop) join(target.at_end, m_now);
-    }
-
-    State m_now = Ids{};
-    std::vector<Block> m_blocks{1};
-};
-
-/// The prologue has the function's own line and no column. Arguments are not in place until its
-/// end.
+/// A prologue has the function's own line and no column, and arguments are not in place until its
+/// end. An `async fn` has only its resumption on that line.
 bool has_line(const symbols::SourceFrame& frame) {
-    return frame.file != nullptr && (frame.column != 0 || frame.line != frame.function->line);
+    if (frame.file == nullptr) return false;
+    return frame.line != frame.function->line ||
+           (frame.column != 0 && !is_async_body(*frame.function));
+}
+
+/// A poll of an `async` function or block begins at its first line, or goes on from an `await`.
+void mark_awaits(std::vector<Place>& places) {
+    std::map<const symbols::Function*, Place*> starts;
+    for (Place& place : places) {
+        if (!place.is_entry || !place.source->function->instance.starts_with("{async_")) continue;
+        const auto [start, is_first] = starts.try_emplace(place.source->function, &place);
+        if (is_first) continue;
+        const bool is_earlier = place.source->line < start->second->source->line;
+        Place& later = is_earlier ? *std::exchange(start->second, &place) : place;
+        later.kind = Place::Kind::resumed;
+        later.is_entry = false;
+    }
 }
 
 /// These keep the position of the code before them, which may not have run.
@@ -101,43 +43,98 @@ bool is_structure(Opcode opcode) {
 
 class LinePlacer {
 public:
-    LinePlacer(uint32_t function, bool all_frames)
-        : m_function(function), m_all_frames(all_frames) {}
+    LinePlacer(symbols::Symbolizer& symbolizer, uint32_t function, FrameFilter& filter,
+               bool is_optimised)
+        : m_symbolizer(symbolizer),
+          m_function(function),
+          m_filter(filter),
+          m_is_optimised(is_optimised) {}
 
-    void add(const wasm::Instruction& instruction, const symbols::InlineStack& frames) {
-        std::optional<Place> innermost;
-        uint32_t call = 0;
-        for (uint32_t level = 0; level < frames.size(); ++level) {
-            const symbols::SourceFrame& frame = frames[level];
-            call = id_of({call, frame.function, nullptr, 0, 0});
-            if (is_stepped(frame, m_all_frames) && has_line(frame)) {
-                innermost = Place{{instruction.offset},
-                                  Place::Kind::line,
-                                  false,
-                                  m_function,
-                                  instruction.offset,
-                                  level,
-                                  &frame,
-                                  id_of({call, nullptr, frame.file, frame.line, 0})};
-                if (visited.add_line(innermost->line_id)) {
-                    places.push_back(*innermost);
-                    places.back().is_entry = visited.add_call(call);
-                }
+    std::vector<Place> places() {
+        const std::map<uint32_t, std::set<uint32_t>> repeated = repeated_lines();
+        std::vector<Place> places;
+        VisitedLines visited;
+        for (wasm::InstructionReader body(m_symbolizer.module(), m_function); !body.done();) {
+            const wasm::Instruction& instruction = body.next();
+            const std::vector<Level> levels = levels_at(instruction);
+            for (const Level& level : levels) {
+                if (!visited.add_line(level.place.line_id)) continue;
+                places.push_back(level.place);
+                places.back().is_entry = visited.add_call(level.call);
             }
-            call = id_of({call, nullptr, frame.file, frame.line, frame.column + 1});
+            const Opcode opcode = instruction.opcode;
+            if (!levels.empty() && (opcode == Opcode::call || opcode == Opcode::call_indirect)) {
+                places.push_back(levels.back().place);
+                places.back().offset = instruction.end;
+                places.back().kind = Place::Kind::returned;
+            }
+            if (opcode == Opcode::loop) visited.forget_lines(repeated.at(instruction.offset));
+            visited.pass(instruction);
         }
-        if (innermost &&
-            (instruction.opcode == Opcode::call || instruction.opcode == Opcode::call_indirect)) {
-            innermost->offset = instruction.end;
-            innermost->kind = Place::Kind::returned;
-            places.push_back(*innermost);
-        }
+        mark_awaits(places);
+        return places;
     }
 
-    Visited visited;
-    std::vector<Place> places;
-
 private:
+    /// One of an instruction's frames that stepping shows.
+    struct Level {
+        Place place;
+        /// The id of the inlined call.
+        uint32_t call = 0;
+    };
+
+    std::vector<Level> levels_at(const wasm::Instruction& instruction) {
+        const uint32_t offset = instruction.offset;
+        std::vector<Level> levels;
+        if (is_structure(instruction.opcode) || !m_symbolizer.is_certain(offset)) return levels;
+        const symbols::InlineStack& frames = m_symbolizer.inline_stack(m_function, offset);
+        uint32_t position = 0;
+        for (uint32_t level = 0; level < frames.size(); ++level) {
+            const symbols::SourceFrame& frame = frames[level];
+            const uint32_t call = id_of({position, frame.function, nullptr, 0, 0});
+            position = id_of({call, nullptr, frame.file, frame.line, frame.column + 1});
+            if (!m_filter.shows(frame) || !has_line(frame)) continue;
+            const uint32_t line = id_of({call, nullptr, frame.file, frame.line, 0});
+            levels.push_back(
+                {{{offset}, Place::Kind::line, false, m_function, offset, level, &frame, line},
+                 call});
+        }
+        return levels;
+    }
+
+    /// For each loop, the lines that it runs again. In optimised code, a loop that is all on one
+    /// line is nearly always that of a library's inlined function.
+    std::map<uint32_t, std::set<uint32_t>> repeated_lines() {
+        struct OpenLoop {
+            std::set<uint32_t>& lines;
+            size_t depth = 0;
+            /// By call.
+            std::map<uint32_t, Level> first_levels;
+        };
+        std::map<uint32_t, std::set<uint32_t>> repeated;
+        std::vector<OpenLoop> open;
+        size_t depth = 0;
+        for (wasm::InstructionReader body(m_symbolizer.module(), m_function); !body.done();) {
+            const wasm::Instruction& instruction = body.next();
+            const Opcode opcode = instruction.opcode;
+            if (opcode == Opcode::block || opcode == Opcode::loop || opcode == Opcode::if_) ++depth;
+            if (opcode == Opcode::loop) open.push_back({repeated[instruction.offset], depth});
+            if (opcode == Opcode::end && !open.empty() && open.back().depth == depth)
+                open.pop_back();
+            if (opcode == Opcode::end) --depth;
+            for (const Level& level :
+                 open.empty() ? std::vector<Level>() : levels_at(instruction)) {
+                for (OpenLoop& loop : open) {
+                    const Level& first =
+                        loop.first_levels.try_emplace(level.call, level).first->second;
+                    if (!m_is_optimised || level.place.line_id != first.place.line_id)
+                        loop.lines.insert({first.place.line_id, level.place.line_id});
+                }
+            }
+        }
+        return repeated;
+    }
+
     /// Within the id before it: a function, a line, or the position of an inlined call.
     using Key = std::tuple<uint32_t, const symbols::Function*, const symbols::SourceFile*, uint32_t,
                            uint32_t>;
@@ -146,23 +143,18 @@ private:
         return m_ids.try_emplace(key, m_ids.size() + 1).first->second;
     }
 
+    symbols::Symbolizer& m_symbolizer;
     uint32_t m_function;
-    bool m_all_frames;
+    FrameFilter& m_filter;
+    bool m_is_optimised;
     std::map<Key, uint32_t> m_ids;
 };
 
 }  // namespace
 
 std::vector<Place> line_places(symbols::Symbolizer& symbolizer, uint32_t function,
-                               bool all_frames) {
-    LinePlacer placer(function, all_frames);
-    for (wasm::InstructionReader body(symbolizer.module(), function); !body.done();) {
-        const wasm::Instruction& instruction = body.next();
-        if (!is_structure(instruction.opcode) && symbolizer.is_certain(instruction.offset))
-            placer.add(instruction, symbolizer.inline_stack(function, instruction.offset));
-        placer.visited.pass(instruction);
-    }
-    return std::move(placer.places);
+                               FrameFilter& filter, bool is_optimised) {
+    return LinePlacer(symbolizer, function, filter, is_optimised).places();
 }
 
 std::vector<Place> instruction_places(const wasm::Module& module, uint32_t function) {

@@ -5,8 +5,8 @@
 #include <compare>
 #include <vector>
 
+#include "debug/frame_filter.hpp"
 #include "engine/stepping.hpp"
-#include "symbols/symbolizer.hpp"
 
 namespace costprof::debug {
 
@@ -14,6 +14,7 @@ struct Place : engine::StopPoint {
     enum class Kind : uint8_t {
         line,      ///< the start of a line; without lines, any instruction
         returned,  ///< just after a call, where stepping out of the callee ends
+        resumed,   ///< where an `async fn` goes on after an `await`
     };
 
     Kind kind = Kind::line;
@@ -42,14 +43,10 @@ struct Depth {
     auto operator<=>(const Depth&) const = default;
 };
 
-/// Whether stepping shows the frame. With `all_frames`, those of the SDK and `core` too.
-inline bool is_stepped(const symbols::SourceFrame& frame, bool all_frames) {
-    return all_frames || frame.is_own();
-}
-
 /// In the order of their offsets. A statement's code often comes back to its first line, so a line
 /// has a place only where a run can reach it for the first time in that call or iteration.
-std::vector<Place> line_places(symbols::Symbolizer& symbolizer, uint32_t function, bool all_frames);
+std::vector<Place> line_places(symbols::Symbolizer& symbolizer, uint32_t function,
+                               FrameFilter& filter, bool is_optimised);
 
 std::vector<Place> instruction_places(const wasm::Module& module, uint32_t function);
 

@@ -98,17 +98,29 @@ const Place* Tracer::place_at(uint64_t tick) const {
     return static_cast<const Place*>(m_stepping->passage(tick).point);
 }
 
-/// A `for` line has a place before its loop and one inside it, and the run passes both at first.
+/// A line may have several places, as a `for` has one before its loop and one inside. While a run
+/// stays on the line, only a place that it passes a second time begins the line anew.
 bool Tracer::begins_line(uint64_t tick) const {
     const Place* place = place_at(tick);
     if (place == nullptr || place->kind != Place::Kind::line) return false;
-    const Place* last = place_at(tick - 1);
-    if (last == nullptr) return true;
+    if (place->is_entry) return true;
     const engine::Stepping::Passage& now = m_stepping->passage(tick);
-    const engine::Stepping::Passage& before = m_stepping->passage(tick - 1);
-    return before.invocation != now.invocation || before.depth != now.depth ||
-           last->function != place->function || last->line_id != place->line_id ||
-           last->instruction >= place->instruction;
+    const Place* last = nullptr;
+    for (uint64_t back = 1; back <= std::min(tick, longest_look_back); ++back) {
+        const engine::Stepping::Passage& then = m_stepping->passage(tick - back);
+        const Place* earlier = place_at(tick - back);
+        if (earlier == nullptr || then.invocation > now.invocation ||
+            (then.invocation == now.invocation && then.depth > now.depth)) {
+            continue;
+        }
+        if (then.invocation != now.invocation || then.depth != now.depth ||
+            earlier->function != place->function || earlier->line_id != place->line_id) {
+            return last == nullptr;
+        }
+        if (earlier == place || earlier->is_entry) return earlier == place;
+        if (last == nullptr) last = earlier;
+    }
+    return last == nullptr || last->instruction >= place->instruction;
 }
 
 }  // namespace costprof::debug

@@ -99,7 +99,9 @@ public:
 
     /// The place at that tick; null if it was another moment, or is no longer in the trail.
     [[nodiscard]] const Place* place_at(uint64_t tick) const;
-    /// Whether the run came to a line at that tick, and did not just go on with one.
+    /// Whether the run came to a line at that tick, and did not just go on with one. It reads this
+    /// many ticks before that one.
+    static constexpr uint64_t longest_look_back = 64;
     [[nodiscard]] bool begins_line(uint64_t tick) const;
 
 private:

@@ -151,7 +151,8 @@ std::vector<DwarfVariable> Dwarf::variables(const DwarfFrame& function, const Dw
     variables.reserve(found.size());
     for (const formats::DebugVariable& variable : found) {
         variables.push_back({std::string(variable.name), variable.type_entry,
-                             to_bytes({variable.bytes.data(), variable.bytes.size()})});
+                             to_bytes({variable.bytes.data(), variable.bytes.size()}),
+                             variable.entry, variable.is_indirect});
     }
     return variables;
 }
@@ -170,7 +171,8 @@ DwarfType Dwarf::type(TypeId id) const {
                    .tag_size = found.tag_size};
     for (const formats::DebugMember& member : found.members) {
         type.members.push_back({std::string(member.name), member.type_entry, member.offset,
-                                member.has_tag ? std::optional(member.tag) : std::nullopt});
+                                member.has_tag ? std::optional(member.tag) : std::nullopt,
+                                member.line});
     }
     return type;
 }

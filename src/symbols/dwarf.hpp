@@ -62,6 +62,8 @@ struct DwarfType {
         uint64_t offset = 0;
         /// A variant's discriminant. The variant without one takes all other values.
         std::optional<uint64_t> tag;
+        /// For a state of an `async fn`: the line of its `await`.
+        uint64_t line = 0;
     };
 
     Kind kind = Kind::other;
@@ -81,6 +83,10 @@ struct DwarfVariable {
     TypeId type = no_type;
     /// Empty if it has no value here.
     Bytes bytes;
+    /// The offset of its entry in `.debug_info`.
+    size_t entry = 0;
+    /// Whether it is found through a pointer, and so is not in the frame itself.
+    bool is_indirect = false;
 };
 
 /// What a variable's location can refer to, in a frame that is paused at `offset`.

@@ -10,35 +10,16 @@ namespace costprof::symbols {
 namespace {
 
 /// The standard library, both chains' SDKs, and their dependencies.
-constexpr auto library_crates = std::to_array<std::string_view>({"core",
-                                                                 "alloc",
-                                                                 "std",
-                                                                 "compiler_builtins",
-                                                                 "dlmalloc",
-                                                                 "hashbrown",
-                                                                 "panic_abort",
-                                                                 "__rustc",
-                                                                 "soroban_sdk",
-                                                                 "soroban_env_common",
-                                                                 "soroban_env_guest",
-                                                                 "stellar_xdr",
-                                                                 "stellar_strkey",
-                                                                 "ic_cdk",
-                                                                 "ic_cdk_executor",
-                                                                 "ic_cdk_management_canister",
-                                                                 "ic_cdk_timers",
-                                                                 "ic0",
-                                                                 "ic_principal",
-                                                                 "candid",
-                                                                 "serde",
-                                                                 "serde_core",
-                                                                 "serde_bytes",
-                                                                 "anyhow",
-                                                                 "binread",
-                                                                 "binrw",
-                                                                 "byteorder",
-                                                                 "leb128",
-                                                                 "slotmap"});
+// clang-format off
+constexpr auto library_crates = std::to_array<std::string_view>({
+    "core", "alloc", "std", "compiler_builtins", "dlmalloc", "hashbrown", "panic_abort", "__rustc",
+    "soroban_sdk", "soroban_env_common", "soroban_env_guest", "stellar_xdr", "stellar_strkey",
+    "ic_cdk", "ic_cdk_executor", "ic_cdk_management_canister", "ic_cdk_timers", "ic0",
+    "ic_principal", "ic_error_types", "ic_management_canister_types", "candid",
+    "serde", "serde_core", "serde_bytes", "anyhow", "array_init", "arrayvec", "binread", "binrw",
+    "bytemuck", "byteorder", "crc32fast", "data_encoding", "leb128", "num_bigint", "num_integer",
+    "num_traits", "slotmap", "smallvec", "thiserror"});
+// clang-format on
 
 constexpr auto runtime_symbols = std::to_array<std::string_view>(
     {"memcpy", "memmove", "memset", "memcmp", "rust_begin_unwind", "rust_panic"});

@@ -120,6 +120,27 @@ std::string decimal_text(Bytes number) {
     return text;
 }
 
+/// Releases of `num-bigint` keep them in a `Vec`, or in an enum of one digit or a `Vec`.
+// NOLINTNEXTLINE(misc-no-recursion): `deepest_nesting` bounds it
+bool add_digits(Bytes& number, RustTypes& types, const Typed& value, ByteView memory,
+                size_t depth = 0) {
+    constexpr size_t most_bytes = 128;
+    const DwarfType& type = types[value.type];
+    if (type.kind == Kind::unsigned_integer) {
+        number.insert(number.end(), value.bytes.begin(), value.bytes.end());
+        return value.bytes.size() == type.size && number.size() <= most_bytes;
+    }
+    auto shape = type.kind == Kind::enumeration ? variant_shape(types, value)
+                                                : collection_shape(types, value, memory);
+    if (!shape || shape->kind == Shape::Kind::text || shape->count > most_bytes ||
+        depth > deepest_nesting)
+        return false;
+    for (uint64_t index = 0; index < shape->count; ++index) {
+        if (!add_digits(number, types, shape->part(index).value, memory, depth + 1)) return false;
+    }
+    return true;
+}
+
 /// Candid's `Principal` and `Nat`.
 std::optional<std::string> candid_text(RustTypes& types, const Typed& value, ByteView memory) {
     const std::string_view name = types.base_name(value.type);
@@ -131,14 +152,8 @@ std::optional<std::string> candid_text(RustTypes& types, const Typed& value, Byt
         return icp::to_text(to_bytes(part_of(bytes->bytes, 0, number_in(length->bytes))));
     }
     const auto data = name == "Nat" ? types.field(types.field(value, "__0"), "data") : std::nullopt;
-    const auto digits = data ? collection_shape(types, *data, memory) : std::nullopt;
-    constexpr uint64_t most_digits = 32;
-    if (!digits || digits->count > most_digits) return std::nullopt;
     Bytes number;
-    for (uint64_t index = 0; index < digits->count; ++index) {
-        const ByteView digit = digits->part(index).value.bytes;
-        number.insert(number.end(), digit.begin(), digit.end());
-    }
+    if (!data || !add_digits(number, types, *data, memory)) return std::nullopt;
     return decimal_text(std::move(number));
 }
 

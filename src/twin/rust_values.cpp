@@ -83,6 +83,9 @@ std::string rust_value(const ValueSource& source, const Typed& value) {
 }
 
 chain::ShownValue rust_tree(const ValueSource& source, const symbols::DwarfVariable& variable) {
+    if (variable.bytes.empty())
+        return {printable(variable.name), "<no longer kept>",
+                printable(source.types.name(variable.type))};
     const auto bytes = std::make_shared<const Bytes>(variable.bytes);
     return tree_of(source, {variable.type, *bytes}, printable(variable.name), bytes);
 }

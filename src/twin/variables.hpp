@@ -8,12 +8,18 @@
 
 namespace costprof::twin {
 
-/// The variables that a programmer can name in one frame. `depth` is 0 for the Wasm function
-/// itself, and counts the functions that are inlined into it. Throws `InputError` if the DWARF is
-/// damaged.
-std::vector<symbols::DwarfVariable> visible_variables(const symbols::Dwarf& dwarf, RustTypes& types,
-                                                      const symbols::FrameValues& values,
-                                                      size_t depth);
+/// One frame of a paused twin.
+struct PausedFrame {
+    uint32_t function = 0;
+    /// 0 for the Wasm function itself; it counts the functions that are inlined into it.
+    size_t depth = 0;
+    symbols::FrameValues values;
+};
+
+/// The variables that a programmer can name there. One whose value is lost has no bytes. Throws
+/// `InputError` if the DWARF is damaged.
+std::vector<symbols::DwarfVariable> visible_variables(const symbols::ModuleSymbols& twin,
+                                                      RustTypes& types, const PausedFrame& frame);
 
 /// A paused twin's frames, outermost first, each with the variables of the contract's own
 /// functions. The caller fills in their nodes.

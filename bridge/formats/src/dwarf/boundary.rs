@@ -48,6 +48,10 @@ pub mod ffi {
         type_entry: usize,
         /// Empty if it has no value here.
         bytes: Vec<u8>,
+        /// Its own entry's offset.
+        entry: usize,
+        /// Whether it is found through a pointer, and so is not in the frame itself.
+        is_indirect: bool,
     }
 
     enum DebugTypeKind {
@@ -72,6 +76,8 @@ pub mod ffi {
         /// The discriminant of a variant. The variant without one takes all other values.
         has_tag: bool,
         tag: u64,
+        /// For a state of an `async fn`: the line of its `await`.
+        line: u64,
     }
 
     struct DebugType {

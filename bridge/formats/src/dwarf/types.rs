@@ -34,6 +34,7 @@ fn member(entry: &Entry, tag: Option<u64>) -> Result<DebugMember> {
         offset: entry.number(gimli::DW_AT_data_member_location).unwrap_or(0),
         has_tag: tag.is_some(),
         tag: tag.unwrap_or(0),
+        line: entry.number(gimli::DW_AT_decl_line).unwrap_or(0),
     })
 }
 

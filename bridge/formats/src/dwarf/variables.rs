@@ -94,6 +94,15 @@ impl Frame<'_> {
         }
     }
 
+    fn is_indirect(&self, variable: &Entry) -> bool {
+        let Some(expression) = self.expression(variable, gimli::DW_AT_location) else {
+            return false;
+        };
+        let mut operations = expression.operations(variable.unit.encoding());
+        std::iter::from_fn(|| operations.next().ok()?)
+            .any(|operation| matches!(operation, gimli::Operation::Deref { .. }))
+    }
+
     fn bytes(&self, variable: &Entry, size: u64) -> Option<Vec<u8>> {
         let mut bytes = Vec::new();
         for piece in self.locate(variable, gimli::DW_AT_location)? {
@@ -149,6 +158,8 @@ pub fn in_scope(
                         bytes: frame
                             .bytes(&child, size_of(entries, type_entry)?)
                             .unwrap_or_default(),
+                        entry: child.unit.header.offset().0 + child.die.offset().0,
+                        is_indirect: frame.is_indirect(&child),
                     });
                 }
                 _ => {}
