@@ -77,6 +77,7 @@ lint:
 package: all
 	@scripts/setup package
 	$(TOOLS) cmake --build build --target package
+	$(TOOLS) scripts/build-extension build/vscode build/packages
 
 install: all
 	$(TOOLS) cmake --install build --prefix "$(PREFIX)" --strip

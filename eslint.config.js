@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
   { ignores: ["build/", "**/target/"] },
@@ -18,6 +19,8 @@ export default [
       ],
     },
   },
+  ...typescript.configs.strict.map((config) => ({ ...config, files: ["editors/**/*.ts"] })),
+  { files: ["tests/debug/*.js", "bench/*.js"], languageOptions: { globals: globals.node } },
   {
     files: ["tests/browser/*.js", "examples/**/*.cjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },

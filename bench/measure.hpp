@@ -41,6 +41,7 @@ void heap_rows();
 void scaling_rows();
 void reference_rows();
 void twin_rows();
+void debugger_rows();
 void suite_rows();
 void wasmi_rows();
 void wasmtime_rows();

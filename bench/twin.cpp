@@ -1,6 +1,9 @@
-// What the debug twins add to a whole command.
+// What the debug twins add to a whole command, and how quickly they are stepped through.
+
+#include <fmt/core.h>
 
 #include "measure.hpp"
+#include "testing/command.hpp"
 
 namespace costprof::bench {
 namespace {
@@ -10,6 +13,7 @@ namespace fs = std::filesystem;
 /// The arguments for a copy of the example swap, whose contracts are optimised.
 Words swap_command(bool with_twins) {
     const fs::path folder = scratch(with_twins ? "with-twins" : "without-twins");
+    fs::remove_all(folder);
     fs::create_directories(folder / "examples");
     fs::create_directories(folder / "build/examples");
     fs::copy(testing::source_path("examples/swap.toml"), folder / "examples");
@@ -33,6 +37,16 @@ void twin_rows() {
     print_heading("The whole process, on the example swap", "with twins", "without");
     compare_times("the scenario, optimised, to an SVG", best_of(5, [&] { run_profiler(with); }),
                   best_of(5, [&] { run_profiler(without); }), 2);
+}
+
+void debugger_rows() {
+    print_heading("The debugger, over the command that profiles", "debugger", "profile");
+    const Finished run = run_command(
+        {.words = {"node", testing::source_path("bench/debugger.js"), swap_command(true).back(),
+                   testing::source_path("build/bench/examples/built-optimised/compute.wasm")},
+         .environment = {{"PROFILER", testing::profiler_command({}).words.front()}}});
+    if (run.status != 0) throw std::runtime_error(run.err);
+    fmt::print("{}", run.out);
 }
 
 }  // namespace costprof::bench

@@ -132,11 +132,13 @@ void CanisterRun::report_output(const chain::HostCall& call) {
 }
 
 void CanisterRun::end_in_trap(engine::Trap trap, bool is_at_cut) {
+    // Our own exception is on its way out.
+    if (trap == engine::Trap::interrupted) return;
     const LoggedMessage* shipped = followed();
     if (shipped && (!shipped->failure || m_calls != shipped->calls.size())) part();
     m_tracer.align(shipped ? shipped->end : m_meter->spent());
     const bool is_early = m_is_twin && is_cut(*shipped);
-    if (trap != engine::Trap::interrupted) report_failure(!is_early || is_at_cut, is_early);
+    report_failure(!is_early || is_at_cut, is_early);
     for (Written& write : m_stable_writes) write.is_undone |= write.message == m_messages;
 }
 

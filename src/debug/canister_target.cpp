@@ -11,20 +11,6 @@ namespace {
 /// A twin of a longer call would take many seconds for each step back.
 constexpr uint64_t most_instructions_with_twins = 500'000'000;
 
-/// For a run that nobody steps through.
-class Unwatched final : public Tracer::Listener {
-public:
-    explicit Unwatched(const StopToken& stop) : m_stop(stop) {}
-
-    void reached(const Moment& /*moment*/) override { switched(); }
-    void switched() override {
-        if (m_stop.stop_requested()) throw Abandoned();
-    }
-
-private:
-    const StopToken& m_stop;
-};
-
 class CanisterTarget final : public Target {
 public:
     CanisterTarget(chain::ProfiledCall call, Modules& modules, StopToken stop)
@@ -87,10 +73,7 @@ private:
         for (const auto& [contract, symbols] : found.symbols)
             m_twins[record.codes[record.contracts[contract].code].hash] = &m_modules.twin(symbols);
         try {
-            Unwatched unwatched(m_stop);
-            Tracer tracer(unwatched);
-            run(tracer);
-            return;
+            return rehearse(m_stop);
         } catch (const Parting& parting) {
             found.refuse_all(fmt::format(
                 "it parts from the shipped run {}, as when a canister reads its instruction count",

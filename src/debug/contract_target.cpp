@@ -22,6 +22,8 @@ public:
           m_run(twin::record_run(m_call, modules.store, {stop})) {
         if (stop.stop_requested()) throw Abandoned();
         notes = m_run.twin_notes;
+        if (!m_run.twins.empty() && std::ranges::any_of(logged(), &twin::LoggedInvocation::is_cut))
+            rehearse(stop);
     }
 
     void run(Tracer& tracer) override {

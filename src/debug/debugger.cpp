@@ -109,7 +109,8 @@ void Debugger::run_from_start() {
         m_breakpoints.counts_hits() || (m_phase == Phase::search && !m_failure);
     m_breakpoints.restart();
     for (m_call = needs_earlier ? 0 : m_mark.call; m_call < m_calls.size(); ++m_call) {
-        m_tracer = std::make_unique<Tracer>(static_cast<Listener&>(*this));
+        m_tracer =
+            std::make_unique<Tracer>(static_cast<Listener&>(*this), target(m_call).missed_cuts);
         target(m_call).run(*m_tracer);
         if (m_phase != Phase::forward && m_call == m_mark.call)
             throw std::logic_error("a call ended sooner when it was run again");
@@ -200,7 +201,7 @@ void Debugger::arrive(const Moment& moment, Stop stop) {
     if (moment.is_early) {
         stop.failure->details.emplace_back(
             "The debug twin cannot stop at the very instruction at which the shipped code did, so "
-            "the variables may be those of an earlier pass through this line.");
+            "this may be an earlier moment, with earlier values.");
     }
     if (moment.has_frames) return stop_here(moment, stop);
     const std::optional<SourceLine> line = stop.failure->line();
@@ -213,8 +214,7 @@ void Debugger::stop_here(const Moment& moment, const Stop& stop) {
     if (std::exchange(m_last_call, m_call) != m_call) m_last_cost = {};
     Paused paused(*m_tracer, target(m_call), moment.place,
                   std::exchange(m_last_cost, m_tracer->cost()));
-    if (stop.failure && stop.failure->culprit && moment.place == nullptr)
-        paused.correct_innermost(*stop.failure->culprit);
+    if (stop.failure && stop.failure->culprit) paused.correct_innermost(*stop.failure->culprit);
     const Motion motion = m_frontend.stopped(stop, paused);
     const Goal::Kind kind = goal_of(motion);
     Goal goal =

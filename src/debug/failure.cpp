@@ -23,7 +23,7 @@ ExplainedFailure explain(const record::Record& record, const record::Failure* fa
     const diagnose::Diagnosis found = diagnose::diagnose(symbolized, *failure);
     ExplainedFailure explained{printable(found.label), found.message, failure->details};
     std::ranges::copy(found.details, std::back_inserter(explained.details));
-    if (!found.doubt.empty()) explained.details.push_back(found.doubt);
+    if (!found.doubt.empty()) explained.details.push_back("Inferred, not certain: " + found.doubt);
     const auto tidy = [](std::string& text) {
         text = printable_lines(spell_settings(text, Spelling::flag));
     };

@@ -90,8 +90,11 @@ std::optional<Integer> integer_in(std::string_view text) {
         return std::nullopt;
     }
     std::optional<Integer> number;
-    for (const char letter : text.substr(0, suffix)) {
-        if (number && (letter == '_' || letter == ',')) continue;
+    for (size_t at = 0; at < suffix; ++at) {
+        const char letter = text[at];
+        // A comma groups digits only before three of them.
+        const bool is_grouping = letter == '_' || (letter == ',' && (suffix - at) % 4 == 0);
+        if (number && is_grouping) continue;
         const size_t digit =
             std::string_view("0123456789abcdef")
                 .find(static_cast<char>(std::tolower(static_cast<unsigned char>(letter))));

@@ -92,10 +92,17 @@ Frame Paused::innermost() {
 
 void Paused::correct_innermost(const symbols::SourceFrame& culprit) {
     const Frame& frame = frames().front();
-    if (frame.invocation == nullptr || frame.invocation->module->mode != SteppedModule::Mode::lines)
-        return;
-    m_frames.front().source = culprit;
-    m_frames.front().name = frame_name(*frame.invocation, *culprit.function);
+    if (frame.invocation == nullptr) return;
+    symbols::SourceFrame& source = m_frames.front().source;
+    if (m_place == nullptr && frame.invocation->module->mode == SteppedModule::Mode::lines) {
+        source = culprit;
+        m_frames.front().name = frame_name(*frame.invocation, *culprit.function);
+    } else if (m_place != nullptr && source.file != nullptr &&
+               source.file->identity() == culprit.file->identity() &&
+               source.function->line <= culprit.line && culprit.line <= source.line) {
+        source.line = culprit.line;
+        source.column = culprit.column;
+    }
 }
 
 std::vector<ShownValue> Paused::variables(const Frame& frame, const std::string_view* name) {

@@ -35,7 +35,8 @@ public:
     const std::vector<Frame>& frames();
     /// The first of them, which is quicker to find.
     Frame innermost();
-    /// Optimised code may fail at an instruction with another line than that of the cause.
+    /// Gives it a failure's line. Optimised code may fail at an instruction of another line, and a
+    /// line that only names an error may have no code to stop at.
     void correct_innermost(const symbols::SourceFrame& culprit);
 
     std::vector<chain::ShownValue> scopes(const Frame& frame);

@@ -3,6 +3,8 @@
 // A call that can be run under a tracer any number of times, always the same way.
 
 #include <memory>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "chain/chain.hpp"
@@ -22,6 +24,12 @@ public:
 
     /// What the user should know before stepping, such as why there are no variables.
     std::vector<std::string> notes;
+    /// For each tracer.
+    std::set<uint32_t> missed_cuts;
+
+protected:
+    /// Runs it with no stop, so that `missed_cuts` is whole and later runs are all the same.
+    void rehearse(const StopToken& stop);
 };
 
 /// Thrown once the session's token has stopped, since a run that it cut short is of no use.

@@ -14,15 +14,18 @@ void Tracer::enter(Invocation invocation, engine::Machine& machine, TrapHandler 
     m_running.push_back({m_stepping->invocation, &machine});
     m_aligned_fuel.push_back(machine.fuel());
     machine.set_poll([this] { return poll(); });
-    machine.set_inspector(
-        {.at_stop_point = [this] { return pass_place(); },
-         .at_trap = [this, handle = std::move(on_trap)](
-                        engine::Trap trap) { handle(trap, m_cut && m_cut->is_reached); },
-         .stepping = m_stepping.get()});
+    machine.set_inspector({.at_stop_point = [this] { return pass_place(); },
+                           .at_trap =
+                               [this, handle = std::move(on_trap)](engine::Trap trap) {
+                                   handle(trap, m_cut && (m_cut->is_reached || !m_cut->is_on_line));
+                               },
+                           .stepping = m_stepping.get()});
     m_listener.switched();
 }
 
 void Tracer::leave() {
+    if (m_cut && m_cut->is_on_line && !m_cut->is_reached)
+        m_missed_cuts.insert(m_running.back().invocation);
     end_cut();
     m_running.back().machine->set_inspector({});
     m_running.pop_back();
@@ -46,14 +49,21 @@ record::Cost Tracer::cost() const {
 void Tracer::expect_cut(uint64_t fuel, const std::optional<SourceLine>& line) {
     // As much as a twin is known to take, for the case that it never comes to the line.
     constexpr int64_t most_slowdown = 16;
-    const int64_t left = m_running.back().machine->fuel();
+    const auto [invocation, machine] = m_running.back();
+    SteppedModule& module = *m_invocations[invocation].module;
+    const bool is_on_line = line && !m_missed_cuts.contains(invocation);
     const auto used = static_cast<int64_t>(fuel);
-    m_cut = {left - used, left - most_slowdown * used};
-    if (!line) return;
-    SteppedModule& module = *m_invocations[m_running.back().invocation].module;
-    for (Place* place : module.places_in_files(
-             [&](const symbols::SourceFile& file) { return file.identity() == line->file; })) {
-        if (place->source->line == line->line) m_cut->places.emplace_back(place)->hold();
+    m_cut = {machine->fuel() - used,
+             machine->fuel() - (is_on_line ? most_slowdown : 1) * used,
+             {},
+             is_on_line};
+    const auto is_wanted = [&](const symbols::SourceFile& file) {
+        return !is_on_line || file.identity() == line->file;
+    };
+    for (Place* place : module.places_in_files(is_wanted)) {
+        if (is_on_line && place->source->line != line->line) continue;
+        place->hold();
+        m_cut->places.insert(place);
     }
 }
 
@@ -67,7 +77,7 @@ engine::Trap Tracer::pass_place() {
     const Place* place = place_at(tick());
     m_listener.reached({.kind = Moment::Kind::place, .place = place});
     if (!m_cut || m_running.back().machine->fuel() > m_cut->fuel_left ||
-        std::ranges::count(m_cut->places, place) == 0) {
+        !m_cut->places.contains(place)) {
         return engine::Trap::none;
     }
     m_cut->is_reached = true;

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -68,10 +69,14 @@ public:
         engine::Machine* machine = nullptr;
     };
 
-    /// Is told of a trap before the stack unwinds. `is_at_cut` is as `expect_cut` says.
+    /// Is told of a trap before the stack unwinds. `is_at_cut`: the twin stands where `expect_cut`
+    /// says.
     using TrapHandler = std::function<void(engine::Trap, bool is_at_cut)>;
 
-    explicit Tracer(Listener& listener) : m_listener(listener) {}
+    /// `missed_cuts` are the invocations whose twin never came to the line of its cut. It is added
+    /// to, and the next run with it leaves those lines out.
+    Tracer(Listener& listener, std::set<uint32_t>& missed_cuts)
+        : m_listener(listener), m_missed_cuts(missed_cuts) {}
     ~Tracer();
     Tracer(const Tracer&) = delete;
     Tracer& operator=(const Tracer&) = delete;
@@ -82,7 +87,8 @@ public:
     /// This is the shipped run's cost at this point.
     void align(record::Cost spent);
     /// The shipped module was stopped on that line, after `fuel` more. A twin needs more fuel for
-    /// the same work, so it is stopped the first time that it is on that line with as much used.
+    /// the same work, so it has not run too far the first time that it is on that line with as much
+    /// used. Without the line, it is stopped at any place.
     void expect_cut(uint64_t fuel, const std::optional<SourceLine>& line);
     void report(const Moment& moment);
 
@@ -108,7 +114,8 @@ private:
     struct Cut {
         int64_t fuel_left = 0;
         int64_t least_fuel_left = 0;
-        std::vector<Place*> places;
+        std::set<Place*, std::less<>> places;
+        bool is_on_line = false;
         bool is_reached = false;
     };
 
@@ -117,6 +124,7 @@ private:
     void end_cut();
 
     Listener& m_listener;
+    std::set<uint32_t>& m_missed_cuts;
     std::unique_ptr<engine::Stepping> m_stepping = std::make_unique<engine::Stepping>();
     std::vector<Invocation> m_invocations;
     std::vector<Running> m_running;

@@ -30,11 +30,12 @@ std::string cell_text(engine::Cell cell, ValueType type) {
     return cell == 0 ? "null" : "a reference";
 }
 
-/// An `i64` may be a Soroban value. One of a byte is far more often a plain number.
+/// An `i64` may be a Soroban value. One below the first object's is far more often a plain number.
 chain::ShownValue shown_cell(std::string name, engine::Cell cell, ValueType type,
                              const chain::ShowValue& show) {
+    constexpr engine::Cell first_object = 64;
     std::optional<chain::ShownValue> value;
-    if (show && type == ValueType::i64 && cell > UINT8_MAX) value = show(cell);
+    if (show && type == ValueType::i64 && cell >= first_object) value = show(cell);
     chain::ShownValue shown = value.value_or(chain::ShownValue{});
     shown.name = std::move(name);
     shown.text = cell_text(cell, type) + (value ? fmt::format(" (Val: {})", value->text) : "");

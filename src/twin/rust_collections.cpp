@@ -96,7 +96,7 @@ public:
         for (uint64_t index = 0; index <= count && entries.size() < m_most; ++index) {
             const Wide edge = address + size + Wide{index} * m_pointer_size;
             if (height > 0) add(number_in(part_of(m_memory, edge, m_pointer_size)), height - 1);
-            if (index < count)
+            if (index < count && entries.size() < m_most)
                 entries.push_back({.value = slot(*values, index), .key = slot(*keys, index)});
         }
     }

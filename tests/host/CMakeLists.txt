@@ -1,1 +1,1 @@
-costprof_tests(host USES costprof_soroban_steps)
+costprof_tests(host USES costprof_debug costprof_soroban_steps)

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "debug/target.hpp"
 #include "host/exact.hpp"
 #include "host/random_module.hpp"
 #include "host/sandbox.hpp"
@@ -110,6 +111,87 @@ TEST_P(RandomContracts, RunAsOnTheReferenceUnderRandomLimits) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomContracts, ::testing::Values(1, 2));
+
+class PlainCall final : public chain::PreparedCall {
+public:
+    explicit PlainCall(soroban::Case run) : m_case(std::move(run)) {}
+
+    [[nodiscard]] record::Record run(const chain::RunOptions& options,
+                                     const chain::Session& session) const override {
+        record::Record record;
+        soroban::profile_case(m_case, {},
+                              {.observer = options.observer, .history = options.history}, session,
+                              record);
+        return record;
+    }
+    [[nodiscard]] record::Cost raised_limits(const record::Cost& limits) const override {
+        return limits;
+    }
+
+private:
+    soroban::Case m_case;
+};
+
+/// Pauses at every instruction, and notes where the call fails.
+class EveryStep final : public debug::Tracer::Listener {
+public:
+    void switched() override { tracer.stepping().alarm = 0; }
+    void reached(const debug::Moment& moment) override {
+        const uint64_t before = std::exchange(cpu, tracer.cost().cpu);
+        EXPECT_GE(cpu, before);
+        if (moment.place != nullptr) ++steps[moment.place->offset];
+        if (moment.kind != debug::Moment::Kind::failure) return;
+        ++failures;
+        if (!tracer.running().empty()) stack = tracer.running().back().machine->freeze();
+    }
+
+    std::set<uint32_t> missed_cuts;
+    debug::Tracer tracer{*this, missed_cuts};
+    uint64_t cpu = 0;
+    /// By instruction.
+    std::map<record::CodeOffset, uint64_t> steps;
+    size_t failures = 0;
+    std::vector<record::StackFrame> stack;
+};
+
+TEST(SteppedContracts, RunTheInstructionsOfTheirProfileAndFailWhereItDoes) {
+    std::mt19937_64 random(4);
+    for (size_t turn = 0; turn < 300; ++turn) {
+        Sandbox sandbox(protocol_in_turn(turn));
+        sandbox.deploy("random", random_contract(random));
+        const auto call =
+            std::make_shared<PlainCall>(under_random_limits(sandbox.call("random", "run"), random));
+        const record::Record record = call->run({}, {});
+        symbols::SymbolStore store;
+        debug::Modules modules(store, false);
+        EveryStep stepped;
+        debug::contract_target({"run", record, call}, modules, {})->run(stepped.tracer);
+
+        ASSERT_EQ(stepped.failures, record.failure ? 1 : 0) << turn;
+        std::vector<record::CodeOffset> profiled;
+        std::vector<record::CodeOffset> debugged;
+        for (const record::StackFrame& frame : stepped.stack) debugged.push_back(frame.offset);
+        for (size_t index = 0; !debugged.empty() && index < record.failure->stack.size(); ++index) {
+            const record::StackFrame& frame = record.failure->stack[index];
+            if (frame.offset != record::no_offset) profiled.push_back(frame.offset);
+        }
+        EXPECT_EQ(debugged, profiled) << turn;
+        std::map<record::CodeOffset, uint64_t> executed;
+        for (record::NodeId id = 0; id < record.nodes().size(); ++id) {
+            for (const record::InstructionCost& cost : record.instruction_costs(id)) {
+                if (cost.executions != 0) executed[cost.offset] += cost.executions;
+            }
+        }
+        // A profile counts a function's last `end` for a branch out of it too, which passes it by.
+        for (debug::SteppedModule& stepped_module : modules.all()) {
+            for (const wasm::Function& function : stepped_module.module().functions) {
+                executed.erase(function.end - 1);
+                stepped.steps.erase(function.end - 1);
+            }
+        }
+        ASSERT_EQ(stepped.steps, executed) << turn;
+    }
+}
 
 TEST(DamagedContracts, AreRefusedExactlyWhenTheReferenceRefusesThem) {
     constexpr size_t count = 600;

@@ -84,7 +84,7 @@ struct BoundCall {
             return trap;
         } catch (...) {
             execution.exception = std::current_exception();
-            return engine::Trap::host;
+            return engine::Trap::interrupted;
         }
     }
 };

@@ -2,13 +2,17 @@
 use ic_principal::Principal;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::future::Future;
 use std::hint::black_box;
+use std::pin::Pin;
 use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
 
 const NO_VALUES: &[u8] = b"DIDL\0\0";
 
 thread_local! {
     static STOCK: Cell<u8> = const { Cell::new(2) };
+    static TASK: Cell<Option<Pin<Box<dyn Future<Output = ()>>>>> = const { Cell::new(None) };
 }
 
 fn reply() {
@@ -29,27 +33,67 @@ fn take() {
     reply();
 }
 
-fn ask(more: usize) {
+fn ask(callback: extern "C" fn(usize), more: usize) {
     let mut me = vec![0; ic0::canister_self_size()];
     ic0::canister_self_copy(&mut me, 0);
-    unsafe { ic0::call_new(&me, "take", taken, more, refused, 0) };
+    unsafe { ic0::call_new(&me, "take", callback, more, refused, 0) };
     ic0::call_perform();
 }
 
 /// Takes three, of which the last is refused.
 #[export_name = "canister_update order"]
 fn order() {
-    ask(2);
+    ask(taken, 2);
 }
 
 extern "C" fn taken(more: usize) {
-    ask(more - 1);
+    ask(taken, more - 1);
 }
 
 extern "C" fn refused(_: usize) {
     let code = ic0::msg_reject_code();
     black_box(code);
     reply();
+}
+
+/// It is ready when it is polled again, which only a callback does.
+struct Reply(bool);
+
+impl Future for Reply {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, _: &mut Context) -> Poll<()> {
+        match std::mem::replace(&mut self.0, true) {
+            true => Poll::Ready(()),
+            false => Poll::Pending,
+        }
+    }
+}
+
+extern "C" fn poll_task(_: usize) {
+    let mut task = TASK.take().expect("a task");
+    let polled = task.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+    TASK.set(polled.is_pending().then_some(task));
+}
+
+async fn take_one() -> u8 {
+    ask(poll_task, 0);
+    Reply(false).await;
+    black_box(1)
+}
+
+async fn take_two(kept: u8) {
+    let _dropped = black_box(kept + 1);
+    let first = take_one().await;
+    let second = take_one().await;
+    black_box(kept + first + second);
+    reply();
+}
+
+#[export_name = "canister_update wait"]
+fn wait() {
+    TASK.set(Some(Box::pin(take_two(3))));
+    poll_task(0);
 }
 
 #[export_name = "canister_update refuse"]
@@ -71,7 +115,7 @@ fn spin() {
     black_box(turns);
 }
 
-/// Rejects with its instruction count, which has page charges in it, and which a twin gets wrong.
+/// Rejects with its instruction count, which a twin gets wrong.
 #[export_name = "canister_update count"]
 fn count() {
     let spent = ic0::performance_counter(0);

@@ -39,6 +39,13 @@ impl Walk {
         black_box(total)
     }
 
+    pub fn tally_twice(count: u32) -> u64 {
+        let first = Self::tally(count);
+        let second = Self::tally(count);
+        let (first, second) = (u64::from(first), u64::from(second));
+        first + second
+    }
+
     pub fn award(env: Env, to: Address, points: u32) -> u32 {
         to.require_auth();
         let key = Key::Score(to.clone());
