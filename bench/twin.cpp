@@ -44,7 +44,7 @@ void debugger_rows() {
     const Finished run = run_command(
         {.words = {"node", testing::source_path("bench/debugger.js"), swap_command(true).back(),
                    testing::source_path("build/bench/examples/built-optimised/compute.wasm")},
-         .environment = {{"PROFILER", testing::profiler_command({}).words.front()}}});
+         .environment = {{"PROFILER", testing::profiler_command({}, {}).words.front()}}});
     if (run.status != 0) throw std::runtime_error(run.err);
     fmt::print("{}", run.out);
 }

@@ -29,11 +29,14 @@ ExplainedFailure explain(const record::Record& record, const record::Failure* fa
     };
     tidy(explained.message);
     std::ranges::for_each(explained.details, tidy);
+    const symbols::SourceFrame* frame = nullptr;
     if (const auto culprit = diagnose::find_culprit(symbolized, found.stack)) {
-        const symbols::SourceFrame& frame =
-            found.stack[culprit->activation].inline_stack[culprit->frame];
-        if (frame.file != nullptr) explained.culprit = frame;
+        frame = &found.stack[culprit->activation].inline_stack[culprit->frame];
+    } else if (!found.stack.empty()) {
+        // A method that the optimiser left no code of has its line in its export.
+        frame = diagnose::own_frame(found.stack.back().inline_stack);
     }
+    if (frame != nullptr && frame->file != nullptr) explained.culprit = *frame;
     return explained;
 }
 
