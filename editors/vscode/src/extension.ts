@@ -1,8 +1,10 @@
 // The profiler does all the work. This only starts it, and shows what it wrote.
 
+import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm } from "node:fs/promises";
 import * as path from "node:path";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { cargoWords, findTests } from "./tests";
 import { LineCosts, ReportPanel } from "./views";
@@ -16,8 +18,15 @@ interface TestRun {
   cargoWords: string[];
 }
 
-function profiler(): string {
-  return vscode.workspace.getConfiguration(id).get<string>("path") || id;
+/** VS Code ends a session without a word if its adapter is missing, so this tries the command. */
+async function profiler(): Promise<string> {
+  const command = vscode.workspace.getConfiguration(id).get<string>("path") || id;
+  await promisify(execFile)(command, ["--version"]).catch(() => {
+    throw new Error(
+      `Cannot run ${command}. Install it, or give its path in the setting ${id}.path.`,
+    );
+  });
+  return command;
 }
 
 /** The folder of the file's Cargo package, if that uses the Soroban SDK. */
@@ -64,7 +73,7 @@ function debugTest(run: TestRun): Thenable<boolean> {
 
 /** Runs the profiler in the terminal, and returns when it has ended. */
 async function runInTerminal(name: string, folder: string, words: string[]): Promise<void> {
-  const process = new vscode.ProcessExecution(profiler(), words, { cwd: folder });
+  const process = new vscode.ProcessExecution(await profiler(), words, { cwd: folder });
   const task = new vscode.Task({ type: "process" }, vscode.TaskScope.Workspace, name, id, process);
   const execution = await vscode.tasks.executeTask(task);
   await new Promise<void>((resolve) => {
@@ -118,10 +127,18 @@ export function activate(context: vscode.ExtensionContext): void {
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`${id}.${name}`, run),
     ),
-    vscode.languages.registerCodeLensProvider({ language: "rust" }, { provideCodeLenses }),
+    vscode.languages.registerCodeLensProvider(
+      { language: "rust" },
+      {
+        provideCodeLenses,
+        // A lens that a stop pushed out of view is left with a dead command.
+        onDidChangeCodeLenses: (refresh) =>
+          vscode.debug.onDidTerminateDebugSession(() => refresh()),
+      },
+    ),
     vscode.debug.registerDebugAdapterDescriptorFactory(id, {
-      createDebugAdapterDescriptor: (session) =>
-        new vscode.DebugAdapterExecutable(profiler(), ["debug"], {
+      createDebugAdapterDescriptor: async (session) =>
+        new vscode.DebugAdapterExecutable(await profiler(), ["debug"], {
           cwd: session.workspaceFolder?.uri.fsPath,
         }),
     }),
