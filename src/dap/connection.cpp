@@ -57,7 +57,7 @@ Json response_to(const Request& request, bool success) {
 
 }  // namespace
 
-Connection::Connection(StopToken stop)
+Connection::Connection(const StopToken& stop)
     : m_stop(stop.child()),
       m_ended(m_stop.child()),
       m_input(private_copy(STDIN_FILENO)),

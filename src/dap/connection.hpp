@@ -29,7 +29,7 @@ class Connection {
 public:
     /// Takes both streams for itself. The rest of the process then reads nothing from standard
     /// input, and its standard output goes to standard error. `stop` closes the connection.
-    explicit Connection(StopToken stop);
+    explicit Connection(const StopToken& stop);
     ~Connection();
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;

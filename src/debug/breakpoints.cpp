@@ -64,6 +64,12 @@ Breakpoints::Breakpoints() {
 
 void Breakpoints::read(Active& active) {
     std::tie(active.contract, active.name) = split_contract(active.subject);
+    // As a call is named on the command line: "pool.swap".
+    const size_t dot = active.name.rfind('.');
+    if (active.kind == BreakpointKind::function && dot != std::string::npos) {
+        active.contract = active.name.substr(0, dot);
+        active.name.erase(0, dot + 1);
+    }
     try {
         if (!trim(active.condition).empty()) active.test = parse_expression(active.condition);
         if (!trim(active.hit_condition).empty())

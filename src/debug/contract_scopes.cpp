@@ -70,6 +70,7 @@ ShownValue authorisations_scope(const chain::History& history, size_t count,
         // A contract gives these as it runs.
         if (tree.kind == record::SignerKind::invoker) continue;
         std::vector<ShownValue> calls;
+        calls.reserve(tree.calls.size());
         for (const auto& [call, node] : tree.calls) {
             calls.push_back(
                 {fmt::format("[{}]", calls.size()),

@@ -116,7 +116,7 @@ private:
         const twin::LoggedInvocation& own = replayed.logged;
         const uint64_t spent = m_run.history.costs.at(m_boundaries).cpu;
         const uint64_t limit = m_run.record.facts.limits.cpu;
-        const uint64_t price = own.placement.cpu_per_fuel;
+        const uint64_t price = std::max<uint64_t>(own.placement.cpu_per_fuel, 1);
         if (!replayed.is_twin)
             replayed.machine.set_fuel(
                 static_cast<int64_t>((limit - std::min(limit, spent)) / price));

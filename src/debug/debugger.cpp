@@ -152,7 +152,7 @@ void Debugger::reached(const Moment& moment) {
                                 : m_phase == Phase::search && m_goal.kind() == Goal::Kind::none;
     std::optional<Stop> hit = check_breakpoints(moment, !is_looking);
     if (m_phase == Phase::search) {
-        search(std::move(hit));
+        search(hit);
     } else if (m_phase == Phase::seek && here() == m_mark) {
         arrive(moment, m_arrival);
     } else if (m_phase == Phase::forward && is_looking) {
@@ -187,7 +187,7 @@ void Debugger::go_forward(const Moment& moment, std::optional<Stop> hit) {
     if (has_waited || m_goal.is_met(m_call, *m_tracer, m_tracer->tick())) arrive(moment, m_arrival);
 }
 
-void Debugger::search(std::optional<Stop> hit) {
+void Debugger::search(const std::optional<Stop>& hit) {
     const uint64_t tick = m_tracer->tick();
     if (!hit && !m_goal.is_met(m_call, *m_tracer, tick)) return;
     if (m_found.size() == 2) m_found.erase(m_found.begin());

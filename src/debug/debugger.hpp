@@ -85,7 +85,7 @@ private:
     /// The stop that the breakpoints make of this moment, if they do.
     std::optional<Stop> check_breakpoints(const Moment& moment, bool is_passing);
     void go_forward(const Moment& moment, std::optional<Stop> hit);
-    void search(std::optional<Stop> hit);
+    void search(const std::optional<Stop>& hit);
     void arrive(const Moment& moment, Stop stop);
     void stop_here(const Moment& moment, const Stop& stop);
     void begin_forward(Goal goal, Stop::Reason reason);

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "support/text.hpp"
+#include "symbols/motoko.hpp"
 
 namespace costprof::twin {
 
@@ -16,7 +17,8 @@ FoundTwins::FoundTwins(const record::Record& record, symbols::SymbolStore& store
         if (contract.code == record::no_code) continue;
         const record::Code& code = record.codes[contract.code];
         // The profile tells a contract that has no lines at all how to get them, and a twin too.
-        if (!store.get(code.hash, code.bytes, code.file)->has_dwarf()) continue;
+        const auto shipped = store.get(code.hash, code.bytes, code.file);
+        if (!shipped->has_dwarf() || symbols::is_motoko(shipped->module())) continue;
         const symbols::Twin& twin = store.twin(code.hash, code.bytes, code.file);
         const bool is_first = m_files.emplace(contract.code, twin.file).second;
         if (twin.symbols) {

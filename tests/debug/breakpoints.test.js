@@ -142,7 +142,7 @@ test("a function's breakpoint may name its contract", async (t) => {
     t,
     callOf(modules, "award_twice --other other --points 2"),
   );
-  await session.breakIn("[walk] Walk::award", { name: "[other] award", hitCondition: "2" });
+  await session.breakIn("[walk] Walk::award", { name: "other.award", hitCondition: "2" });
   assert.deepEqual(await valuesAtStops(session, "points"), ["1"]);
 });
 

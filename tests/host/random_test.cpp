@@ -170,6 +170,7 @@ TEST(SteppedContracts, RunTheInstructionsOfTheirProfileAndFailWhereItDoes) {
         ASSERT_EQ(stepped.failures, record.failure ? 1 : 0) << turn;
         std::vector<record::CodeOffset> profiled;
         std::vector<record::CodeOffset> debugged;
+        debugged.reserve(stepped.stack.size());
         for (const record::StackFrame& frame : stepped.stack) debugged.push_back(frame.offset);
         for (size_t index = 0; !debugged.empty() && index < record.failure->stack.size(); ++index) {
             const record::StackFrame& frame = record.failure->stack[index];
