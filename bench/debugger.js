@@ -48,7 +48,7 @@ async function rows(args, prepare, measure, ...titles) {
   }
   titles.forEach(([title, goal], row) => {
     const ratio = ({ whole, times }) => times[row] / whole;
-    const median = measured.toSorted((a, b) => ratio(a) - ratio(b))[Math.floor(turns / 2)];
+    const median = [...measured].sort((a, b) => ratio(a) - ratio(b))[Math.floor(turns / 2)];
     const figures = [median.times[row], median.whole].map(
       (it) => `${it.toFixed(2).padStart(11)} ms`,
     );

@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "api/plans.hpp"
 #include "api/profiles.hpp"
 #include "cli/command_line.hpp"
@@ -76,6 +78,7 @@ public:
             !request.save_baseline.empty() || !request.flags.options.soroban.save_case.empty()) {
             throw InputError("a debugger makes no suite; leave out the flags for its files");
         }
+        all_frames = request.symbols.all_frames;
         suite::TestCalls tests =
             suite::capture_calls(suite_request(request, stdout), m_store, stop);
         for (const std::string& warning : tests.warnings) warn(warning);
@@ -109,9 +112,19 @@ private:
     symbols::SymbolStore m_store;
 };
 
-std::unique_ptr<dap::Debuggee> launch(const std::vector<std::string>& words,
-                                      const StopToken& stop) {
+/// `test` does not have this flag, since a suite's frames are always folded.
+bool take_all_frames(std::vector<std::string>& words) {
+    const auto dashes = std::ranges::find(words, "--");
+    const auto flag = std::find(words.begin(), dashes, "--all-frames");
+    if (flag == dashes || words.front() != "test") return false;
+    words.erase(flag);
+    return true;
+}
+
+std::unique_ptr<dap::Debuggee> launch(std::vector<std::string> words, const StopToken& stop) {
+    const bool all_frames = take_all_frames(words);
     Request request = parse_command_line(words);
+    request.symbols.all_frames |= all_frames;
     if (request.task == Task::test) return std::make_unique<DebuggedTests>(request, stop);
     if (request.task == Task::bench) {
         throw InputError("to debug a benchmark, call it: {} FILE {} __canbench__NAME",

@@ -177,10 +177,7 @@ std::optional<Stop> Debugger::check_breakpoints(const Moment& moment, bool is_pa
 }
 
 void Debugger::go_forward(const Moment& moment, std::optional<Stop> hit) {
-    // A failure that is shown at an earlier line has been seen by whoever goes on from there.
-    const auto shown = m_shown_at.find(here());
-    if (hit && (shown == m_shown_at.end() || shown->second > m_mark))
-        return arrive(moment, std::move(*hit));
+    if (hit && !m_shown_early.contains(here())) return arrive(moment, std::move(*hit));
     // A library's loop may pass no line at all.
     const bool has_waited = m_arrival.reason == Reason::pause &&
                             moment.kind == Moment::Kind::poll && std::exchange(m_has_polled, true);
@@ -220,7 +217,10 @@ void Debugger::stop_here(const Moment& moment, const Stop& stop) {
     Goal goal =
         kind == Goal::Kind::none ? Goal() : Goal(kind, m_call, *m_tracer, paused.innermost());
     m_skips_own_line = moment.place == nullptr;
-    if (motion == Motion::step_back || motion == Motion::reverse) begin_search(std::move(goal));
+    if (motion == Motion::step_back || motion == Motion::reverse) {
+        m_shown_early.clear();
+        begin_search(std::move(goal));
+    }
     begin_forward(std::move(goal), Reason::step);
 }
 
@@ -267,7 +267,7 @@ void Debugger::end_search() {
         m_arrival = {Reason::entry};
     }
     if (const std::optional<Found> failure = std::exchange(m_failure, std::nullopt)) {
-        m_shown_at[failure->position] = m_mark;
+        m_shown_early.insert(failure->position);
         m_arrival = failure->stop;
     }
     throw Rewind();

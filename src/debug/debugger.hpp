@@ -4,9 +4,9 @@
 // the user is served from inside it. To go back, the run is ended and started again.
 
 #include <compare>
-#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -118,8 +118,8 @@ private:
     bool m_skips_own_line = false;
     /// The failure whose line is being searched for.
     std::optional<Found> m_failure;
-    /// For each failure without frames: where it was shown.
-    std::map<Position, Position> m_shown_at;
+    /// The failures that were shown at an earlier line, and that going on from there passes.
+    std::set<Position> m_shown_early;
     bool m_has_polled = false;
     record::Cost m_last_cost;
     size_t m_last_call = 0;

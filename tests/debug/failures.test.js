@@ -61,6 +61,10 @@ test("a returned error stops in the function that made it, and only once", async
     "[breaks] Breaks::swap: nonnegative(least)?;",
   ]);
   assert.equal(await session.value("amount"), "-1");
+  await session.breakAt(sourceOf("breaks"), "return Err(Error::Negative)");
+  await session.go("stepBack");
+  assert.equal((await session.go("continue")).reason, "breakpoint");
+  assert.equal((await session.go("continue")).reason, "exception");
   const reasons = new Set();
   for (let stop = await session.go("next"); stop.reason; stop = await session.go("next")) {
     reasons.add(stop.reason);

@@ -38,6 +38,13 @@ test("a test's lens opens its calls, and a mock has no frames of its own", async
   assert.match(session.output, /market.total succeeded\nResult: 321/);
 });
 
+test("a test's calls can be stepped with all frames", async (t) => {
+  const args = ["test", "--all-frames", ...command.slice(1), "--lib", "mock_with_state"];
+  const session = await Session.launched(t, args, { cwd: project });
+  const [set] = await session.breakIn("Instance::set");
+  assert.ok(set.verified);
+});
+
 test("a name that no test has is an error of the launch", async (t) => {
   const session = Session.of(t);
   const launch = session.open([...command, "--lib", "no_such_test"], { cwd: project });
