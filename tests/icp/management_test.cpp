@@ -163,6 +163,17 @@ TEST(Management, SettingsAndBalancesAreEachCanistersOwn) {
                   HasSubstr("; cycles = 1_000_000 :"))));
 }
 
+TEST(Management, TheIdsOfManyPeersDoNotCountAgainstTheLimitOnVariables) {
+    PlanFixture fixture;
+    with_keeper(fixture);
+    for (int peer = 0; peer < 25; ++peer) fixture.canister(fmt::format("peer{}", peer), {}, "");
+    fixture.profile(
+        "management.update_settings",
+        "(record { canister_id = kept; settings = record { freezing_threshold = opt 77 } })");
+    fixture.profile("management.canister_status", "(record { canister_id = kept })");
+    EXPECT_THAT(fixture.outcomes(), ElementsAre("()", HasSubstr("PUBLIC_CANISTER_ID:peer24")));
+}
+
 TEST(Management, AFeeNeedsCyclesAndSoACanisterToSendThem) {
     PlanFixture fixture;
     scenario::Call create = profiled_call("management.create_canister", "(record {})");

@@ -138,11 +138,11 @@ std::string settings_problem(const CanisterSettings& settings) {
         return fmt::format("'controllers' length exceeds maximum size allowed of {}",
                            limits::controllers);
     }
-    if (settings.variables.size() > limits::variables) {
+    if (settings.variables.own.size() > limits::variables) {
         return fmt::format("there are {} environment variables, and at most {} are allowed",
-                           settings.variables.size(), limits::variables);
+                           settings.variables.own.size(), limits::variables);
     }
-    for (const auto& [name, value] : settings.variables) {
+    for (const auto& [name, value] : settings.variables.own) {
         if (std::max(name.size(), value.size()) <= limits::variable_bytes) continue;
         return fmt::format(
             "the name or the value of the environment variable '{}' is over {} bytes",

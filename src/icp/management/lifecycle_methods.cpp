@@ -28,8 +28,9 @@ CanisterSettings changed_settings(CanisterSettings settings, const json& changes
         } else if (name == "wasm_memory_limit") {
             settings.wasm_memory_limit = value;
         } else if (name == "environment_variables") {
-            settings.variables.clear();
-            for (const json& pair : value) settings.variables[pair.at("name")] = pair.at("value");
+            settings.variables = {};
+            for (const json& pair : value)
+                settings.variables.own[pair.at("name")] = pair.at("value");
         } else {
             settings.others[name] = value;
         }
@@ -91,9 +92,9 @@ std::string settings_text(const CanisterSettings& settings) {
         principal_list(settings.controllers), settings.wasm_memory_limit, logs);
     for (const auto& [name, value] : settings.others) text += fmt::format("{} = {};", name, value);
     text += "environment_variables = vec {";
-    for (const auto& [name, value] : settings.variables) {
-        text += fmt::format("record {{ name = {}; value = {} }};", quoted_text(name),
-                            quoted_text(value));
+    for (const auto* variable : settings.variables.all()) {
+        text += fmt::format("record {{ name = {}; value = {} }};", quoted_text(variable->first),
+                            quoted_text(variable->second));
     }
     return text + "} }";
 }

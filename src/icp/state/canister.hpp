@@ -9,6 +9,7 @@
 #include "engine/instance.hpp"
 #include "icp/state/code.hpp"
 #include "icp/state/stable_memory.hpp"
+#include "icp/state/variables.hpp"
 
 namespace costprof::icp {
 
@@ -32,7 +33,7 @@ struct CanisterSettings {
     bool has_public_logs = false;
     /// 0 for none.
     uint64_t wasm_memory_limit = limits::default_wasm_memory_limit;
-    std::map<std::string, std::string> variables;
+    Variables variables;
     /// The settings that are only stored and reported, by their Candid names.
     std::map<std::string, uint64_t> others{{"compute_allocation", 0},
                                            {"memory_allocation", 0},

@@ -64,7 +64,8 @@ void require_method(const Code& code, const std::string& canister, const std::st
         if (!is_internal_method(name)) names.push_back(name);
     }
     throw InputError("{} has no method '{}'; it has: {}{}", printable(canister), printable(method),
-                     names.empty() ? "none" : printable(join(names)), suggestion(method, names));
+                     names.empty() ? "none" : printable(first_few(names)),
+                     suggestion(method, names));
 }
 
 std::string signature(const std::string& name, const Method& method, const Interface& interface) {

@@ -50,7 +50,8 @@ BenchmarkRunner::BenchmarkRunner(const BenchmarkSetup& setup, StopToken stop)
       m_stop(std::move(stop)),
       m_subnet{.time = pocket_ic_time, .prices = setup.prices},
       m_id(m_subnet.names.resolve(pocket_ic_id)) {
-    CanisterSettings settings{.controllers = {anonymous_principal()}, .variables = setup.variables};
+    CanisterSettings settings{.controllers = {anonymous_principal()},
+                              .variables = {setup.variables}};
     if (const std::string problem = settings_problem(settings); !problem.empty())
         throw InputError("the network would refuse the settings: {}", problem);
     Canister& canister = create_canister(m_subnet, setup.name, m_id, std::move(settings));

@@ -171,17 +171,22 @@ CanisterSettings canister_settings(const scenario::Plan& plan, const scenario::M
             resolve_all(options.log_viewers.empty() ? own.log_viewers : options.log_viewers, names),
         .has_public_logs = options.log_visibility == "public" || own.has_public_logs,
         .wasm_memory_limit = own.wasm_memory_limit.value_or(limits::default_wasm_memory_limit),
-        .variables = own.variables};
+        .variables = {own.variables}};
     for (const std::string& text : options.variables) {
         const auto [canister, name, value] = read_variable(text, plan);
-        if (canister.empty() || canister == module.name) settings.variables[name] = value;
+        if (canister.empty() || canister == module.name) settings.variables.own[name] = value;
     }
     if (const std::string problem = settings_problem(settings); !problem.empty())
         throw InputError("the network would refuse the settings of {}: {}", printable(module.name),
                          problem);
-    for (const auto& [name, id] : planned_canisters(plan))
-        settings.variables.try_emplace("PUBLIC_CANISTER_ID:" + name, to_text(names.resolve(name)));
     return settings;
+}
+
+Variables::Table canister_id_variables(const scenario::Plan& plan, const Names& names) {
+    Variables::Table variables;
+    for (const auto& [name, id] : planned_canisters(plan))
+        variables.try_emplace("PUBLIC_CANISTER_ID:" + name, to_text(names.resolve(name)));
+    return variables;
 }
 
 std::optional<Interface> given_interface(const scenario::ModuleFile& module, InputFiles& files) {

@@ -22,9 +22,12 @@ Subnet empty_subnet(const scenario::Plan& plan);
 std::vector<std::string> controller_names(const scenario::IcpOptions& options,
                                           const scenario::CanisterOptions& own);
 
-/// They have at least one controller, and a variable with the id of each canister in the plan.
+/// They have at least one controller.
 CanisterSettings canister_settings(const scenario::Plan& plan, const scenario::ModuleFile& module,
                                    const Names& names);
+
+/// A variable with the id of each canister in the plan.
+Variables::Table canister_id_variables(const scenario::Plan& plan, const Names& names);
 
 /// The interface that the plan gives, else a `.did` file beside a module that has none in its
 /// metadata. Nothing if the module's own is to be used.

@@ -34,7 +34,9 @@ StepRunner::StepRunner(const scenario::Plan& plan, InputFiles& files, chain::Ses
       m_background{.stop = m_session.stop,
                    .on_warning = [this](const std::string& warning) { warn_once(warning); }},
       m_loader(files, options),
-      m_subnet(empty_subnet(plan)) {
+      m_subnet(empty_subnet(plan)),
+      m_canister_ids(
+          std::make_shared<const Variables::Table>(canister_id_variables(plan, m_subnet.names))) {
     m_subnet.load = [this](std::shared_ptr<const Bytes> module, const Canister* sender) {
         return m_loader.of_bytes(std::move(module), sender);
     };
@@ -116,6 +118,7 @@ Canister& StepRunner::create(const scenario::ModuleFile& module) {
     m_loader.of_module(module);
     Canister& canister = create_canister(m_subnet, module.name, id,
                                          canister_settings(m_plan, module, m_subnet.names));
+    canister.settings.variables.shared = m_canister_ids;
     if (module.canister.balance) canister.state.balance = *module.canister.balance;
     m_modules[module.name] = module;
     return canister;
@@ -271,7 +274,7 @@ Canister& StepRunner::canister_named(const std::string& name) {
     }
     std::ranges::sort(known);
     throw InputError("there is no canister '{}'; the loaded ones are: {}{}", printable(name),
-                     printable(join(known)), suggestion(name, known));
+                     printable(first_few(known)), suggestion(name, known));
 }
 
 Canister& StepRunner::callee_of(const scenario::Call& call) {
@@ -288,7 +291,7 @@ Canister& StepRunner::callee_of(const scenario::Call& call) {
     const std::string function = printable(call.function);
     if (candidates.empty()) throw InputError("no loaded canister has a method '{}'", function);
     throw InputError("several canisters have '{0}': {1}; write NAME.{0}", function,
-                     printable(join(candidates)));
+                     printable(first_few(candidates)));
 }
 
 bool StepRunner::is_installed_by_call(const std::string& name) const {

@@ -70,6 +70,7 @@ private:
     chain::Session m_background;
     CodeLoader m_loader;
     Subnet m_subnet;
+    std::shared_ptr<const Variables::Table> m_canister_ids;
     /// The module that each canister was created with, by the canister's name.
     std::map<std::string, scenario::ModuleFile> m_modules;
     std::set<std::string> m_warned;

@@ -77,16 +77,16 @@ uint64_t is_replicated(Invocation& call) {
 }
 
 uint64_t count_variables(Invocation& call) {
-    return call.canister.settings.variables.size();
+    return call.canister.settings.variables.all().size();
 }
 
 ByteView variable_name(Invocation& call) {
-    const auto& variables = call.canister.settings.variables;
+    const auto variables = call.canister.settings.variables.all();
     if (call[0] >= variables.size()) {
         call.refuse(fmt::format(": the index {} is out of bounds; there are {} variables.", call[0],
                                 variables.size()));
     }
-    return as_bytes(std::next(variables.begin(), static_cast<ptrdiff_t>(call[0]))->first);
+    return as_bytes(variables[call[0]]->first);
 }
 
 std::string given_variable_name(Invocation& call) {
@@ -97,13 +97,13 @@ std::string given_variable_name(Invocation& call) {
 }
 
 uint64_t has_variable(Invocation& call) {
-    return call.canister.settings.variables.count(given_variable_name(call));
+    return call.canister.settings.variables.find(given_variable_name(call)) != nullptr ? 1 : 0;
 }
 
 ByteView variable_value(Invocation& call) {
     const std::string name = given_variable_name(call);
-    const auto found = call.canister.settings.variables.find(name);
-    if (found != call.canister.settings.variables.end()) return as_bytes(found->second);
+    if (const std::string* value = call.canister.settings.variables.find(name))
+        return as_bytes(*value);
     Fault fault = faults::violation(fmt::format("Environment variable {} not found.", name));
     fault.failure.details.push_back(
         fmt::format("Set it with {} {}", Setting::env, shell_word(printable(name) + "=VALUE")));
