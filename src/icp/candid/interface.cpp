@@ -5,6 +5,7 @@
 
 #include "bridge/formats.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace costprof::icp {
@@ -64,9 +65,10 @@ Interface Interface::from_text(std::string_view service, std::string_view init) 
 }
 
 Interface Interface::from_file(const std::filesystem::path& did) {
+    const std::string text = valid_utf8(read_text_file(did, "Candid interface"));
     try {
         return Interface(
-            std::make_shared<Types>(formats::candid_from_file(valid_utf8(did.string()))));
+            std::make_shared<Types>(formats::candid_from_file(valid_utf8(did.string()), text)));
     } catch (const std::exception& error) {
         throw InputError("cannot read the Candid interface {}: {}", printable(did.string()),
                          candid_error(error));

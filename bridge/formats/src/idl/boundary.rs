@@ -51,7 +51,8 @@ pub mod ffi {
 
         /// `init` is the `candid:args` metadata. With no `service`, values are untyped.
         fn candid_from_text(service: &str, init: &str) -> Result<Box<CandidInterface>>;
-        fn candid_from_file(path: &str) -> Result<Box<CandidInterface>>;
+        /// `text` is the file's, decoded.
+        fn candid_from_file(path: &str, text: &str) -> Result<Box<CandidInterface>>;
         /// "(nat, text)"; empty if the interface does not say.
         fn type_text(self: &CandidInterface, slot: CandidSlot, method: &str) -> String;
         fn encode(

@@ -7,8 +7,12 @@ use candid::{
     types::{Type, TypeInner},
     TypeEnv,
 };
-use candid_parser::{check_file, check_prog, syntax::IDLInitArgs, typing::check_init_args};
-use std::{fs, path::Path};
+use candid_parser::{
+    check_file, check_prog,
+    syntax::{Dec, IDLInitArgs, IDLProg},
+    typing::check_init_args,
+};
+use std::path::Path;
 
 #[derive(Default)]
 pub struct CandidInterface {
@@ -35,10 +39,22 @@ pub fn candid_from_text(service: &str, init: &str) -> Result<Box<CandidInterface
     })
 }
 
-pub fn candid_from_file(path: &str) -> Result<Box<CandidInterface>> {
+pub fn candid_from_file(path: &str, text: &str) -> Result<Box<CandidInterface>> {
     guarded(|| {
-        check_nesting(&fs::read_to_string(path)?)?;
-        let (env, actor, _) = check_file(Path::new(path))?;
+        check_nesting(text)?;
+        let program: IDLProg = text.parse()?;
+        // The crate follows imports only from a file that it reads itself, as plain UTF-8.
+        let (env, actor) = if program.decs.iter().all(|dec| matches!(dec, Dec::TypD(_))) {
+            let mut env = TypeEnv::new();
+            let actor = check_prog(&mut env, &program)?;
+            (env, actor)
+        } else {
+            let (env, actor, _) = check_file(Path::new(path))?;
+            (env, actor)
+        };
+        if actor.is_none() {
+            return Err("it declares no service; generate it again".into());
+        }
         CandidInterface::new(env, actor)
     })
 }
