@@ -14,6 +14,7 @@ LINKS = re.compile(r"add_library\((\w+) .*?target_link_libraries\(\1 ([^)]*)\)",
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 # Headers from outside src/, and the libraries that give them.
 OUTSIDE = {
+    "bridge/allocator.hpp": {"formats_cxx"},
     "bridge/formats.hpp": {"formats_cxx"},
     "bridge/hosts.hpp": {"hosts"},
     "bridge/simulation.hpp": {"simulation"},

@@ -4,8 +4,10 @@
 
 #include "api/platform.hpp"
 #include "icp/steps/icp_chain.hpp"
+#include "scenario/plan_files.hpp"
 #include "soroban/steps/open_chain.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace costprof::api {
@@ -69,8 +71,15 @@ std::vector<std::string> call_names(const scenario::Plan& plan, const scenario::
     return names;
 }
 
+void check_inputs(const scenario::Plan& plan, symbols::SymbolStore& store) {
+    for (const scenario::InputFile& file : scenario::needed_files(plan))
+        with_context(file.origin, [&] { check_readable(file.path, file.what); });
+    store.check_paths();
+}
+
 std::unique_ptr<chain::Chain> open_chain(Platform platform, scenario::Plan plan,
                                          chain::Session session) {
+    for (const std::string& warning : plan.warnings) session.warn(warning);
     const auto open = platform == Platform::icp ? icp::open_chain : soroban::open_chain;
     return open(std::move(plan), std::move(session));
 }

@@ -70,7 +70,9 @@ profile::Profile with_local_paths(profile::Profile profile) {
 }
 
 bool meets_expectation(const chain::ProfiledCall& call, profile::Profile& profile) {
-    if (!call.expected) return !profile.failure;
+    const auto& failure = call.record.failure;
+    if (!call.expected || (failure && failure->kind == record::FailureKind::interrupted))
+        return !profile.failure;
     const std::string result = profile.facts.result.value_or("");
     if (profile.failure ? is_part_of_label(*call.expected, profile.failure->label)
                         : bare_text(*call.expected) == bare_text(result)) {

@@ -1,21 +1,13 @@
 #pragma once
 
-#include <filesystem>
+#include "support/temporary.hpp"
 
 namespace costprof::build {
 
-/// A temporary folder. The destructor removes it and its contents.
-class Scratch {
+/// A new folder among the system's temporary files.
+class Scratch : public Temporary {
 public:
     Scratch();
-    ~Scratch();
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-
-    [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
-
-private:
-    std::filesystem::path m_path;
 };
 
 }  // namespace costprof::build

@@ -71,7 +71,7 @@ void keep_release_inlining(const Project& project, const std::string& version,
 std::string toolchain_option(const Project& project) {
     const fs::path sysroot = ask_rustc(project, {"--print=sysroot"});
     const bool is_rustups = sysroot.parent_path().filename() == "toolchains";
-    return is_rustups ? " --toolchain " + sysroot.filename().string() : "";
+    return is_rustups ? " --toolchain " + shell_word(sysroot.filename()) : "";
 }
 
 void check_installed(const Project& project, const std::string& target) {

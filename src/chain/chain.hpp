@@ -57,7 +57,8 @@ struct ProfiledCall {
 using CallHandler = std::function<void(ProfiledCall)>;
 
 /// Deploys the modules and takes every step. Each profiled call is handed over as soon as it ends.
-/// Once one has been, a stop request ends the loop.
+/// Once one has been, a stop request ends the loop. Before that, a step that it cuts short is an
+/// `InputError`.
 /// Unless `runs_last`, a profiled last step is only prepared, and has an empty record.
 void run_steps(Chain& chain, const Session& session, const CallHandler& handle,
                bool runs_last = true);

@@ -19,7 +19,6 @@ Baselines::Baselines(const Request& request) : m_request(request), m_gates(gates
         throw InputError("--fail-above has nothing to compare with; add --baseline FILE");
     }
     if (!request.baseline.empty()) m_base = profile::load_baseline(request.baseline);
-    if (!request.save_baseline.empty()) check_writable(request.save_baseline);
 }
 
 std::optional<profile::BaselineComparison> Baselines::compare(

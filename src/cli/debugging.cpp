@@ -11,6 +11,7 @@
 #include "cli/command_line.hpp"
 #include "cli/presenter.hpp"
 #include "cli/profiling.hpp"
+#include "cli/signals.hpp"
 #include "cli/testing.hpp"
 #include "dap/server.hpp"
 #include "support/text.hpp"
@@ -28,7 +29,8 @@ public:
         all_frames = m_request.symbols.all_frames;
         if (m_request.task == Task::replay) {
             const soroban::Replay replay = plan_replay(m_request);
-            m_session = m_presenter.emplace(m_request, std::vector<std::string>{"replay"})
+            const scenario::Plan plan{.modules = replay.modules, .options = replay.options};
+            m_session = m_presenter.emplace(m_request, plan, std::vector<std::string>{"replay"})
                             .open_session(stop);
             calls = {soroban::replay(replay, m_session)};
         } else {
@@ -49,8 +51,7 @@ private:
     void take_steps(const PlannedRun& run, const StopToken& stop) {
         if (run.wants_help) throw InputError("there is no call to debug; leave out --help");
         platform = run.platform;
-        m_presenter.emplace(m_request, api::call_names(run.plan, run.flags),
-                            !run.plan.options.icp.upgrade_from.empty());
+        m_presenter.emplace(m_request, run.plan, api::call_names(run.plan, run.flags));
         m_session = m_presenter->open_session(stop);
         const auto opened = api::open_chain(platform, run.plan, m_session);
         // A canister's call may run for minutes, and the user must be able to pause it.

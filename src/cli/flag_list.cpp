@@ -1,21 +1,18 @@
 #include "cli/flag_list.hpp"
 
-#include <charconv>
-
+#include "support/amount.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace costprof::cli {
 
-uint64_t whole_number(std::string digits, uint64_t most) {
-    std::erase_if(digits, [](char letter) { return letter == '_' || letter == ','; });
-    uint64_t number = 0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, number);
-    if (error != std::errc() || stop != end || number > most) {
-        throw InputError("it takes a whole number from 0 to {}", with_commas(most));
+uint64_t whole_number(std::string_view text, uint64_t most) {
+    const std::optional<uint64_t> number = parse_amount(text);
+    if (!number || *number > most) {
+        throw InputError("it takes a whole number from 0 to {}, written as 1500, 1,500 or 1.5k",
+                         with_commas(most));
     }
-    return number;
+    return *number;
 }
 
 void store(std::string& target, const std::string& value) {

@@ -10,8 +10,7 @@
 
 namespace costprof::cli {
 
-/// Decimal only, so that 010 is ten; `_` and `,` may group the digits.
-uint64_t whole_number(std::string digits, uint64_t most);
+uint64_t whole_number(std::string_view text, uint64_t most);
 
 // Each throws `InputError` for text that does not fit.
 void store(std::string& target, const std::string& value);

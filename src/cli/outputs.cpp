@@ -116,14 +116,12 @@ Outputs::Outputs(const OutputFlags& flags, const std::vector<std::string>& call_
             throw InputError(
                 "{} calls are profiled ({}), but '{}' can hold one; put {{name}} in "
                 "the output's name",
-                call_names.size(), printable(join(call_names)), printable(pattern));
+                call_names.size(), printable(first_few(call_names)), printable(pattern));
         }
         if (pattern == "-" && format == Format::pprof && isatty(STDOUT_FILENO) != 0) {
             throw InputError("pprof's format is binary; write it to a file or a pipe");
         }
-        for (const std::string& name : call_names) {
-            if (pattern != "-") check_writable(path_for(pattern, name));
-        }
+        for (const std::string& name : call_names) m_paths.push_back(path_for(pattern, name));
         m_outputs.push_back({pattern, format, ending});
     }
 }
@@ -159,10 +157,7 @@ void Outputs::finish() const {
 
 SuiteOutputs::SuiteOutputs(const OutputFlags& flags)
     : m_flags(flags), m_text_stream(stream_beside(flags.paths)) {
-    for (const std::string& path : flags.paths) {
-        format_for(suite_formats, flags.format, path);
-        if (path != "-") check_writable(path);
-    }
+    for (const std::string& path : flags.paths) format_for(suite_formats, flags.format, path);
 }
 
 bool SuiteOutputs::has_html() const {
@@ -189,6 +184,10 @@ std::vector<std::string> SuiteOutputs::write(const profile::Suite& suite,
     }
     std::erase(paths, "-");
     return paths;
+}
+
+void check_comparison_outputs(const OutputFlags& flags) {
+    for (const std::string& path : flags.paths) format_for(comparison_formats, flags.format, path);
 }
 
 template <typename Comparison>

@@ -17,7 +17,7 @@ report::Detail detail_of(const OutputFlags& flags);
 
 class Outputs {
 public:
-    /// Checks every path for each call that will be profiled, so that no run is wasted. With
+    /// Checks that every path has a format, and can hold the calls that will be profiled. With
     /// `follow_upgrade`, an upgrade is profiled before them.
     Outputs(const OutputFlags& flags, const std::vector<std::string>& call_names,
             bool follow_upgrade = false);
@@ -29,6 +29,8 @@ public:
     /// Standard output is written last, since it cannot be replaced.
     void finish() const;
 
+    /// For each of those calls.
+    [[nodiscard]] const std::vector<std::string>& paths() const { return m_paths; }
     /// Standard output, unless a profile goes there.
     [[nodiscard]] FILE* text_stream() const { return m_text_stream; }
 
@@ -40,6 +42,7 @@ private:
     };
 
     std::vector<Output> m_outputs;
+    std::vector<std::string> m_paths;
     bool m_follow_upgrade;
     profile::Metric m_metric;
     FILE* m_text_stream = stdout;
@@ -50,7 +53,7 @@ private:
 
 class SuiteOutputs {
 public:
-    /// Checks every path.
+    /// Checks that every path has a format.
     explicit SuiteOutputs(const OutputFlags& flags);
 
     [[nodiscard]] bool has_html() const;
@@ -64,6 +67,9 @@ private:
     OutputFlags m_flags;
     FILE* m_text_stream;
 };
+
+/// Throws `InputError` if a path has no format.
+void check_comparison_outputs(const OutputFlags& flags);
 
 /// Prints a comparison of profiles or of baselines, and writes it wherever the flags say.
 template <typename Comparison>

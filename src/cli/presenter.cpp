@@ -1,8 +1,11 @@
 #include "cli/presenter.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "api/plans.hpp"
 #include "api/profiles.hpp"
+#include "cli/file_checks.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -17,20 +20,25 @@ bool is_for_changes(const Request& request, const std::string& path) {
 OutputFlags outputs_for_profiles(const Request& request) {
     OutputFlags flags = request.output;
     for (std::string& path : flags.paths) {
-        if (!is_for_changes(request, path)) continue;
-        check_writable(path);
-        path = "/dev/null";
+        if (is_for_changes(request, path)) path = "/dev/null";
     }
     return flags;
 }
 
 }  // namespace
 
-Presenter::Presenter(const Request& request, const std::vector<std::string>& call_names,
-                     bool follow_upgrade)
+Presenter::Presenter(const Request& request, const scenario::Plan& plan,
+                     std::vector<std::string> call_names)
     : m_request(request),
-      m_outputs(outputs_for_profiles(request), call_names, follow_upgrade),
+      m_call_names(std::move(call_names)),
+      m_outputs(outputs_for_profiles(request), m_call_names,
+                !plan.options.icp.upgrade_from.empty() && !scenario::profile_names(plan).empty()),
       m_baselines(request) {
+    std::vector<std::string> paths = m_outputs.paths();
+    std::ranges::copy_if(request.output.paths, std::back_inserter(paths),
+                         [&](const std::string& path) { return is_for_changes(request, path); });
+    check_outputs(request, plan, paths);
+    api::check_inputs(plan, m_store);
     m_style.colour = shows_colour(m_outputs.text_stream());
     m_style.detail = detail_of(request.output);
 }
@@ -56,6 +64,7 @@ void Presenter::take(const chain::ProfiledCall& call, const chain::Session& sess
     present(profile);
     if (m_request.find_cost && chain::ran_out(call.record) && !session.stopped()) {
         profile.facts.found_cost = chain::find_cost(*call.call, call.record.facts.limits, session);
+        if (session.stopped()) return;
         print("\n" + report::found_cost_text(profile, m_style));
         m_outputs.write(profile);
     }
@@ -71,6 +80,16 @@ void Presenter::present(const profile::Profile& profile) {
     print(report::summary(api::with_local_paths(profile), m_request.output.metric, m_style));
     const bool has_more = m_style.detail == report::Detail::brief && !profile.failure;
     print_written(files, has_more ? "--verbose prints the rest\n" : "");
+}
+
+void Presenter::warn_of_missed_calls() {
+    std::set<std::string_view> taken;
+    for (const profile::SuiteCall& call : m_calls) taken.insert(call.call);
+    std::vector<std::string> missed = m_call_names;
+    std::erase_if(missed, [&](const std::string& name) { return taken.contains(name); });
+    if (missed.empty()) return;
+    warn_once(fmt::format("{} of {} calls were not profiled: {}", with_commas(missed.size()),
+                          with_commas(m_call_names.size()), printable(first_few(missed, 3))));
 }
 
 void Presenter::use_baselines(bool is_whole) {

@@ -15,13 +15,14 @@ namespace costprof::cli {
 /// Takes each profiled call from a chain, writes its files and prints its summary.
 class Presenter {
 public:
-    /// `request` must outlive it.
-    Presenter(const Request& request, const std::vector<std::string>& call_names,
-              bool follow_upgrade = false);
+    /// Checks the inputs and the outputs, so that no run is wasted. `request` must outlive it.
+    Presenter(const Request& request, const scenario::Plan& plan,
+              std::vector<std::string> call_names);
 
     chain::Session open_session(const StopToken& stop);
     void take(const chain::ProfiledCall& call, const chain::Session& session);
     void present(const profile::Profile& profile);
+    void warn_of_missed_calls();
     void use_baselines(bool is_whole);
     ExitStatus finish();
 
@@ -34,6 +35,7 @@ private:
     void warn_once(const std::string& message);
 
     const Request& m_request;
+    std::vector<std::string> m_call_names;
     Outputs m_outputs;
     Baselines m_baselines;
     std::vector<profile::SuiteCall> m_calls;

@@ -4,6 +4,7 @@
 
 #include "api/plans.hpp"
 #include "cli/presenter.hpp"
+#include "cli/signals.hpp"
 #include "cli/stellar_variables.hpp"
 #include "cli/testing.hpp"
 #include "profile/saved.hpp"
@@ -68,19 +69,19 @@ ExitStatus profile_call(const Request& request) {
         return ExitStatus::done;
     }
     const bool saves_state = !request.save_snapshot.empty();
-    if (saves_state) check_writable(request.save_snapshot);
     // A run that only saves its state need not profile a call.
     const bool has_call = !scenario::profile_names(plan).empty();
     Presenter presenter(
-        request,
-        has_call || !saves_state ? api::call_names(plan, flags) : std::vector<std::string>(),
-        has_call && !plan.options.icp.upgrade_from.empty());
+        request, plan,
+        has_call || !saves_state ? api::call_names(plan, flags) : std::vector<std::string>());
     const chain::Session session = presenter.open_session(catch_interrupt());
     const auto opened = api::open_chain(platform, plan, session);
     chain::run_steps(*opened, session,
                      [&](const chain::ProfiledCall& call) { presenter.take(call, session); });
-    presenter.use_baselines(!session.stopped());
-    if (saves_state && !session.stopped()) write_file(request.save_snapshot, opened->snapshot());
+    const bool is_whole = !session.stopped();
+    if (!is_whole) presenter.warn_of_missed_calls();
+    presenter.use_baselines(is_whole);
+    if (saves_state && is_whole) write_file(request.save_snapshot, opened->snapshot());
     return presenter.finish();
 }
 
@@ -104,7 +105,8 @@ soroban::Replay plan_replay(const Request& request) {
 
 ExitStatus replay_transaction(const Request& request) {
     const soroban::Replay replay = plan_replay(request);
-    Presenter presenter(request, {"replay"});
+    Presenter presenter(request, {.modules = replay.modules, .options = replay.options},
+                        {"replay"});
     const chain::Session session = presenter.open_session(catch_interrupt());
     presenter.take(soroban::replay(replay, session), session);
     return presenter.finish();
@@ -112,7 +114,7 @@ ExitStatus replay_transaction(const Request& request) {
 
 ExitStatus report_saved(const Request& request) {
     const profile::Profile saved = profile::load(request.input);
-    Presenter presenter(request, {saved.name});
+    Presenter presenter(request, {}, {saved.name});
     presenter.present(saved);
     return presenter.finish();
 }

@@ -2,10 +2,7 @@
 
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
-#include <csignal>
-#include <deque>
 #include <system_error>
 
 #include "support/error.hpp"
@@ -38,20 +35,6 @@ void say_tagged(std::string_view tag, int colour, std::string_view message) {
                     printable_lines(without_secrets(spell_settings(message, Spelling::flag)))));
 }
 
-std::atomic<const StopToken*> interrupted = nullptr;
-
-void stop_interrupted(int /*signal*/) {
-    if (const StopToken* token = interrupted) token->request_stop();
-}
-
-/// A handler, unlike ignoring the signal, is not inherited by the programs that we start.
-void handle(int signal, void (*handler)(int), int flags) {
-    struct sigaction action{};
-    action.sa_handler = handler;
-    action.sa_flags = flags;
-    sigaction(signal, &action, nullptr);
-}
-
 }  // namespace
 
 bool shows_colour(FILE* stream) {
@@ -74,23 +57,6 @@ void warn(std::string_view message) {
 void say_error(std::string_view message) {
     constexpr int red = 31;
     say_tagged("error:", red, message);
-}
-
-void survive_failed_writes() {
-    for (const int signal : {SIGPIPE, SIGXFSZ}) handle(signal, [](int) {}, SA_RESTART);
-}
-
-StopToken catch_interrupt() {
-    // Never freed: a signal may come while the process exits.
-    static auto* const tokens = new std::deque<StopToken>;
-    interrupted = &tokens->emplace_back();
-    handle(SIGINT, stop_interrupted, static_cast<int>(SA_RESTART | SA_RESETHAND));
-    return tokens->back();
-}
-
-void catch_termination(bool is_caught) {
-    for (const int signal : {SIGTERM, SIGHUP})
-        handle(signal, is_caught ? stop_interrupted : SIG_DFL, SA_RESTART);
 }
 
 void Progress::show(uint64_t instructions) {

@@ -1,13 +1,11 @@
 #pragma once
 
-// The command's output, and Ctrl-C.
+// The command's output.
 
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <string_view>
-
-#include "support/stop.hpp"
 
 namespace costprof::cli {
 
@@ -22,13 +20,6 @@ void write_standard_output(std::string_view content);
 /// These two spell settings as flags.
 void warn(std::string_view message);
 void say_error(std::string_view message);
-
-/// Makes a closed pipe or a size limit an error that we can report, rather than a fatal signal.
-void survive_failed_writes();
-/// Returns a new token, which the next Ctrl-C stops. A second one ends the process.
-StopToken catch_interrupt();
-/// Lets the signals that would end the process stop that token instead, or end it again.
-void catch_termination(bool is_caught);
 
 /// One line on a terminal, rewritten as a long run goes on.
 class Progress {

@@ -9,7 +9,9 @@
 
 #include "build/probe.hpp"
 #include "cli/baselines.hpp"
+#include "cli/file_checks.hpp"
 #include "cli/outputs.hpp"
+#include "cli/signals.hpp"
 #include "cli/terminal.hpp"
 #include "project/canbench.hpp"
 #include "suite/benchmarks.hpp"
@@ -59,6 +61,7 @@ bool has_findings(const profile::Suite& suite) {
 ExitStatus report_suite(const Request& request, bool is_filtered,
                         suite::Profiled (*run)(const Request&, const SuiteOutputs&)) {
     const SuiteOutputs outputs(request.output);
+    check_outputs(request, {.options = request.flags.options}, request.output.paths);
     const Baselines baselines(request);
     const report::Detail detail = detail_of(request.output);
     const auto [suite, folder] = run(request, outputs);

@@ -99,6 +99,7 @@ std::vector<Profile> Profiler::run(const Request& request, const std::stop_token
             throw InputError("{} is for Soroban contracts, and this is a canister; leave it out",
                              Setting::protocol);
         }
+        api::check_inputs(plan, *m_symbols);
         std::vector<Profile> profiles;
         profiles.reserve(api::call_names(plan, flags).size());
         const auto take = [&](const chain::ProfiledCall& call) {

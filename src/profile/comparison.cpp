@@ -48,7 +48,27 @@ void apply_gate(const Gate& gate, ComparedCall& call) {
     }
 }
 
-/// The saved profiles at the top of a folder, by name.
+std::vector<ComparedCall> compare_folders(const std::filesystem::path& base,
+                                          const std::filesystem::path& next,
+                                          std::span<const Gate> gates) {
+    std::map<std::string, std::pair<std::optional<Profile>, std::optional<Profile>>> pairs;
+    for (const auto& [name, file] : profiles_in(base)) pairs[name].first = load(file);
+    // With nothing to compare against, every gate would pass.
+    if (pairs.empty()) {
+        throw InputError("the folder '{}' holds no saved profile; write some with --output {}",
+                         base.string(), shell_word(base / "{name}.json"));
+    }
+    for (const auto& [name, file] : profiles_in(next)) pairs[name].second = load(file);
+    std::vector<ComparedCall> calls;
+    calls.reserve(pairs.size());
+    for (auto& [name, pair] : pairs) {
+        calls.push_back(compare_call(name, std::move(pair.first), std::move(pair.second), gates));
+    }
+    return calls;
+}
+
+}  // namespace
+
 std::map<std::string, std::filesystem::path> profiles_in(const std::filesystem::path& folder) {
     std::map<std::string, std::filesystem::path> files;
     std::error_code error;
@@ -65,27 +85,6 @@ std::map<std::string, std::filesystem::path> profiles_in(const std::filesystem::
     }
     return files;
 }
-
-std::vector<ComparedCall> compare_folders(const std::filesystem::path& base,
-                                          const std::filesystem::path& next,
-                                          std::span<const Gate> gates) {
-    std::map<std::string, std::pair<std::optional<Profile>, std::optional<Profile>>> pairs;
-    for (const auto& [name, file] : profiles_in(base)) pairs[name].first = load(file);
-    // With nothing to compare against, every gate would pass.
-    if (pairs.empty()) {
-        throw InputError("the folder '{}' holds no saved profile; write some with '--output {}'",
-                         base.string(), (base / "{name}.json").string());
-    }
-    for (const auto& [name, file] : profiles_in(next)) pairs[name].second = load(file);
-    std::vector<ComparedCall> calls;
-    calls.reserve(pairs.size());
-    for (auto& [name, pair] : pairs) {
-        calls.push_back(compare_call(name, std::move(pair.first), std::move(pair.second), gates));
-    }
-    return calls;
-}
-
-}  // namespace
 
 Platform Comparison::platform() const {
     for (const ComparedCall& call : calls) {

@@ -3,6 +3,7 @@
 // Compares two profiles, or two folders of them, and checks the newer ones against the gates.
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,6 +36,9 @@ struct Comparison {
 
 ComparedCall compare_call(std::string name, std::optional<Profile> base,
                           std::optional<Profile> next, std::span<const Gate> gates);
+
+/// The saved profiles at the top of a folder, by name.
+std::map<std::string, std::filesystem::path> profiles_in(const std::filesystem::path& folder);
 
 /// Folders are paired by file name. Throws `InputError`.
 Comparison compare(const std::filesystem::path& base, const std::filesystem::path& next,

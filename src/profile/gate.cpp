@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "support/amount.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -30,15 +31,6 @@ std::optional<uint64_t> parse_digits(std::string_view digits) {
         std::from_chars(digits.data(), digits.data() + digits.size(), number);
     return error == std::errc() && stop == digits.data() + digits.size() ? std::optional(number)
                                                                          : std::nullopt;
-}
-
-/// Separators must group thousands, so that the decimal comma of "1,5" is not read as 15.
-std::optional<uint64_t> parse_amount(std::string text) {
-    std::ranges::replace(text, '_', ',');
-    std::string digits = text;
-    const bool is_grouped = std::erase(digits, ',') != 0;
-    const std::optional<uint64_t> amount = parse_digits(digits);
-    return amount && is_grouped && with_commas(*amount) != text ? std::nullopt : amount;
 }
 
 /// Returns exact millionths, so that no rounding error decides a gate.

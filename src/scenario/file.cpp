@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <set>
 
 #include "scenario/toml.hpp"
 #include "scenario/words.hpp"
+#include "support/amount.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -72,15 +72,13 @@ public:
     [[nodiscard]] uint64_t count(std::string_view key, std::string_view name,
                                  const nlohmann::json& number, uint64_t least,
                                  uint64_t most) const {
-        const std::string digits = number.is_string() ? numbered(number) : number.dump();
-        uint64_t parsed = 0;
-        const char* end = digits.data() + digits.size();
-        const auto [stop, error] = std::from_chars(digits.data(), end, parsed);
-        if (error != std::errc() || stop != end || parsed < least || parsed > most) {
+        const std::optional<uint64_t> parsed =
+            parse_amount(number.is_string() ? numbered(number) : number.dump());
+        if (!parsed || *parsed < least || *parsed > most) {
             fail(key, fmt::format("'{}' is {}; it takes a whole number from {} to {}", name,
                                   number.dump(), least, with_commas(most)));
         }
-        return parsed;
+        return *parsed;
     }
 
     [[nodiscard]] std::optional<Arguments> arguments() const {
@@ -301,6 +299,7 @@ public:
     }
 
     std::vector<Step> steps;
+    std::set<std::filesystem::path> included;
 
 private:
     void include(const StepReader& step) {
@@ -317,6 +316,7 @@ private:
         }
         const std::string text = read_text_file(file, "scenario");
         count_size(step, 0, text.size());
+        included.insert(file);
         read(text, file);
     }
 
@@ -360,14 +360,24 @@ std::optional<std::string> profile_name(const Step& step) {
     return std::nullopt;
 }
 
+const ModuleFile* module_of(const Step& step) {
+    if (const auto* upload = std::get_if<Upload>(&step.action)) return &upload->module;
+    if (const auto* deploy = std::get_if<Deploy>(&step.action)) return &deploy->module;
+    if (const auto* upgrade = std::get_if<Upgrade>(&step.action)) return &upgrade->module;
+    return nullptr;
+}
+
 std::vector<Step> parse_scenario(std::string_view text, const std::filesystem::path& file) {
     ScenarioReader reader;
     reader.read(text, file);
     return std::move(reader.steps);
 }
 
-std::vector<Step> read_scenario(const std::filesystem::path& file) {
-    return parse_scenario(read_text_file(file, "scenario"), file);
+Scenario read_scenario(const std::filesystem::path& file) {
+    ScenarioReader reader;
+    reader.read(read_text_file(file, "scenario"), file);
+    reader.included.insert(file);
+    return {std::move(reader.steps), {reader.included.begin(), reader.included.end()}};
 }
 
 }  // namespace costprof::scenario

@@ -54,9 +54,14 @@ std::optional<Call> profiled_call(const Flags& flags) {
 }  // namespace
 
 Plan plan_from(const Flags& flags) {
-    Plan plan{.modules = modules_from(flags.modules), .target = flags.id, .options = flags.options};
+    Plan plan{.target = flags.id, .options = flags.options};
+    plan.modules = modules_from(flags.modules, &plan.warnings);
     if (plan.target.empty() && !flags.modules.wasm.empty()) plan.target = plan.modules.front().name;
-    if (!flags.scenario.empty()) plan.steps = read_scenario(flags.scenario);
+    if (!flags.scenario.empty()) {
+        Scenario read = read_scenario(flags.scenario);
+        plan.steps = std::move(read.steps);
+        plan.scenario_files = std::move(read.files);
+    }
     for (const std::string& flag : flags.before) plan.steps.push_back(before_step(flag));
     if (auto call = profiled_call(flags)) {
         plan.steps.push_back({std::move(*call), ""});

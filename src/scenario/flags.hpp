@@ -34,8 +34,10 @@ struct Flags {
     Options options;
 };
 
-/// Modules from `--wasm` come first. Those from a folder are sorted by name.
-std::vector<ModuleFile> modules_from(const ModuleFlags& flags);
+/// Modules from `--wasm` come first. Those from a folder are sorted by name. If two folders have
+/// different modules of one name, the first is taken, and `warnings` gets a line.
+std::vector<ModuleFile> modules_from(const ModuleFlags& flags,
+                                     std::vector<std::string>* warnings = nullptr);
 
 /// The scenario's steps, then each `--before`, then the call if one is named.
 Plan plan_from(const Flags& flags);

@@ -5,6 +5,7 @@
 
 #include "scenario/flags.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace costprof::scenario {
@@ -61,8 +62,7 @@ void add_named_module(std::vector<ModuleFile>& modules, const std::string& flag)
     modules.push_back(std::move(added));
 }
 
-/// Skips a file if a module of the same name is already loaded.
-void add_folder(std::vector<ModuleFile>& modules, const fs::path& folder) {
+std::vector<fs::path> module_files_in(const fs::path& folder) {
     std::error_code error;
     std::vector<fs::path> files;
     for (const auto& entry : fs::directory_iterator(folder, error)) {
@@ -80,9 +80,33 @@ void add_folder(std::vector<ModuleFile>& modules, const fs::path& folder) {
             printable(folder.string()));
     }
     std::ranges::sort(files);
-    for (const fs::path& file : files) {
-        if (find_module(modules, stem_of(file)) != nullptr) continue;
-        modules.push_back({.name = stem_of(file), .file = file});
+    return files;
+}
+
+bool have_same_content(const fs::path& first, const fs::path& second) {
+    std::error_code error;
+    return fs::file_size(first, error) == fs::file_size(second, error) && !error &&
+           read_file(first, "module") == read_file(second, "module");
+}
+
+/// A module that a flag names takes the place of a folder's, which needs no warning.
+void add_folders(std::vector<ModuleFile>& modules, const std::vector<fs::path>& folders,
+                 std::vector<std::string>* warnings) {
+    const size_t named = modules.size();
+    for (const fs::path& folder : folders) {
+        for (const fs::path& file : module_files_in(folder)) {
+            const ModuleFile* taken = find_module(modules, stem_of(file));
+            if (taken == nullptr) {
+                modules.push_back({.name = stem_of(file), .file = file});
+            } else if (warnings != nullptr && taken >= modules.data() + named &&
+                       !have_same_content(taken->file, file)) {
+                warnings->push_back(fmt::format(
+                    "{} is left out, since {} is also called '{}'; rename one to load both, or "
+                    "choose it with {} {}",
+                    printable(file.string()), printable(taken->file.string()),
+                    printable(taken->name), Setting::extra_wasm, shell_word(file)));
+            }
+        }
     }
 }
 
@@ -115,11 +139,11 @@ ModuleFile& module_for(std::vector<ModuleFile>& modules, const ModuleFlags& flag
 
 }  // namespace
 
-std::vector<ModuleFile> modules_from(const ModuleFlags& flags) {
+std::vector<ModuleFile> modules_from(const ModuleFlags& flags, std::vector<std::string>* warnings) {
     std::vector<ModuleFile> modules;
     for (const std::string& flag : flags.wasm) add_named_module(modules, flag);
     for (const std::string& flag : flags.extra_wasm) add_named_module(modules, flag);
-    for (const fs::path& folder : flags.wasm_dirs) add_folder(modules, folder);
+    add_folders(modules, flags.wasm_dirs, warnings);
     for (const ModuleFile& module : flags.of_project) add_project_module(modules, module);
     std::set<std::string> with_init;
     for (const std::string& flag : flags.init) {

@@ -179,6 +179,9 @@ struct Plan {
     /// `repeat` is already unrolled. With `--upgrade-from` and no function there may be none.
     std::vector<Step> steps;
     Options options;
+    std::vector<std::filesystem::path> scenario_files;
+    /// What the user is to be told when it runs.
+    std::vector<std::string> warnings;
 };
 
 }  // namespace costprof::scenario

@@ -8,10 +8,12 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <deque>
 #include <memory>
 #include <system_error>
 
 #include "support/error.hpp"
+#include "support/temporary.hpp"
 #include "support/text.hpp"
 
 namespace costprof {
@@ -22,6 +24,11 @@ using File = std::unique_ptr<FILE, int (*)(FILE*)>;
 
 std::string system_reason(int error) {
     return std::generic_category().message(error);
+}
+
+[[noreturn]] void throw_unreadable(const fs::path& path, std::string_view what, int error) {
+    throw InputError("cannot read the {} '{}': {}; check the path", what, path.string(),
+                     system_reason(error));
 }
 
 [[noreturn]] void throw_unwritable(const fs::path& path, int error) {
@@ -46,8 +53,8 @@ fs::path link_target(const fs::path& path) {
 }
 
 /// Returns 0, or the error's number.
-int write_and_close(const fs::path& path, std::string_view content) {
-    FILE* file = std::fopen(path.c_str(), "wb");
+int write_and_close(const fs::path& path, const char* mode, std::string_view content) {
+    FILE* file = std::fopen(path.c_str(), mode);
     if (file == nullptr) return errno;
     const bool whole =
         content.empty() || std::fwrite(content.data(), 1, content.size(), file) == content.size();
@@ -59,6 +66,49 @@ int write_and_close(const fs::path& path, std::string_view content) {
 std::string unique_draft_name() {
     static std::atomic<uint64_t> drafts{0};
     return fmt::format(".costprof-{}-{}.tmp", getpid(), drafts++);
+}
+
+/// The path itself if it exists, else the nearest folder above it that does.
+fs::path nearest_existing(const fs::path& path) {
+    std::error_code ignored;
+    fs::path nearest = fs::absolute(path, ignored);
+    while (nearest.has_relative_path() && !fs::exists(fs::symlink_status(nearest, ignored)))
+        nearest = nearest.parent_path();
+    return nearest;
+}
+
+/// A file's new content, on the file's own disk but under another name.
+class Draft {
+public:
+    Draft(const fs::path& path, std::string_view content)
+        : m_path(path), m_target(link_target(path)), m_file([this] { return create(); }) {
+        // This mode does not create it again, if the process is ending and has removed it.
+        if (const int error = write_and_close(m_file.path(), "r+b", content))
+            throw_unwritable(m_path, error);
+        if (struct stat old{}; stat(m_target.c_str(), &old) == 0)
+            chmod(m_file.path().c_str(), old.st_mode);
+    }
+
+    void commit() const {
+        if (std::rename(m_file.path().c_str(), m_target.c_str()) != 0)
+            throw_unwritable(m_path, errno);
+    }
+
+private:
+    [[nodiscard]] fs::path create() const {
+        fs::path file = nearest_existing(m_target.parent_path() / ".") / unique_draft_name();
+        if (const int error = write_and_close(file, "wb", "")) throw_unwritable(m_path, error);
+        return file;
+    }
+
+    fs::path m_path;
+    fs::path m_target;
+    Temporary m_file;
+};
+
+[[noreturn]] void throw_unwritable_folder(const fs::path& folder, int error) {
+    throw InputError("cannot write in '{}': {}; name another folder", folder.string(),
+                     system_reason(error));
 }
 
 std::string utf16_to_utf8(ByteView bytes, bool big_endian) {
@@ -81,30 +131,33 @@ std::string utf16_to_utf8(ByteView bytes, bool big_endian) {
 
 }  // namespace
 
-Bytes read_file(const fs::path& path, std::string_view what) {
-    const auto unreadable = [&](int error) {
-        return InputError("cannot read the {} '{}': {}; check the path", what, path.string(),
-                          system_reason(error));
-    };
+Bytes read_file(const fs::path& path, std::string_view what, size_t most) {
     const File file = path == "-" ? File(stdin, [](FILE*) { return 0; })
                                   : File(std::fopen(path.c_str(), "rb"), std::fclose);
-    if (!file) throw unreadable(errno);
+    if (!file) throw_unreadable(path, what, errno);
     const auto check_size = [&](uintmax_t size) {
-        if (size <= max_file_size) return;
-        throw InputError("the {} '{}' is over the limit of 1 GiB; check that it is the right file",
-                         what, path.string());
+        if (size <= most) return;
+        throw InputError("the {} '{}' is over the limit of {} MiB; check that it is the right file",
+                         what, path.string(), with_commas(most >> 20));
     };
-    std::error_code has_no_size;
-    if (const uintmax_t size = fs::file_size(path, has_no_size); !has_no_size) check_size(size);
     Bytes bytes;
+    std::error_code has_no_size;
+    if (const uintmax_t size = fs::file_size(path, has_no_size); !has_no_size) {
+        check_size(size);
+        bytes.reserve(size);
+    }
     std::array<uint8_t, 65536> chunk{};
     while (std::feof(file.get()) == 0) {
         const size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
-        if (std::ferror(file.get()) != 0) throw unreadable(errno);
+        if (std::ferror(file.get()) != 0) throw_unreadable(path, what, errno);
         check_size(bytes.size() + count);
         bytes.insert(bytes.end(), chunk.begin(), chunk.begin() + static_cast<ptrdiff_t>(count));
     }
     return bytes;
+}
+
+void check_readable(const fs::path& path, std::string_view what) {
+    if (path != "-" && access(path.c_str(), R_OK) != 0) throw_unreadable(path, what, errno);
 }
 
 std::string decode_text(ByteView bytes) {
@@ -129,21 +182,8 @@ void check_writable(const fs::path& path) {
 
 void write_file(const fs::path& path, std::string_view content) {
     check_writable(path);
-    if (is_stream(path)) {
-        if (const int error = write_and_close(path, content)) throw_unwritable(path, error);
-        return;
-    }
-    const fs::path target = link_target(path);
-    const fs::path draft = target.parent_path() / unique_draft_name();
-    int error = write_and_close(draft, content);
-    if (struct stat old{}; error == 0 && stat(target.c_str(), &old) == 0) {
-        chmod(draft.c_str(), old.st_mode);
-    }
-    if (error == 0 && std::rename(draft.c_str(), target.c_str()) != 0) error = errno;
-    if (error != 0) {
-        unlink(draft.c_str());
-        throw_unwritable(path, error);
-    }
+    if (!is_stream(path)) return Draft(path, content).commit();
+    if (const int error = write_and_close(path, "wb", content)) throw_unwritable(path, error);
 }
 
 void update_file(const std::filesystem::path& path, std::string_view content) {
@@ -151,6 +191,29 @@ void update_file(const std::filesystem::path& path, std::string_view content) {
     const bool is_same = std::filesystem::file_size(path, error) == content.size() &&
                          as_text(read_file(path, "file")) == content;
     if (!is_same) write_file(path, content);
+}
+
+void check_writable_folder(const fs::path& folder) {
+    if (access((nearest_existing(folder) / ".").c_str(), W_OK) != 0)
+        throw_unwritable_folder(folder, errno);
+}
+
+void write_files(const fs::path& folder, const FolderContent& content) {
+    check_writable_folder(folder);
+    std::error_code error;
+    std::deque<Draft> drafts;
+    for (const auto& [name, text] : content) {
+        if (fs::exists(folder, error)) check_writable(folder / name);
+        if (text) drafts.emplace_back(folder / name, *text);
+    }
+    // A signal cannot end the process between two of these changes.
+    const auto lock = lock_temporaries();
+    fs::create_directories(folder, error);
+    if (error) throw_unwritable_folder(folder, error.value());
+    for (const Draft& draft : drafts) draft.commit();
+    for (const auto& [name, text] : content) {
+        if (!text) fs::remove(folder / name, error);
+    }
 }
 
 }  // namespace costprof

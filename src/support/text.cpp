@@ -147,7 +147,7 @@ std::string shell_word(const std::string& word) {
                std::string_view("/._-=+:").find(static_cast<char>(letter)) !=
                    std::string_view::npos;
     };
-    if (std::ranges::all_of(word, is_plain)) {
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
         return word;
     }
     std::string quoted = "'";

@@ -15,7 +15,7 @@ std::string_view trim(std::string_view text);
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
 
 /// "a, b, c and 4 more".
-std::string first_few(std::span<const std::string> items, size_t most);
+std::string first_few(std::span<const std::string> items, size_t most = 40);
 
 /// "a `u32`", "an `i128`".
 std::string with_article(std::string_view type);

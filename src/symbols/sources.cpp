@@ -66,14 +66,18 @@ std::vector<std::string> path_suffixes(const SourceFile& file) {
 
 }  // namespace
 
-Sources::Sources(std::vector<fs::path> roots) : m_roots(std::move(roots)) {
-    for (const fs::path& root : m_roots) {
+void check_source_roots(const std::vector<fs::path>& roots) {
+    for (const fs::path& root : roots) {
         std::error_code ignored;
         if (!fs::is_directory(root, ignored)) {
             throw InputError("{} {} is not a folder; give the project's top folder",
                              Setting::source_root, root.string());
         }
     }
+}
+
+Sources::Sources(std::vector<fs::path> roots) : m_roots(std::move(roots)) {
+    check_source_roots(m_roots);
 }
 
 std::vector<fs::path> Sources::candidates(const SourceFile& file,

@@ -18,12 +18,14 @@ struct FoundSource {
     std::string text;
 };
 
+/// Throws `InputError` if one is not a folder.
+void check_source_roots(const std::vector<std::filesystem::path>& roots);
+
 class Sources {
 public:
     using Check = std::function<bool(const std::string& text)>;
 
-    /// `roots` are searched first, for a module built elsewhere. Throws `InputError` if one is not
-    /// a folder.
+    /// `roots` are searched first, for a module built elsewhere. Throws as `check_source_roots`.
     explicit Sources(std::vector<std::filesystem::path> roots);
 
     /// The first file that passes the check, or null. It lasts as long as this object.

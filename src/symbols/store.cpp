@@ -1,6 +1,7 @@
 #include "symbols/store.hpp"
 
 #include "symbols/matching/twin_file.hpp"
+#include "symbols/sources.hpp"
 
 namespace costprof::symbols {
 
@@ -52,6 +53,11 @@ const Twin& SymbolStore::twin(const std::string& hash, const std::shared_ptr<con
         entry.twin = match.debug ? open_twin(find_twin(match, m_debug_builds), match.file) : Twin{};
     }
     return *entry.twin;
+}
+
+void SymbolStore::check_paths() {
+    offered_builds();
+    check_source_roots(m_source_roots);
 }
 
 const OfferedBuilds& SymbolStore::offered_builds() {

@@ -32,7 +32,7 @@ class SymbolStore {
 public:
     /// `debug_builds` are files and folders to search for modules that have no symbols.
     /// `source_roots` say where the sources are, if not where they were built.
-    /// Reads nothing: a bad path is an error only once a profile is built.
+    /// Reads nothing: a bad path is an error in `check_paths`, or once a profile is built.
     explicit SymbolStore(std::vector<std::filesystem::path> debug_builds = {},
                          std::vector<std::filesystem::path> source_roots = {});
     SymbolStore(const SymbolStore&) = delete;
@@ -49,6 +49,7 @@ public:
     /// It lasts as long as the store.
     const Twin& twin(const std::string& hash, const std::shared_ptr<const Bytes>& bytes,
                      const std::filesystem::path& file);
+    void check_paths();
     /// Lists `debug_builds` on first use. Throws `InputError`, on each use, if a path is bad.
     const OfferedBuilds& offered_builds();
     [[nodiscard]] const std::vector<std::filesystem::path>& source_roots() const {

@@ -54,7 +54,7 @@ void FoundTwins::report(record::Facts& facts) const {
     facts.notes.push_back(fmt::format(
         "No debug twin for {}, so lines are inferred and no variables are shown: build with "
         "`soroban-cost-profiler build`, and keep NAME.twin beside NAME.wasm.",
-        join(m_missing)));
+        first_few(m_missing)));
 }
 
 std::vector<std::string> FoundTwins::remarks() const {

@@ -61,7 +61,7 @@ std::shared_ptr<const Bytes> unpacked_module(Bytes bytes) {
 }
 
 std::shared_ptr<const Bytes> read_module_file(const std::filesystem::path& path) {
-    Bytes bytes = read_file(path, "module");
+    Bytes bytes = read_file(path, "module", limits::module_bytes);
     try {
         return unpacked_module(std::move(bytes));
     } catch (const InputError& error) {

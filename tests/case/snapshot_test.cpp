@@ -151,7 +151,7 @@ TEST(Case, AFolderThatIsNoneIsRefused) {
     const auto file = folder.write("transaction.xdr", "AAAA");
     EXPECT_THAT([&] { load_case(file); }, refuses("replay --tx"));
     EXPECT_THAT([&] { load_case(folder.path()); }, refuses("not a valid TransactionEnvelope"));
-    EXPECT_THAT([&] { save_case({}, file); }, refuses("cannot save the case"));
+    EXPECT_THAT([&] { save_case({}, file); }, refuses("name another folder"));
 }
 
 TEST(Case, ExpiredEntriesAreTreatedAsAValidatorDoes) {

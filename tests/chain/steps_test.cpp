@@ -75,6 +75,15 @@ TEST(Steps, AStopEndsTheLoopOnceThereIsAProfile) {
     EXPECT_THAT(chain.log, ElementsAre("deploy", "apply a", "prepare b", "commit", "got b"));
 }
 
+TEST(Steps, AStepThatFailsAfterAStopIsNotBlamed) {
+    NotingChain chain;
+    chain.add("bad", false, "swap.toml:3");
+    const Session session;
+    session.stop.request_stop();
+    EXPECT_EQ(testing::error_of([&] { chain.run(session); }),
+              "swap.toml:3: interrupted before any profile");
+}
+
 TEST(Stop, AChildStopsAloneOrWithItsParent) {
     const StopToken parent;
     const StopToken first = parent.child();

@@ -21,6 +21,20 @@ inline Words operator+(Words first, const Words& second) {
 class CommandTest : public ::testing::Test {
 protected:
     Finished run(Words words) { return run_profiler(std::move(words), folder.path()); }
+    /// `limit` is what `ulimit` takes.
+    Finished run_under(const std::string& limit, Words words) {
+        Command command = profiler_command(std::move(words), folder.path());
+        command.words =
+            Words{"sh", "-c", "ulimit " + limit + "; exec \"$@\"", "sh"} + command.words;
+        return run_command(command);
+    }
+    /// Each file and folder, with the text of each file.
+    std::map<std::string, std::string> contents() const {
+        std::map<std::string, std::string> all;
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path()))
+            all[entry.path()] = entry.is_regular_file() ? read_text_file(entry, "file") : "";
+        return all;
+    }
     std::string text_of(std::string_view name) { return read_text_file(folder / name, "output"); }
     nlohmann::json json_of(std::string_view name) { return nlohmann::json::parse(text_of(name)); }
     bool has_file(std::string_view name) { return exists(folder / name); }

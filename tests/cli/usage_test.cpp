@@ -37,9 +37,16 @@ TEST_F(Usage, MistakesInFlagsNameTheFix) {
     expect_refusal(sorting + Words{"--caller", "bob"}, {"--caller is for canisters"});
     expect_refusal({"compare", "a.json"}, {"compare needs NEW"});
     expect_refusal({"replay"}, {"--tx"});
-    for (const char* number : {"-1", "1e6", "0x10", "18446744073709551616"}) {
+    for (const char* number : {"-1", "1,5", "1e6", "0x10", "18446744073709551616"}) {
         expect_refusal(sorting + Words{"--max-instructions", number}, {"whole number"});
     }
+}
+
+TEST_F(Usage, ALimitMayHaveAUnit) {
+    const Words limits{"--max-instructions", "20M", "--max-memory", "8MiB", "-o", "p.json"};
+    ASSERT_EQ(run(sorting + limits + of_fifty).status, 0);
+    EXPECT_EQ(json_of("p.json").at("limits"),
+              (nlohmann::json{{"cpu", 20'000'000}, {"memory", 8'388'608}}));
 }
 
 TEST_F(Usage, BashCompletesSubcommandsFlagsAndChoices) {

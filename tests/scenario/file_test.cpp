@@ -79,7 +79,7 @@ TEST(ScenarioFile, IsReadAsEditorsSaveIt) {
     const auto file = folder.write("scénario à moi/s.toml",
                                    "\xEF\xBB\xBF[[step]]\r\nwasm = \"mon jeton é.wasm\"\r\n"
                                    "deploy = \"token\"\r\n[step.args]\r\nsupply = 1_000\r\n");
-    const auto module = std::get<Deploy>(read_scenario(file).at(0).action).module;
+    const auto module = std::get<Deploy>(read_scenario(file).steps.at(0).action).module;
     EXPECT_EQ(module.file, folder / "scénario à moi/mon jeton é.wasm");
     EXPECT_EQ(module.init->text, R"({"supply":1000})");
 }

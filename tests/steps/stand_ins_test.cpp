@@ -107,6 +107,18 @@ TEST_F(StandIns, ContractsWithoutCodeAreListedWithACommand) {
                                 HasSubstr("--wasm " + token + "=CONTRACT1.wasm")));
 }
 
+TEST_F(StandIns, OfManyContractsWithoutCodeTheTargetAndAFewAreListed) {
+    std::vector<std::string> contracts;
+    for (uint8_t number = 1; number < 200; ++number)
+        contracts.push_back(soroban::contract_address({number}));
+    write_snapshot(contracts, false);
+    flags.id = contracts.back();
+    refusal("balance");
+    EXPECT_THAT(warnings, AllOf(HasSubstr("199 contracts"), HasSubstr("and 189 more"),
+                                HasSubstr("--wasm " + flags.id + "=CONTRACT1.wasm")));
+    EXPECT_LT(std::ranges::count(warnings, '\n'), 50);
+}
+
 TEST_F(StandIns, ASnapshotWithCodeNeedsNoModule) {
     load({"token"});
     flags.before = {"mint --to alice --amount 8"};

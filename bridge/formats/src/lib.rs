@@ -4,3 +4,5 @@ mod dwarf;
 mod guard;
 mod idl;
 mod stellar;
+
+use costprof_allocator as _;

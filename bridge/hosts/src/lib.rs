@@ -5,6 +5,7 @@
 mod abi;
 mod inputs;
 
+use costprof_allocator as _;
 use std::{
     error::Error,
     panic::{self, AssertUnwindSafe},

@@ -9,3 +9,5 @@ mod lost_auth;
 mod recording;
 mod request;
 mod watcher;
+
+use costprof_allocator as _;

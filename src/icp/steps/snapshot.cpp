@@ -29,7 +29,7 @@ void check_same_module(const fs::path& folder, const Code& code, InputFiles& fil
     throw InputError(
         "it was taken of other code than {}, and a heap fits only its own code; to upgrade to "
         "yours, add {} {}",
-        printable(code.source.file.string()), Setting::upgrade_from, printable(saved.string()));
+        printable(code.source.file.string()), Setting::upgrade_from, shell_word(saved));
 }
 
 uint64_t whole_number(const json& value, std::string_view name) {

@@ -92,7 +92,9 @@ Section runaway_section(const Profile& profile) {
     const bool of_memory = profile.failure->limit == "memory";
     const double share = of_memory ? share_of(runaway.cost.memory, profile.totals.memory)
                                    : share_of(runaway.cost.cpu, profile.totals.cpu);
-    Section section{fmt::format("{} {}", ends_on_network(profile) ? "Busiest" : "Runaway",
+    // A call that was interrupted reached no limit.
+    const bool may_end = profile.failure->limit.empty() || ends_on_network(profile);
+    Section section{fmt::format("{} {}", may_end ? "Busiest" : "Runaway",
                                 runaway.recursion ? "recursion" : "loop")};
     section.blocks.emplace_back(Paragraph{{
         {counted(runaway.iterations, runaway.recursion ? "call" : "iteration"), Tone::warning},

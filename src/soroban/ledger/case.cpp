@@ -5,6 +5,7 @@
 #include "soroban/ledger/snapshot.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace costprof::soroban {
 namespace {
@@ -47,40 +48,33 @@ int64_t load_network_memory_limit(const fs::path& file) {
 }  // namespace
 
 void save_case(const Case& saved, const fs::path& folder) {
-    // All that can fail on its content is made first, so that no case is left half old and half
-    // new.
-    const std::string snapshot = snapshot_json(saved.ledger);
     NetworkConfig as_run = saved.config;
     as_run.tx_memory_limit = static_cast<int64_t>(saved.memory_ceiling());
-    const std::string settings = network_config_json(as_run, saved.ledger.info.protocol);
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (error) {
-        throw InputError("cannot save the case in {}: {}; name another folder", folder.string(),
-                         error.message());
-    }
-    write_file(folder / case_transaction_file, to_base64(saved.transaction) + "\n");
-    write_file(folder / case_snapshot_file, snapshot);
-    write_file(folder / case_settings_file, settings);
-    if (saved.prng_seed == Hash{}) {
-        fs::remove(folder / case_seed_file, error);
-    } else {
-        write_file(folder / case_seed_file, to_hex(saved.prng_seed) + "\n");
-    }
-    if (saved.config.tx_memory_limit == mainnet_memory_limit) {
-        fs::remove(folder / case_limits_file, error);
-    } else {
+    FolderContent content{
+        {case_transaction_file, to_base64(saved.transaction) + "\n"},
+        {case_snapshot_file, snapshot_json(saved.ledger)},
+        {case_settings_file, network_config_json(as_run, saved.ledger.info.protocol)},
+        {case_seed_file, std::nullopt},
+        {case_limits_file, std::nullopt}};
+    if (saved.prng_seed != Hash{}) content[case_seed_file] = to_hex(saved.prng_seed) + "\n";
+    if (saved.config.tx_memory_limit != mainnet_memory_limit) {
         const Json limits{{"version", case_limits_version},
                           {"network_memory_limit", saved.config.tx_memory_limit}};
-        write_file(folder / case_limits_file, limits.dump(2) + "\n");
+        content[case_limits_file] = limits.dump(2) + "\n";
     }
+    write_files(folder, content);
+}
+
+std::vector<fs::path> case_files(const fs::path& folder) {
+    return {folder / case_transaction_file, folder / case_snapshot_file,
+            folder / case_settings_file, folder / case_seed_file, folder / case_limits_file};
 }
 
 Case load_case(const fs::path& folder) {
     std::error_code ignored;
     if (fs::is_regular_file(folder, ignored)) {
         throw InputError("{} is a file, not a saved case; for a transaction, use replay {} {}",
-                         folder.string(), Setting::tx, folder.string());
+                         folder.string(), Setting::tx, shell_word(folder));
     }
     if (!fs::exists(folder / case_transaction_file, ignored)) {
         throw InputError("{} is not a saved case: there is no {}; make one with {}",

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "soroban/ledger/ledger.hpp"
 #include "soroban/ledger/network_config.hpp"
@@ -27,5 +28,7 @@ struct Case {
 /// docs/replay.md lists the files.
 void save_case(const Case& saved, const std::filesystem::path& folder);
 Case load_case(const std::filesystem::path& folder);
+/// The files that a case in that folder may have.
+std::vector<std::filesystem::path> case_files(const std::filesystem::path& folder);
 
 }  // namespace costprof::soroban

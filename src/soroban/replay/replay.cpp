@@ -198,7 +198,7 @@ chain::ProfiledCall replay(const Replay& request, const chain::Session& session)
     SimulatedCase simulated = runs_as_declared(request, input) ? SimulatedCase{declared_case(input)}
                                                                : simulated_case(request, input);
     simulated.pays_as_declared = is_judged(request, input) && !is_altered(request, input);
-    if (!request.options.soroban.save_case.empty()) {
+    if (!request.options.soroban.save_case.empty() && !simulated.is_interrupted) {
         save_case(simulated.made, request.options.soroban.save_case);
     }
     std::string name = replayed_call_name(input.transaction);

@@ -112,6 +112,7 @@ SimulatedCase make_case(const Invocation& invocation, LedgerState& state, const 
         attempt = best_attempt(without_auth, state, names);
         attempt.replaced_auth = true;
     }
+    attempt.is_interrupted = state.session.stopped();
     return std::move(static_cast<SimulatedCase&>(attempt));
 }
 

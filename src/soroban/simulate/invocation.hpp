@@ -30,6 +30,8 @@ struct SimulatedCase {
     /// Where a signature was stood in for.
     std::vector<std::string> notes;
     bool replaced_auth = false;
+    /// If so, the case may lack keys and authorisations that the call needs.
+    bool is_interrupted = false;
     std::vector<AddedCheck> added_checks;
     /// As in `ProfileOptions`.
     bool pays_as_declared = false;

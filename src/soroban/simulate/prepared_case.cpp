@@ -30,6 +30,12 @@ void override_code(LedgerState& state, const Hash& old_hash, const Hash& new_has
     };
 }
 
+/// With an incomplete case, any other ending and any caught failure may be due to what it lacks.
+bool is_only_interrupted(const record::Record& record) {
+    return record.failure && record.failure->kind == record::FailureKind::interrupted &&
+           record.caught.empty();
+}
+
 }  // namespace
 
 PreparedCase::PreparedCase(SimulatedCase prepared, Origin origin, Names names, bool trace)
@@ -75,6 +81,8 @@ PreparedCase::Profiled PreparedCase::profile(const chain::RunOptions& options,
                                              const chain::Session& session) const {
     if (!options.limits && options.code.empty()) {
         Profiled profiled = count(m_prepared, m_names, options, session);
+        if (m_prepared.is_interrupted && !is_only_interrupted(profiled.record))
+            throw InputError("interrupted before the call could be profiled");
         annotate(profiled, true);
         return profiled;
     }

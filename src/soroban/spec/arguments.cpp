@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "scenario/words.hpp"
 #include "soroban/spec/scalars.hpp"
 #include "soroban/spec/values.hpp"
 #include "soroban/xdr/value.hpp"
@@ -12,8 +13,6 @@
 
 namespace costprof::soroban {
 namespace {
-
-constexpr std::string_view file_suffix = "-file-path";
 
 /// An exact match comes before a loose one.
 template <typename Named>
@@ -57,9 +56,9 @@ Json given_by_words(const std::vector<std::string>& words, const SpecFunction& f
         }
         const size_t equals = words[at].find('=');
         std::string name = words[at].substr(0, equals).substr(2);
-        const bool is_file =
-            name.ends_with(file_suffix) && match_by_name(function.inputs, name) == nullptr;
-        name.resize(name.size() - (is_file ? file_suffix.size() : 0));
+        const bool is_file = name.ends_with(scenario::argument_file_suffix) &&
+                             match_by_name(function.inputs, name) == nullptr;
+        name.resize(name.size() - (is_file ? scenario::argument_file_suffix.size() : 0));
         const SpecField& input = require_input(function, name);
 
         std::string word = "true";

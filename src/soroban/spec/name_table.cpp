@@ -128,7 +128,7 @@ std::string NameTable::contract(const std::string& text) const {
     if (!known) {
         const auto names = loaded_names();
         throw InputError("no contract is called '{}'{}{}", text,
-                         names.empty() ? "" : " (there are " + join(names) + ")",
+                         names.empty() ? "" : " (there are " + first_few(names) + ")",
                          suggestion(text, names));
     }
     if (!is_contract_address(*known)) {

@@ -64,7 +64,7 @@ std::string contract_with(SorobanChain& chain, const std::string& function) {
     }
     if (found.size() > 1) {
         throw InputError("several contracts have a function '{}': {}; name one, as in {}.{}",
-                         function, join(found), found.front(), function);
+                         function, first_few(found), found.front(), function);
     }
     if (found.empty()) {
         std::vector<std::string> functions;

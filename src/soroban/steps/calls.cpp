@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scenario/plan_files.hpp"
 #include "soroban/ledger/contracts.hpp"
 #include "soroban/simulate/signing_options.hpp"
 #include "soroban/spec/arguments.hpp"
@@ -19,22 +20,6 @@ std::string callee_of(SorobanChain& chain, const scenario::Call& call) {
         return call.contract;
     }
     return target.empty() ? contract_with(chain, call.function) : target;
-}
-
-/// With several profiled calls, each has a folder of its own.
-std::filesystem::path case_folder(const scenario::Plan& plan, const std::string& name) {
-    const auto profiled = std::ranges::count_if(plan.steps, [](const scenario::Step& step) {
-        const auto* call = std::get_if<scenario::Call>(&step.action);
-        return call != nullptr && call->is_reported();
-    });
-    std::string leaf = printable(name);
-    std::ranges::replace_if(leaf, [](char letter) { return letter == '/' || letter == '.'; }, '_');
-    std::string folder = plan.options.soroban.save_case.string();
-    constexpr std::string_view placeholder = "{name}";
-    if (const size_t at = folder.find(placeholder); at != std::string::npos) {
-        return folder.replace(at, placeholder.size(), leaf);
-    }
-    return profiled > 1 ? std::filesystem::path(folder) / leaf : std::filesystem::path(folder);
 }
 
 /// A network's assets are not known until a call reaches them.
@@ -130,8 +115,10 @@ std::shared_ptr<const PreparedCase> prepare_call(SorobanChain& chain, const scen
     BoundCall bound = bind_call(chain, call);
     if (!call.is_reported()) raise_to_set_up_limits(bound.invocation.limits);
     SimulatedCase simulated = make_case(bound.invocation, chain.state, chain.names);
-    if (!chain.plan.options.soroban.save_case.empty() && call.is_reported()) {
-        save_case(simulated.made, case_folder(chain.plan, call.profile.value()));
+    const scenario::SorobanOptions& options = chain.plan.options.soroban;
+    if (!options.save_case.empty() && call.is_reported() && !simulated.is_interrupted) {
+        save_case(simulated.made,
+                  scenario::case_folder(options, call.profile.value(), chain.profiles_several));
     }
     std::ranges::move(describe_made_up(simulated.made, chain.made_up, chain.names),
                       std::back_inserter(simulated.made_up));

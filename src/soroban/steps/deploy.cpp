@@ -76,9 +76,8 @@ std::vector<Bytes> constructor_arguments(SorobanChain& chain, const scenario::Mo
                                       : bind_arguments(file.init.value_or(scenario::Arguments{}),
                                                        *constructor, spec, chain.names, filled);
     } catch (const InputError& error) {
-        const std::string advice =
-            fmt::format("\n  give them with {} '{}={{...}}', or as a scenario's args",
-                        Setting::init, file.name);
+        const std::string advice = fmt::format("\n  give them with {} {}, or as a scenario's args",
+                                               Setting::init, shell_word(file.name + "={...}"));
         throw InputError("the constructor of {}: {}{}", file.name, error.what(),
                          file.init ? "" : advice);
     }

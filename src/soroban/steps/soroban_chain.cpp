@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scenario/file.hpp"
+#include "scenario/flags.hpp"
 #include "soroban/ledger/contracts.hpp"
 #include "soroban/rpc/live.hpp"
 #include "soroban/rpc/stellar_cli.hpp"
@@ -44,14 +46,6 @@ bool plan_needs_network(const scenario::Plan& plan) {
 
 }  // namespace
 
-const scenario::ModuleFile* module_of(const scenario::Step& step) {
-    if (const auto* upload = std::get_if<scenario::Upload>(&step.action)) {
-        return &upload->module;
-    }
-    const auto* deploy = std::get_if<scenario::Deploy>(&step.action);
-    return deploy == nullptr ? nullptr : &deploy->module;
-}
-
 void raise_to_set_up_limits(record::Cost& limits) {
     const NetworkConfig mainnet;
     limits.cpu = std::max<uint64_t>(limits.cpu, mainnet.tx_max_instructions);
@@ -63,7 +57,7 @@ std::unique_ptr<chain::Chain> open_chain(scenario::Plan plan, chain::Session ses
 }
 
 SorobanChain::SorobanChain(scenario::Plan given_plan, chain::Session session)
-    : plan(std::move(given_plan)) {
+    : plan(std::move(given_plan)), profiles_several(scenario::profile_names(plan).size() > 1) {
     state.session = std::move(session);
     instruction_ceiling(plan.options);
     load_modules();

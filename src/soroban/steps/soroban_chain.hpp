@@ -44,6 +44,7 @@ public:
     [[nodiscard]] PreparedCase::Origin origin_of(Invocation invocation) const;
 
     const scenario::Plan plan;
+    const bool profiles_several;
     LedgerState state = fresh_state();
     NameTable names;
     /// The plan's modules, without those that are not contracts.
@@ -70,8 +71,5 @@ private:
 
 /// A call that only sets up state may use at least what mainnet allows.
 void raise_to_set_up_limits(record::Cost& limits);
-
-/// The module that a step uploads or deploys, if it does.
-const scenario::ModuleFile* module_of(const scenario::Step& step);
 
 }  // namespace costprof::soroban

@@ -129,11 +129,14 @@ void place_stand_ins(SorobanChain& chain) {
             }
         }
     }
+    std::map<size_t, size_t> pairs_of_module;
+    std::map<std::string, size_t> pairs_of_contract;
+    for (const auto& [module, address] : pairs) {
+        ++pairs_of_module[module];
+        ++pairs_of_contract[address];
+    }
     for (const auto& pair : pairs) {
-        const auto is_rival = [&](const auto& other) {
-            return other.first == pair.first || other.second == pair.second;
-        };
-        if (std::ranges::count_if(pairs, is_rival) == 1) {
+        if (pairs_of_module[pair.first] == 1 && pairs_of_contract[pair.second] == 1) {
             scenario::ModuleFile& file = chain.modules[pair.first];
             file.id = pair.second;
             chain.notes.push_back(fmt::format("{} stands in for the snapshot's contract {}",
@@ -150,13 +153,19 @@ std::string describe_missing_code(const SorobanChain& chain) {
     if (missing.empty()) {
         return "";
     }
-    std::string text = fmt::format("the snapshot has no code for {} contract{}:\n", missing.size(),
-                                   missing.size() == 1 ? "" : "s");
+    std::string text = fmt::format("the snapshot has no code for {} contract{}:\n",
+                                   with_commas(missing.size()), missing.size() == 1 ? "" : "s");
+    constexpr size_t most_listed = 10;
+    const size_t unlisted = missing.size() - std::min(missing.size(), most_listed);
+    std::ranges::stable_partition(
+        missing, [&](const SavedContract& each) { return each.address == chain.plan.target; });
+    missing.resize(missing.size() - unlisted);
     for (const SavedContract& contract : missing) {
         text += fmt::format("  {}\n    storage keys: {}\n    recorded calls: {}\n",
                             contract.address, few_or_none(storage_keys(chain, contract.address)),
                             few_or_none(calls_made_to(chain, contract.address)));
     }
+    if (unlisted != 0) text += fmt::format("  and {} more\n", with_commas(unlisted));
     return text +
            fmt::format(
                "{} NAME fetches deployed code. Or give a module for each one that the call "
