@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(benchmarks ${sources})
-target_link_libraries(benchmarks PRIVATE costprof_testing costprof_icp_steps costprof_soroban_host
+target_link_libraries(benchmarks PRIVATE costprof_quick_malloc costprof_testing costprof_api
     nlohmann_json::nlohmann_json)
 add_dependencies(benchmarks soroban-cost-profiler)
 

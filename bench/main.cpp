@@ -1,8 +1,9 @@
 // `benchmarks [GROUP...]` prints the figures of docs/performance.md.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "measure.hpp"
 
@@ -10,16 +11,15 @@ int main(int count, char** words) try {
     using namespace costprof::bench;
     // Memory comes first, since a child's peak starts from the size of its parent.
     const std::vector<std::pair<std::string, void (*)()>> groups = {
-        {"memory", memory_rows},       {"heap", heap_rows},   {"scaling", scaling_rows},
-        {"reference", reference_rows}, {"twin", twin_rows},   {"debugger", debugger_rows},
-        {"suite", suite_rows},         {"wasmi", wasmi_rows}, {"wasmtime", wasmtime_rows}};
+        {"memory", memory_rows},     {"heap", heap_rows},           {"snapshot", snapshot_rows},
+        {"scaling", scaling_rows},   {"reference", reference_rows}, {"twin", twin_rows},
+        {"debugger", debugger_rows}, {"suite", suite_rows},         {"wasmi", wasmi_rows},
+        {"wasmtime", wasmtime_rows}};
     const Words wanted(words + 1, words + count);
     for (const std::string& word : wanted) {
         if (std::ranges::none_of(groups, [&](const auto& group) { return group.first == word; })) {
-            fmt::print(
-                stderr,
-                "usage: benchmarks [memory] [heap] [scaling] [reference] [twin] [debugger] [suite] "
-                "[wasmi] [wasmtime]\n");
+            fmt::print(stderr, "usage: benchmarks [{}]\n",
+                       fmt::join(groups | std::views::keys, "] ["));
             return 2;
         }
     }

@@ -38,6 +38,7 @@ void compare_times(std::string_view title, const Timed& first, const Timed& seco
 // The groups of rows.
 void memory_rows();
 void heap_rows();
+void snapshot_rows();
 void scaling_rows();
 void reference_rows();
 void twin_rows();

@@ -25,7 +25,7 @@ function(costprof_rust_library target name)
 endfunction()
 
 costprof_cargo(base formats.hpp formats.cpp libcostprof_formats.a libcostprof_simulation.a
-    libcostprof_hosts.a)
+    libcostprof_hosts.a libcostprof_malloc.a)
 costprof_rust_library(costprof_formats base)
 costprof_rust_library(costprof_simulation base)
 if(COSTPROF_ALL_PROTOCOLS)
@@ -34,6 +34,14 @@ if(COSTPROF_ALL_PROTOCOLS)
     costprof_rust_library(costprof_hosts all-protocols)
 else()
     costprof_rust_library(costprof_hosts base)
+endif()
+
+# A quicker allocator for a whole program. The sanitizers bring their own.
+add_library(costprof_quick_malloc INTERFACE)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_BUILD_TYPE STREQUAL Release)
+    costprof_rust_library(costprof_malloc base)
+    target_link_libraries(costprof_quick_malloc INTERFACE costprof_malloc)
+    target_link_options(costprof_quick_malloc INTERFACE LINKER:--undefined=mi_malloc)
 endif()
 
 add_library(costprof_formats_cxx STATIC EXCLUDE_FROM_ALL ${COSTPROF_BRIDGE_DIR}/base/formats.cpp)

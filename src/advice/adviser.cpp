@@ -9,9 +9,9 @@ namespace costprof::advice {
 namespace {
 
 /// After a change, a transaction is simulated afresh, so what it declared in vain is no saving.
-Savings needs_of(const record::Record& record) {
-    Savings needs{record.totals.cpu, record.totals.memory};
-    for (const record::FeePart& part : record.facts.fee) {
+Savings needs_of(const record::Cost& totals, const std::vector<record::FeePart>& fee) {
+    Savings needs{totals.cpu, totals.memory};
+    for (const record::FeePart& part : fee) {
         if (part.title != soroban::host::unused_fee_title) needs.fee += part.amount;
     }
     return needs;
@@ -40,7 +40,10 @@ Changes changes_kept(const soroban::Outcome& outcome, const soroban::Ledger& led
 
 Adviser::Adviser(const soroban::PreparedCase& call, const profile::Resolved& resolved,
                  bool is_in_suite, StopToken stop)
-    : m_call(call), m_resolved(resolved), m_stop(std::move(stop)), m_whole(needs_of(record())) {
+    : m_call(call),
+      m_resolved(resolved),
+      m_stop(std::move(stop)),
+      m_whole(needs_of(record().totals, record().facts.fee)) {
     const std::string called =
         is_in_suite ? "" : soroban::read_transaction(call.made().transaction).contract;
     for (record::ContractId id = 0; id < record().contracts.size(); ++id) {
@@ -78,17 +81,15 @@ bool Adviser::is_notable(const Savings& saves) const {
 
 std::optional<Savings> Adviser::measure(Trial& trial, const soroban::Case* changed, Keeps keeps) {
     const soroban::Case& original = m_call.made();
-    if (!m_outcome) m_outcome = soroban::run_case(original, m_stop);
-    record::Record tried;
-    const soroban::Outcome outcome = soroban::profile_case(
-        changed ? *changed : original, m_call.names(), {.trial = &trial}, {m_stop}, tried);
+    if (!m_outcome) m_outcome = m_call.outcome(m_stop);
+    const auto [outcome, fee] = soroban::try_case(changed ? *changed : original, trial, m_stop);
     if (!outcome.result || outcome.result != m_outcome->result ||
         outcome.events != m_outcome->events ||
         changes_kept(outcome, original.ledger, keeps) !=
             changes_kept(*m_outcome, original.ledger, keeps)) {
         return std::nullopt;
     }
-    const Savings needs = needs_of(tried);
+    const Savings needs = needs_of(outcome.totals, fee);
     const auto less = [](uint64_t was, uint64_t is) { return was - std::min(was, is); };
     return Savings{less(m_whole.cpu, needs.cpu), less(m_whole.memory, needs.memory),
                    less(m_whole.fee, needs.fee)};

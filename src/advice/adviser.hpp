@@ -3,6 +3,7 @@
 // What every kind of advice needs: the call, whose code it is, and a way to try a change.
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 
 #include "profile/build.hpp"
@@ -59,7 +60,7 @@ private:
     Savings m_whole;
     std::vector<bool> m_is_users;
     /// Of the call as it is; found on first use.
-    std::optional<soroban::Outcome> m_outcome;
+    std::shared_ptr<const soroban::Outcome> m_outcome;
 };
 
 /// Each trial is a whole run, so only the most promising few of a kind are tried.

@@ -6,5 +6,5 @@ set_source_files_properties(command_line.cpp PROPERTIES
 target_compile_definitions(costprof_cli PRIVATE COSTPROF_VERSION="${PROJECT_VERSION}")
 
 add_executable(soroban-cost-profiler main.cpp)
-target_link_libraries(soroban-cost-profiler PRIVATE costprof_cli)
+target_link_libraries(soroban-cost-profiler PRIVATE costprof_quick_malloc costprof_cli)
 set_target_properties(soroban-cost-profiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -18,6 +18,11 @@ bool lacks_line(const std::vector<FrameAtLine>& visible) {
     return !visible.empty() && visible.back().at.line == 0;
 }
 
+void add_cost_types(Stack& stack, const record::Node& node) {
+    for (const auto& [type, cost] : node.by_cost_type)
+        stack.by_cost_type[std::string(type)] += cost;
+}
+
 }  // namespace
 
 size_t StackTable::KeyHash::operator()(const Key& key) const {
@@ -37,7 +42,7 @@ StackTable::StackTable(diagnose::SymbolizedRecord& symbolized, FrameTable& frame
     if (profile.facts.platform == Platform::icp && !frames.shows_all())
         m_library_costs.emplace(symbolized);
     const record::Node& root = symbolized.node(record::root_node);
-    m_stacks.push_back({.by_cost_type = root.by_cost_type});
+    add_cost_types(m_stacks.emplace_back(), root);
     add_cost(root_stack, root, root.charged);
     for (NodeId id = 1; id < m_callers.size(); ++id) {
         const record::Node& node = symbolized.node(id);
@@ -126,8 +131,9 @@ StackTable::Cursor StackTable::descend(Cursor cursor, const std::vector<FrameAtL
 
 std::vector<FrameAtLine> StackTable::frames_at(NodeId node, record::CodeOffset offset,
                                                const symbols::InlineStack& inline_stack) {
-    const std::vector<FrameAtLine> own = m_frames.frames_at(node, offset, inline_stack);
-    return m_runaway && m_runaway->holds(node, offset) ? with_runaway_frame(own) : own;
+    std::vector<FrameAtLine> own = m_frames.frames_at(node, offset, inline_stack);
+    if (m_runaway && m_runaway->holds(node, offset)) return with_runaway_frame(own);
+    return own;
 }
 
 bool StackTable::is_in_runaway(NodeId node, record::CodeOffset offset) const {
@@ -172,7 +178,7 @@ void StackTable::add_native(NodeId id) {
     stack.fee += node.fee;
     stack.calls += node.calls;
     if (node.kind == NodeKind::host) stack.host_calls += node.calls;
-    for (const auto& [type, cost] : node.by_cost_type) stack.by_cost_type[type] += cost;
+    add_cost_types(stack, node);
 }
 
 void StackTable::add_function(NodeId id) {
@@ -186,24 +192,32 @@ void StackTable::add_function(NodeId id) {
 
     LineRuns runs;
     const std::vector<InstructionCost> costs = m_symbolized.record().instruction_costs(id);
+    symbols::Symbolizer& module = m_symbolized.symbols(id);
+    // Neighbours mostly have the same frames, which are then worked out once.
+    const symbols::InlineStack* known_frames = nullptr;
+    std::vector<FrameAtLine> visible;
+    std::optional<StackId> own_stack;
     // Backwards, since an instruction with no line mostly fetches an operand for the next one.
-    std::optional<std::pair<uint64_t, std::vector<FrameAtLine>>> next;
+    std::optional<std::pair<uint64_t, StackId>> next;
     for (const InstructionCost& cost : costs | std::views::reverse) {
         if (cost.billed == 0) continue;
-        std::vector<FrameAtLine> visible =
-            frames_at(id, cost.offset, m_symbolized.inline_stack(id, cost.offset));
-        const bool has_own_line = !visible.empty() && !lacks_line(visible);
-        if (lacks_line(visible)) {
-            const bool feeds_next = next && next->first == cost.executions && cost.executions != 0;
-            if (feeds_next) visible = next->second;
+        const symbols::InlineStack& inline_stack = m_symbolized.inline_stack(id, cost.offset);
+        const bool is_plain = !m_runaway && module.is_certain(cost.offset);
+        if (!is_plain || &inline_stack != known_frames) {
+            visible = frames_at(id, cost.offset, inline_stack);
+            own_stack.reset();
         }
-        const StackId stack = descend(caller, visible).stack;
+        known_frames = is_plain ? &inline_stack : nullptr;
+        const bool has_own_line = !visible.empty() && !lacks_line(visible);
+        const bool feeds_next =
+            lacks_line(visible) && next && next->first == cost.executions && cost.executions != 0;
+        if (!feeds_next && !own_stack) own_stack = descend(caller, visible).stack;
+        const StackId stack = feeds_next ? next->second : own_stack.value();
         add_cost(stack, node, {.cpu = cost.billed});
         m_stacks[stack].unexecuted += cost.unexecuted;
         if (m_library_costs) m_library_costs->add(id, cost, stack);
         runs.prepend(stack, has_own_line ? std::optional(cost.executions) : std::nullopt);
-        if (!visible.empty() && !lacks_line(visible))
-            next.emplace(cost.executions, std::move(visible));
+        if (has_own_line) next.emplace(cost.executions, stack);
     }
     for (const auto& [stack, count] : runs.finish()) m_stacks[stack].executions += count;
 }

@@ -27,7 +27,9 @@ public:
     }
 
 private:
-    void close_range() { m_runs[m_line] = std::max(m_runs[m_line], std::exchange(m_entered, 0)); }
+    void close_range() {
+        if (m_entered != 0) m_runs[m_line] = std::max(m_runs[m_line], std::exchange(m_entered, 0));
+    }
 
     std::unordered_map<StackId, uint64_t> m_runs;
     StackId m_line = root_stack;

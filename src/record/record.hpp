@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "record/effects.hpp"
@@ -68,8 +69,8 @@ struct Node {
     uint64_t folded_calls = 0;
     /// Its own cost, apart from Wasm instructions.
     Cost charged;
-    /// `charged` by the host's cost types, where the chain has them.
-    std::map<std::string, Cost> by_cost_type;
+    /// `charged` by the host's cost types, where the chain has them. The names are static text.
+    std::vector<std::pair<std::string_view, Cost>> by_cost_type;
     /// Its own part of the fee, apart from that for instructions.
     uint64_t fee = 0;
     /// What its CPU weighs when the fee for instructions is spread.

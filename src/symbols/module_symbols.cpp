@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "support/text.hpp"
 #include "symbols/motoko.hpp"
@@ -70,8 +71,18 @@ void ModuleSymbols::find_main_file() {
 
 const DwarfLookup& ModuleSymbols::look_up(uint32_t offset) const {
     const std::scoped_lock lock(m_mutex);
-    if (const auto known = m_lookups.find(offset); known != m_lookups.end()) return known->second;
-    return m_lookups.emplace(offset, read_frames(offset)).first->second;
+    const DwarfLookup*& known = m_lookups[offset];
+    if (known == nullptr) known = &*m_distinct_lookups.insert(read_frames(offset)).first;
+    return *known;
+}
+
+size_t ModuleSymbols::LookupHash::operator()(const DwarfLookup& lookup) const {
+    constexpr size_t odd = 0x9e37'79b9;
+    size_t hash = 0;
+    for (const DwarfLookup::Frame& frame : lookup.frames)
+        hash =
+            (hash ^ std::bit_cast<size_t>(frame.function)) * odd + frame.line * odd + frame.column;
+    return hash;
 }
 
 DwarfLookup ModuleSymbols::read_frames(uint32_t offset) const {
@@ -81,7 +92,7 @@ DwarfLookup ModuleSymbols::read_frames(uint32_t offset) const {
         found.frames.reserve(frames.size());
         for (const DwarfFrame& frame : frames) {
             // At line 0 the file is left over from the previous row of the line table.
-            const SourceFile* file = frame.line != 0 ? file_at(frame.file) : nullptr;
+            const SourceFile* file = frame.line != 0 ? file_of(frame) : nullptr;
             found.frames.push_back(file != nullptr
                                        ? DwarfLookup::Frame{nullptr, file, frame.line, frame.column}
                                        : DwarfLookup::Frame{});
@@ -102,6 +113,14 @@ const DeclaredFunction& ModuleSymbols::declaration(const DwarfFrame& frame) cons
         known = &*m_declarations.insert({frame.symbol, file, line, declared.name}).first;
     }
     return *known;
+}
+
+const SourceFile* ModuleSymbols::file_of(const DwarfFrame& frame) const {
+    if (frame.file.empty()) return nullptr;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the address is only a key
+    const auto [known, is_new] = m_files_by_address.try_emplace(frame.file.data());
+    if (is_new) known->second = file_at(frame.file);
+    return known->second;
 }
 
 const SourceFile* ModuleSymbols::file_at(std::string_view compiler_path) const {

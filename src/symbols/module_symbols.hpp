@@ -10,6 +10,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "symbols/dwarf.hpp"
@@ -38,11 +39,15 @@ struct DwarfLookup {
         const SourceFile* file = nullptr;
         uint32_t line = 0;
         uint32_t column = 0;
+
+        bool operator==(const Frame&) const = default;
     };
 
     std::vector<Frame> frames;
     /// The error that cut `frames` short.
     std::optional<std::string> damage;
+
+    bool operator==(const DwarfLookup&) const = default;
 };
 
 /// Thread-safe. Look-ups are made on demand and cached, and their results live as long as this
@@ -66,6 +71,7 @@ public:
     [[nodiscard]] const std::optional<std::string>& damage() const { return m_damage; }
 
     /// Requires `has_dwarf`. The offset is in `Match::debug`, not in the code that ran.
+    /// Equal results are the same object.
     const DwarfLookup& look_up(uint32_t offset) const;
     /// Equal declarations give the same object.
     const Function& function(const DeclaredFunction& declared) const;
@@ -78,11 +84,16 @@ public:
     [[nodiscard]] std::vector<std::string> methods(uint32_t function) const;
 
 private:
+    struct LookupHash {
+        size_t operator()(const DwarfLookup& lookup) const;
+    };
+
     void find_main_file();
     [[nodiscard]] Function describe_function(const DeclaredFunction& declared) const;
-    // These three require `m_mutex`.
+    // These four require `m_mutex`.
     DwarfLookup read_frames(uint32_t offset) const;
     const DeclaredFunction& declaration(const DwarfFrame& frame) const;
+    const SourceFile* file_of(const DwarfFrame& frame) const;
     const SourceFile* file_at(std::string_view compiler_path) const;
 
     std::shared_ptr<const wasm::Module> m_module;
@@ -95,9 +106,12 @@ private:
 
     /// Guards the caches below. Their entries never move or change, so callers read them unlocked.
     mutable std::mutex m_mutex;
-    mutable std::unordered_map<uint32_t, DwarfLookup> m_lookups;
+    mutable std::unordered_map<uint32_t, const DwarfLookup*> m_lookups;
+    mutable std::unordered_set<DwarfLookup, LookupHash> m_distinct_lookups;
     /// By the path that the compiler wrote.
     mutable std::map<std::string, SourceFile, std::less<>> m_files;
+    /// The same by the address of a path that the DWARF holds.
+    mutable std::unordered_map<const char*, const SourceFile*> m_files_by_address;
     mutable std::set<DeclaredFunction> m_declarations;
     mutable std::unordered_map<size_t, const DeclaredFunction*> m_declarations_by_entry;
     mutable std::map<DeclaredFunction, Function> m_functions;

@@ -42,7 +42,8 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text,
         const bool arrow = c == '>' && i > 0 && text[i - 1] == '-';
         if (c == '<' || c == '(' || c == '[' || c == '{') ++depth;
         if ((c == '>' && !arrow) || c == ')' || c == ']' || c == '}') --depth;
-        if (depth == 0 && i >= begin && text.substr(i).starts_with(separator)) {
+        if (c == separator.front() && depth == 0 && i >= begin &&
+            text.substr(i).starts_with(separator)) {
             parts.push_back(text.substr(begin, i - begin));
             begin = i + separator.size();
         }

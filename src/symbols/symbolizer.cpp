@@ -10,6 +10,17 @@ Symbolizer::Symbolizer(std::shared_ptr<const ModuleSymbols> symbols, Sources& so
     : m_symbols(std::move(symbols)), m_sources(sources), m_damage(m_symbols->damage()) {}
 
 const InlineStack& Symbolizer::inline_stack(uint32_t function_index, uint32_t offset) {
+    // Most places are one offset, and many of those have the same frames.
+    const auto only = m_symbols->has_dwarf() ? match().only_offset(offset) : std::nullopt;
+    if (only) {
+        const DwarfLookup* found = &m_symbols->look_up(*only);
+        if (found != m_last_shared.first) {
+            const auto [known, is_new] = m_shared_stacks.try_emplace(found);
+            if (is_new) known->second = dwarf_frames({*only});
+            m_last_shared = {found, &known->second};
+        }
+        if (!m_last_shared.second->empty()) return *m_last_shared.second;
+    }
     const auto known = m_inline_stacks.find(offset);
     if (known != m_inline_stacks.end()) return known->second;
     InlineStack frames = dwarf_frames(match().origin(offset).place);
@@ -18,8 +29,10 @@ const InlineStack& Symbolizer::inline_stack(uint32_t function_index, uint32_t of
 }
 
 bool Symbolizer::is_certain(uint32_t offset) const {
-    const Origin origin = match().origin(offset);
-    return origin.certain && origin.others.empty();
+    if (!match().origins) return true;
+    const auto origin = match().origins->find(offset);
+    return origin != match().origins->end() && origin->second.certain &&
+           origin->second.others.empty();
 }
 
 std::vector<InlineStack> Symbolizer::other_inline_stacks(uint32_t offset) {

@@ -12,6 +12,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "symbols/module_symbols.hpp"
@@ -68,6 +69,9 @@ private:
     std::optional<std::string> m_damage;
     std::set<std::string> m_changed;
 
+    /// By look-up for the places of one offset, with the last one used; by offset for the rest.
+    std::unordered_map<const DwarfLookup*, InlineStack> m_shared_stacks;
+    std::pair<const DwarfLookup*, const InlineStack*> m_last_shared{};
     std::unordered_map<uint32_t, InlineStack> m_inline_stacks;
     std::unordered_map<uint32_t, const Function*> m_functions_by_index;
     std::unordered_map<uint32_t, bool> m_is_library;

@@ -1,6 +1,7 @@
 #include "soroban/ledger/snapshot.hpp"
 
 #include "samples.hpp"
+#include "soroban/ledger/state.hpp"
 #include "support/files.hpp"
 #include "testing/paths.hpp"
 
@@ -63,6 +64,40 @@ TEST(Snapshot, IsReadAsEditorsSaveIt) {
     EXPECT_EQ(Json::parse(snapshot_json(snapshot_from(utf16).ledger)), modern_ledger());
 }
 
+TEST(Snapshot, IsWrittenAsOneIndentedDocument) {
+    Json ledger = modern_ledger();
+    const Json second = data_entry({{"symbol", "Zebra"}}, "temporary", {{"string", "a\\n]"}});
+    ledger["ledger_entries"].push_back({{"entry", second}, {"live_until", 7}});
+    EXPECT_EQ(snapshot_json(snapshot_from(ledger.dump()).ledger), ledger.dump(2) + "\n");
+    ledger["ledger_entries"].clear();
+    EXPECT_EQ(snapshot_json(snapshot_from(ledger.dump()).ledger), ledger.dump(2) + "\n");
+}
+
+TEST(Snapshot, PastItsLimitIsRefusedUnread) {
+    testing::TempDir folder;
+    const auto file = folder.write("huge.json", "");
+    std::filesystem::resize_file(file, uint64_t{4} << 30);
+    EXPECT_THAT([&] { load_snapshot(file); }, refuses("4 GiB or more"));
+}
+
+TEST(Snapshot, CopiesOfAStateShareItsDataButNotTheirChanges) {
+    const Bytes key = json_entry_key(amount_entry("1"));
+    LedgerState first;
+    first.start_from(snapshot_from(modern_ledger().dump()).ledger);
+    LedgerState removed = first;
+    removed.apply({{key, std::nullopt}});
+    LedgerState written = first;
+    written.apply({{key, make_entry(encode_xdr("LedgerEntry", amount_entry("1")), 9)}});
+
+    EXPECT_TRUE(first.ledger.entries.empty());
+    EXPECT_EQ(first.find(key).value().live_until, 4095);
+    EXPECT_EQ(first.entries().at(key).live_until, 4095);
+    EXPECT_FALSE(removed.find(key));
+    EXPECT_TRUE(removed.entries().empty());
+    EXPECT_EQ(written.find(key).value().live_until, 9);
+    EXPECT_EQ(written.entries().at(key).live_until, 9);
+}
+
 TEST(Snapshot, ATestsCallsAreListedOnce) {
     const Json tree = authorised_call("swap", Json::array({authorised_call("pay", Json::array())}));
     const Json one_call = Json::array({Json::array({account(2), tree})});
@@ -98,7 +133,13 @@ TEST(Snapshot, DamageIsNamed) {
     const std::vector<std::pair<std::string, std::string>> cases = {
         {"", "is empty"},
         {modern_ledger().dump().substr(0, 80), "not valid JSON"},
-        {"[1]", "no \"ledger_entries\""},
+        {"[1]", "an object with \"ledger_entries\""},
+        {"{}", "no \"ledger_entries\""},
+        {modern_ledger().dump() + "]", "not valid JSON"},
+        {with("/ledger_entries", 1), "a list for \"ledger_entries\""},
+        {with("/ledger_entries/0/live_until", -1), "'-1' is not a whole number"},
+        {R"({"ledger_entries": [)" + std::string(100'000, '[') + std::string(100'001, ']') + "}",
+         "ledger entry 1: it nests more than 600 levels deep"},
         {with("/sequence_number", -1), "sequence_number"},
         {with("/network_id", 7), "network_id must be 32 bytes"},
         {with("/ledger_entries/0", {{"entry", amount_entry("1")}, {"live_untill", 1}}),

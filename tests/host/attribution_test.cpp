@@ -7,6 +7,10 @@
 namespace costprof::testing {
 namespace {
 
+std::map<std::string_view, record::Cost> cost_types(const record::Node& node) {
+    return {node.by_cost_type.begin(), node.by_cost_type.end()};
+}
+
 using ::testing::ElementsAre;
 using ::testing::UnorderedElementsAre;
 
@@ -57,10 +61,10 @@ TEST(Attribution, SplitsAHostFunctionByCostType) {
     const record::Node& vec_new = run.at("top#2;vec_new");
     constexpr size_t dispatch_row = 4;
     EXPECT_EQ(vec_new.calls, 1U);
-    EXPECT_EQ(vec_new.by_cost_type.at("DispatchHostFunction").cpu,
+    EXPECT_EQ(cost_types(vec_new).at("DispatchHostFunction").cpu,
               soroban::default_cpu_costs()[dispatch_row].constant);
-    EXPECT_FALSE(vec_new.by_cost_type.contains("WasmInsnExec"));
-    EXPECT_TRUE(run.at("instantiate top;imports").by_cost_type.contains("InstantiateWasmImports"));
+    EXPECT_FALSE(cost_types(vec_new).contains("WasmInsnExec"));
+    EXPECT_TRUE(cost_types(run.at("instantiate top;imports")).contains("InstantiateWasmImports"));
 }
 
 TEST(Attribution, AddsUpAllLinearMemoryUntilProtocol27) {
@@ -121,7 +125,7 @@ TEST(Attribution, GivesACustomAccountsCheckItsOwnFrame) {
 TEST(Attribution, ProfilesAnUpload) {
     const Recorded run = profile_exactly(Sandbox().upload(growing_contract()));
     EXPECT_EQ(run.record.facts.call, "upload");
-    EXPECT_TRUE(run.at("upload").by_cost_type.contains("VmInstantiation"));
+    EXPECT_TRUE(cost_types(run.at("upload")).contains("VmInstantiation"));
     EXPECT_EQ(run.outcome.changes.size(), 1U);
 }
 

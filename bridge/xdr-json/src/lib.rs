@@ -17,11 +17,15 @@ pub fn to_json<T: ReadXdr + Serialize>(xdr: &[u8]) -> Result<String> {
     Ok(serde_json::to_string(&value)?)
 }
 
-pub fn from_json<T: WriteXdr + DeserializeOwned>(json: &str) -> Result<Vec<u8>> {
+pub fn parse<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
     let mut reader = serde_json::Deserializer::from_str(json);
     // Its own limit is below the host's; the caller has bounded the depth.
     reader.disable_recursion_limit();
-    Ok(T::deserialize(&mut reader)?.to_xdr(limits(usize::MAX))?)
+    T::deserialize(&mut reader)
+}
+
+pub fn from_json<T: WriteXdr + DeserializeOwned>(json: &str) -> Result<Vec<u8>> {
+    Ok(parse::<T>(json)?.to_xdr(limits(usize::MAX))?)
 }
 
 macro_rules! by_type_name {

@@ -83,11 +83,13 @@ void CostAttribution::give(const std::function<record::NodeId(std::string_view)>
 }
 
 uint32_t CostAttribution::account(record::NodeId node, uint32_t type) {
-    if (node >= m_accounts_of.size()) m_accounts_of.resize(node + 1);
+    constexpr size_t usual_types = 8;
+    if (node >= m_accounts_of.size()) m_accounts_of.resize(2 * size_t{node} + 1);
     for (const uint32_t index : m_accounts_of[node]) {
         if (m_accounts[index].type == type) return index;
     }
     m_accounts.push_back({.node = node, .type = type});
+    m_accounts_of[node].reserve(usual_types);
     return m_accounts_of[node].emplace_back(m_accounts.size() - 1);
 }
 
@@ -121,7 +123,8 @@ void CostAttribution::close(record::Record& record) const {
         if (cost == record::Cost{}) continue;
         record::Node& node = record.node(closed.node);
         node.charged += cost;
-        node.by_cost_type.emplace(m_type_names[closed.type], cost);
+        node.by_cost_type.reserve(m_accounts_of[closed.node].size());
+        node.by_cost_type.emplace_back(m_type_names[closed.type], cost);
     }
 }
 

@@ -184,7 +184,7 @@ private:
 
     const HostScope& m_scope = HostScope::current();
     Watcher* m_watcher = m_scope.watcher();
-    Trial* m_trial = m_watcher ? m_watcher->trial() : nullptr;
+    Trial* m_trial = m_scope.trial();
     Hash m_hash;
     const shim::Host* m_host = nullptr;
     std::vector<Import> m_imports;

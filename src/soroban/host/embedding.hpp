@@ -15,8 +15,6 @@ struct Module;
 
 namespace costprof::soroban::host {
 
-class Trial;
-
 struct ImportCall {
     /// In static storage.
     std::string_view function;
@@ -30,8 +28,6 @@ public:
     virtual ~Watcher() = default;
 
     virtual engine::Machine& machine() = 0;
-    /// Null unless the run tries a change.
-    virtual Trial* trial() = 0;
 
     /// The host is about to charge for an instance. The second follows unless that charge fails.
     virtual void instantiating() = 0;

@@ -7,8 +7,8 @@ thread_local const HostScope* current_scope = nullptr;
 
 }  // namespace
 
-HostScope::HostScope(const StopToken& stop, Watcher* watcher)
-    : m_stop(stop), m_watcher(watcher), m_outer(std::exchange(current_scope, this)) {}
+HostScope::HostScope(const StopToken& stop, EngineHooks hooks)
+    : m_stop(stop), m_hooks(hooks), m_outer(std::exchange(current_scope, this)) {}
 
 HostScope::~HostScope() {
     current_scope = m_outer;

@@ -10,7 +10,14 @@
 
 namespace costprof::soroban::host {
 
+class Trial;
 class Watcher;
+
+/// What the engine does besides running the code. Without a watcher nothing is counted.
+struct EngineHooks {
+    Watcher* watcher = nullptr;
+    Trial* trial = nullptr;
+};
 
 class HostScope {
 public:
@@ -18,10 +25,9 @@ public:
     HostScope& operator=(const HostScope&) = delete;
 
     /// Runs `call_rust` on this thread, then throws the first exception of any guarded callback.
-    /// Without a watcher nothing is counted.
     template <typename CallRust>
-    static void enter(const StopToken& stop, Watcher* watcher, const CallRust& call_rust) {
-        const HostScope scope(stop, watcher);
+    static void enter(const StopToken& stop, EngineHooks hooks, const CallRust& call_rust) {
+        const HostScope scope(stop, hooks);
         call_rust();
         if (scope.m_thrown) std::rethrow_exception(scope.m_thrown);
     }
@@ -52,14 +58,15 @@ public:
     [[nodiscard]] bool stop_requested() const { return m_stop.stop_requested(); }
     /// If so, the run is being abandoned, and its watcher has missed events.
     [[nodiscard]] bool has_thrown() const { return static_cast<bool>(m_thrown); }
-    [[nodiscard]] Watcher* watcher() const { return m_watcher; }
+    [[nodiscard]] Watcher* watcher() const { return m_hooks.watcher; }
+    [[nodiscard]] Trial* trial() const { return m_hooks.trial; }
 
 private:
-    HostScope(const StopToken& stop, Watcher* watcher);
+    HostScope(const StopToken& stop, EngineHooks hooks);
     ~HostScope();
 
     const StopToken& m_stop;
-    Watcher* m_watcher;
+    EngineHooks m_hooks;
     const HostScope* m_outer;
     mutable std::exception_ptr m_thrown;
 };

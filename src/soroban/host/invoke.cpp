@@ -138,7 +138,7 @@ record::Cost ParsedCase::limits() const {
 }
 
 Invoked invoke(const ParsedCase& parsed, const StopToken& stop, const hosts::Observer* observer,
-               Watcher* watcher) {
+               EngineHooks hooks) {
     if (!parsed.state.archived.empty()) {
         return {.outcome = {.verdict = Verdict::entry_archived}};
     }
@@ -166,7 +166,7 @@ Invoked invoke(const ParsedCase& parsed, const StopToken& stop, const hosts::Obs
     std::ranges::copy(run.prng_seed, request.prng_seed);
 
     ReplyReceiver receiver{parsed};
-    HostScope::enter(stop, watcher, [&] {
+    HostScope::enter(stop, hooks, [&] {
         hosts::costprof_hosts_invoke(&request, observer, &receiver, ReplyReceiver::receive);
     });
     return std::move(receiver.invoked);

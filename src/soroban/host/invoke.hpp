@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bridge/hosts.hpp"
+#include "soroban/host/host_scope.hpp"
 #include "soroban/host/outcome.hpp"
 #include "soroban/ledger/case.hpp"
 #include "soroban/xdr/keys.hpp"
@@ -47,11 +48,8 @@ struct Invoked {
     std::multimap<Bytes, hosts::Rent> rents;
 };
 
-class Watcher;
-
-/// `observer` follows the host, and `watcher` the engine. A case with an archived entry fails
-/// without reaching the host.
+/// `observer` follows the host. A case with an archived entry fails without reaching the host.
 Invoked invoke(const ParsedCase& parsed, const StopToken& stop,
-               const hosts::Observer* observer = nullptr, Watcher* watcher = nullptr);
+               const hosts::Observer* observer = nullptr, EngineHooks hooks = {});
 
 }  // namespace costprof::soroban::host

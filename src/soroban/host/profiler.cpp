@@ -35,7 +35,6 @@ Profiler::Profiler(const ParsedCase& parsed, const Names& names, const ProfileOp
       m_session(session),
       m_observer(options.observer),
       m_alignment(options.alignment),
-      m_trial(options.trial),
       m_record(record),
       m_limits(parsed.limits()),
       m_cpu_per_fuel(parsed.run.config.cpu_costs.front().constant),

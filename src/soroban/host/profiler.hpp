@@ -42,7 +42,6 @@ public:
 
     // From the engine.
     engine::Machine& machine() override { return m_machine; }
-    Trial* trial() override { return m_trial; }
     void instantiating() override;
     void instantiated(const shim::Module& module, bool succeeded) override;
     void growing() override;
@@ -146,7 +145,6 @@ private:
     const chain::Session& m_session;
     chain::Observer* const m_observer;
     const record::Alignment* const m_alignment;
-    Trial* const m_trial;
     record::Record& m_record;
     const record::Cost m_limits;
     const uint64_t m_cpu_per_fuel;

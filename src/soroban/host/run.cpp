@@ -73,7 +73,7 @@ std::pair<host::Invoked, host::FeePayers> invoke_counted(const host::ParsedCase&
     if (options.alignment != nullptr) record = options.alignment->twins;
     host::Profiler profiler(parsed, names, options, session, record);
     const hosts::Observer observer = observer_of(profiler);
-    host::Invoked invoked = host::invoke(parsed, session.stop, &observer, &profiler);
+    host::Invoked invoked = host::invoke(parsed, session.stop, &observer, {&profiler});
     host::FeePayers payers = profiler.finish(invoked);
     return {std::move(invoked), std::move(payers)};
 }
@@ -94,6 +94,15 @@ void require_linked(uint32_t protocol) {
 Outcome run_case(const Case& run, const StopToken& stop) {
     require_linked(run.ledger.info.protocol);
     return host::invoke(host::ParsedCase(run), stop).outcome;
+}
+
+Tried try_case(const Case& run, host::Trial& trial, const StopToken& stop) {
+    require_linked(run.ledger.info.protocol);
+    const host::ParsedCase parsed(run);
+    host::Invoked invoked = host::invoke(parsed, stop, nullptr, {.trial = &trial});
+    record::Facts facts;
+    host::assess_resources(parsed, invoked, false, facts);
+    return {std::move(invoked.outcome), std::move(facts.fee)};
 }
 
 Outcome profile_case(const Case& run, const Names& names, const ProfileOptions& options,

@@ -19,6 +19,15 @@ void require_linked(uint32_t protocol);
 /// Runs without counting, as for a set-up step.
 Outcome run_case(const Case& run, const StopToken& stop = {});
 
+struct Tried {
+    Outcome outcome;
+    /// The least that the call needs.
+    std::vector<record::FeePart> fee;
+};
+
+/// Runs without counting, with the trial's changes.
+Tried try_case(const Case& run, host::Trial& trial, const StopToken& stop);
+
 struct ProfileOptions {
     /// Whether to keep the log of calls.
     bool trace = false;
@@ -27,7 +36,6 @@ struct ProfileOptions {
     /// Whether the fee is what the network charges for this very transaction, not the least that
     /// the call needs.
     bool pays_as_declared = false;
-    host::Trial* trial = nullptr;
     chain::History* history = nullptr;
 };
 

@@ -95,27 +95,17 @@ bool is_code_in_use(const Ledger& ledger, std::span<const Bytes> keys, const Byt
 }
 
 std::vector<std::string> contracts_in(const Ledger& ledger) {
-    // All instance keys have one size, so most other keys need not be decoded.
-    const size_t instance_key_size = instance_key(contract_address({})).size();
     std::vector<std::string> contracts;
     for (const auto& [key, entry] : ledger.entries) {
-        if (!entry.xdr || key.size() != instance_key_size) continue;
-        KeyParts parts = read_key(key);
-        if (parts.kind == KeyKind::persistent_data &&
-            parts.data_key.kind == Value::Kind::instance_key) {
-            contracts.push_back(std::move(parts.owner));
-        }
+        if (entry.xdr && is_instance_key(key)) contracts.push_back(read_key(key).owner);
     }
     return contracts;
 }
 
-std::vector<LedgerEntry> entries_of(const Ledger& ledger, const std::string& contract) {
-    const Bytes prefix = data_key_prefix(contract);
+std::vector<LedgerEntry> entries_of(const LedgerState& state, const std::string& contract) {
     std::vector<LedgerEntry> entries;
-    for (auto at = ledger.entries.lower_bound(prefix);
-         at != ledger.entries.end() && as_text(at->first).starts_with(as_text(prefix)); ++at) {
-        if (at->second.xdr) entries.push_back(at->second);
-    }
+    for (auto& [key, entry] : state.entries(data_key_prefix(contract)))
+        entries.push_back(std::move(entry));
     return entries;
 }
 

@@ -40,7 +40,7 @@ bool is_code_in_use(const Ledger& ledger, std::span<const Bytes> keys, const Byt
 /// The strkeys of the contracts that a ledger has an instance of.
 std::vector<std::string> contracts_in(const Ledger& ledger);
 /// A contract's data, its instance included.
-std::vector<LedgerEntry> entries_of(const Ledger& ledger, const std::string& contract);
+std::vector<LedgerEntry> entries_of(const LedgerState& state, const std::string& contract);
 /// "USDC" or "XLM", if the ledger has a built-in asset contract at that address.
 std::optional<std::string> asset_symbol(const Ledger& ledger, const std::string& contract);
 

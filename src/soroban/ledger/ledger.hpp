@@ -44,10 +44,12 @@ struct LedgerInfo {
     uint32_t max_entry_ttl = 0;
 };
 
+/// By `LedgerKey` in XDR.
+using LedgerEntries = std::map<Bytes, LedgerEntry>;
+
 struct Ledger {
     LedgerInfo info;
-    /// By `LedgerKey` in XDR.
-    std::map<Bytes, LedgerEntry> entries;
+    LedgerEntries entries;
 };
 
 /// The entries of a footprint, as a validator hands them to the host.

@@ -161,6 +161,7 @@ Bytes cost_params_xdr(const std::vector<CostRow>& rows, uint32_t protocol) {
     // Written directly, since every run needs it: a count, then a zero tag and two terms a row.
     const size_t count = std::min(cost_type_count(protocol), rows.size());
     Bytes xdr;
+    xdr.reserve(sizeof(uint32_t) + count * (sizeof(uint32_t) + sizeof(CostRow)));
     append_xdr(xdr, static_cast<uint32_t>(count));
     for (const CostRow& row : std::span(rows).first(count)) {
         append_xdr(xdr, uint32_t{0});
@@ -173,8 +174,8 @@ Bytes cost_params_xdr(const std::vector<CostRow>& rows, uint32_t protocol) {
 std::string cost_settings_digest(const NetworkConfig& config) {
     constexpr size_t digest_digits = 16;
     Bytes tables = cost_params_xdr(config.cpu_costs, newest_protocol);
-    std::ranges::copy(cost_params_xdr(config.memory_costs, newest_protocol),
-                      std::back_inserter(tables));
+    const Bytes memory = cost_params_xdr(config.memory_costs, newest_protocol);
+    tables.insert(tables.end(), memory.begin(), memory.end());
     return to_hex(sha256(tables)).substr(0, digest_digits);
 }
 

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "soroban/xdr/bridge.hpp"
 #include "soroban/xdr/strkey.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace costprof::soroban {
 namespace {
+
+constexpr uint64_t max_snapshot_size = uint64_t{4} << 30;
 
 const Json& snapshot_field(const Json& object, const char* name) {
     if (!object.contains(name)) {
@@ -45,36 +48,17 @@ LedgerInfo read_ledger_info(const Json& ledger) {
     };
 }
 
-/// `{entry, live_until}`; up to SDK 23, `[key, [entry, live_until]]`.
-void add_snapshot_entry(Ledger& ledger, const Json& item) {
-    const bool is_pair =
-        item.is_array() && item.size() == 2 && item[1].is_array() && item[1].size() == 2;
-    const Json& entry = is_pair ? item[1][0] : snapshot_field(item, "entry");
-    const Json& live_until = is_pair ? item[1][1] : snapshot_field(item, "live_until");
+class LedgerFiller final : public formats::EntrySink {
+public:
+    void take(const formats::SnapshotEntry& entry) noexcept override {
+        const auto live_until = entry.has_lifetime ? std::optional(entry.live_until) : std::nullopt;
+        // Snapshots are mostly in the order of their keys.
+        entries.insert_or_assign(entries.end(), from_rust(entry.key),
+                                 make_entry(from_rust(entry.xdr), live_until));
+    }
 
-    LedgerEntry stored = make_entry(encode_xdr("LedgerEntry", entry));
-    const Bytes key = entry_key(*stored.xdr);
-    if (key_kind(key) != KeyKind::classic) {
-        stored.live_until = live_until.is_null() ? UINT32_MAX : json_uint32(live_until);
-    }
-    ledger.entries.insert_or_assign(key, std::move(stored));
-}
-
-Ledger read_snapshot_ledger(const Json& saved) {
-    const Json& entries = snapshot_field(saved, "ledger_entries");
-    if (!entries.is_array()) {
-        throw InputError("\"ledger_entries\" is not a list");
-    }
-    Ledger ledger{.info = read_ledger_info(saved)};
-    for (size_t i = 0; i < entries.size(); ++i) {
-        try {
-            add_snapshot_entry(ledger, entries[i]);
-        } catch (const InputError& error) {
-            throw InputError("ledger entry {}: {}", i + 1, error.what());
-        }
-    }
-    return ledger;
-}
+    LedgerEntries entries;
+};
 
 void add_recorded_call(std::vector<RecordedCall>& calls, std::string contract, const Json& function,
                        const Json& arguments) {
@@ -127,25 +111,46 @@ std::vector<RecordedCall> read_recorded_calls(const Json& test) {
     return calls;
 }
 
-Snapshot read_snapshot(const Json& saved) {
-    if (!saved.contains("ledger")) {
-        return {.ledger = read_snapshot_ledger(saved)};
-    }
-    Ledger ledger = read_snapshot_ledger(saved["ledger"]);
+Snapshot read_snapshot(const std::filesystem::path& file) {
+    LedgerFiller filler;
+    const rust::String rest = ask_bridge([&] {
+        return formats::stream_snapshot(to_rust(as_bytes(file.native())), max_snapshot_size,
+                                        filler);
+    });
+    const Json saved = parse_json({rest.data(), rest.size()}, "it");
+    const bool is_of_test = saved.contains("ledger");
+    const Json& ledger = is_of_test ? saved["ledger"] : saved;
+    snapshot_field(ledger, "ledger_entries");
+    Snapshot snapshot{.ledger = {read_ledger_info(ledger), std::move(filler.entries)}};
     try {
-        return {.ledger = std::move(ledger), .calls = read_recorded_calls(saved)};
+        if (is_of_test) snapshot.calls = read_recorded_calls(saved);
     } catch (const Json::exception&) {
         throw InputError("its \"auth\" or \"events\" are not as the SDK writes them");
     }
+    return snapshot;
+}
+
+/// As it stands in the list of entries, two levels deep.
+std::string listed_entry_json(const LedgerEntry& entry) {
+    const Json item = {{"entry", decode_xdr("LedgerEntry", *entry.xdr)},
+                       {"live_until", entry.live_until ? Json(*entry.live_until) : Json()}};
+    std::string text = "\n    ";
+    for (const char letter : item.dump(2)) {
+        text += letter;
+        if (letter == '\n') text += "    ";
+    }
+    return text;
 }
 
 }  // namespace
 
 Snapshot load_snapshot(const std::filesystem::path& file) {
-    const Json saved =
-        parse_json(read_text_file(file, "snapshot"), "the snapshot " + file.string());
+    check_readable(file, "snapshot");
     try {
-        return read_snapshot(saved);
+        std::error_code unknown;
+        if (const uintmax_t size = file_size(file, unknown); !unknown && size >= max_snapshot_size)
+            throw InputError("it has {} GiB or more, which is the limit", max_snapshot_size >> 30);
+        return read_snapshot(file);
     } catch (const InputError& error) {
         throw InputError(
             "cannot read the snapshot {}: {}; give a file from `stellar snapshot create` or from "
@@ -166,11 +171,6 @@ void fill_missing_lifetimes(LedgerInfo& info, const NetworkConfig& config) {
 }
 
 std::string snapshot_json(const Ledger& ledger) {
-    Json entries = Json::array();
-    for (const auto& [key, entry] : ledger.entries) {
-        entries.push_back({{"entry", decode_xdr("LedgerEntry", *entry.xdr)},
-                           {"live_until", entry.live_until ? Json(*entry.live_until) : Json()}});
-    }
     const LedgerInfo& info = ledger.info;
     const Json saved = {{"protocol_version", info.protocol},
                         {"sequence_number", info.sequence},
@@ -180,8 +180,18 @@ std::string snapshot_json(const Ledger& ledger) {
                         {"min_persistent_entry_ttl", info.min_persistent_entry_ttl},
                         {"min_temp_entry_ttl", info.min_temp_entry_ttl},
                         {"max_entry_ttl", info.max_entry_ttl},
-                        {"ledger_entries", std::move(entries)}};
-    return saved.dump(2) + "\n";
+                        {"ledger_entries", Json::array()}};
+    // A document with all the entries in it would take many times the memory of its text.
+    const std::string frame = saved.dump(2);
+    const size_t list_end = frame.find(']');
+    std::string text = frame.substr(0, list_end);
+    for (const auto& [key, entry] : ledger.entries) {
+        if (text.size() > list_end) text += ',';
+        text += listed_entry_json(entry);
+    }
+    if (text.size() > list_end) text += "\n  ";
+    text.append(frame, list_end) += '\n';
+    return text;
 }
 
 }  // namespace costprof::soroban

@@ -57,7 +57,31 @@ std::optional<LedgerEntry> LedgerState::find(const Bytes& key, const chain::Sess
         // An entry without content was removed, and must not come back from the source.
         return found->second.xdr ? std::optional(found->second) : std::nullopt;
     }
+    if (saved && saved->contains(key)) return saved->at(key);
     return source ? source(key, caller) : std::nullopt;
+}
+
+LedgerEntries LedgerState::entries(ByteView key_prefix) const {
+    LedgerEntries found;
+    for (const LedgerEntries* layer : {&ledger.entries, saved.get()}) {
+        if (layer == nullptr) continue;
+        for (auto at = layer->lower_bound(to_bytes(key_prefix));
+             at != layer->end() && as_text(at->first).starts_with(as_text(key_prefix)); ++at) {
+            found.insert(found.end(), *at);
+        }
+    }
+    std::erase_if(found, [](const auto& entry) { return !entry.second.xdr; });
+    return found;
+}
+
+void LedgerState::start_from(Ledger snapshot) {
+    ledger = {.info = snapshot.info};
+    for (auto next = snapshot.entries.begin(); next != snapshot.entries.end();) {
+        const auto entry = next++;
+        if (is_instance_key(entry->first) || key_kind(entry->first) == KeyKind::code)
+            ledger.entries.insert(snapshot.entries.extract(entry));
+    }
+    saved = std::make_shared<const LedgerEntries>(std::move(snapshot.entries));
 }
 
 void LedgerState::apply(const std::vector<LedgerChange>& changes) {

@@ -38,18 +38,26 @@ struct LedgerState {
     chain::Session session;
     /// Null unless the source is a network.
     std::shared_ptr<RemoteEntries> remote;
+    /// Null, or a snapshot's entries other than instances and code. They may be millions, so copies
+    /// of the state share them. An entry of `ledger` hides the one here.
+    std::shared_ptr<const LedgerEntries> saved;
 
     [[nodiscard]] uint64_t memory_ceiling() const {
         return max_memory.value_or(config.tx_memory_limit);
     }
 
-    /// From the ledger, else from the source.
+    /// From the ledger, else from the saved entries, else from the source.
     [[nodiscard]] std::optional<LedgerEntry> find(const Bytes& key) const {
         return find(key, session);
     }
     [[nodiscard]] std::optional<LedgerEntry> find(const Bytes& key,
                                                   const chain::Session& caller) const;
 
+    /// The entries of the ledger and the saved ones, whose keys start so.
+    [[nodiscard]] LedgerEntries entries(ByteView key_prefix = {}) const;
+
+    /// Replaces the ledger.
+    void start_from(Ledger snapshot);
     /// Keeps what a call wrote. Nonces are dropped, since every call draws the same ones.
     void apply(const std::vector<LedgerChange>& changes);
 };

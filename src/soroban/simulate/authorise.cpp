@@ -160,7 +160,7 @@ private:
     }
 
     Json sign_for_wallet(const std::string& address, const SignerCommand::Question& question) {
-        Wallet wallet(address, m_state.ledger, {m_task.names.test_keys(), m_task.signing.withheld});
+        Wallet wallet(address, m_state, {m_task.names.test_keys(), m_task.signing.withheld});
         const auto named = question.spec.types.find(question.type.name);
         const auto fields =
             named == question.spec.types.end() ? std::vector<SpecField>() : named->second.fields;

@@ -83,6 +83,7 @@ PreparedCase::Profiled PreparedCase::profile(const chain::RunOptions& options,
         Profiled profiled = count(m_prepared, m_names, options, session);
         if (m_prepared.is_interrupted && !is_only_interrupted(profiled.record))
             throw InputError("interrupted before the call could be profiled");
+        if (options.observer == nullptr) keep(profiled.outcome);
         annotate(profiled, true);
         return profiled;
     }
@@ -104,6 +105,24 @@ PreparedCase::Profiled PreparedCase::profile(const chain::RunOptions& options,
         count(make_case(invocation, state, m_origin.signers), names, options, session);
     annotate(profiled, false);
     return profiled;
+}
+
+std::shared_ptr<const Outcome> PreparedCase::keep(const Outcome& outcome) const {
+    auto kept = std::make_shared<const Outcome>(Outcome{outcome.totals,
+                                                        outcome.result,
+                                                        outcome.error,
+                                                        outcome.events,
+                                                        outcome.changes,
+                                                        {},
+                                                        outcome.verdict});
+    const std::scoped_lock lock(m_mutex);
+    if (outcome.result) m_success = kept;
+    return kept;
+}
+
+std::shared_ptr<const Outcome> PreparedCase::outcome(const StopToken& stop) const {
+    if (const std::scoped_lock lock(m_mutex); m_success) return m_success;
+    return keep(run_case(made(), stop));
 }
 
 record::Record PreparedCase::run(const chain::RunOptions& options,

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
+
 #include "chain/prepared_call.hpp"
 #include "soroban/host/run.hpp"
 #include "soroban/simulate/invocation.hpp"
@@ -32,6 +35,10 @@ public:
                                      const chain::Session& session) const final;
     [[nodiscard]] record::Cost raised_limits(const record::Cost& exhausted) const final;
 
+    /// How it ends as it was prepared, without diagnostics. It is run only if it has not succeeded
+    /// yet.
+    [[nodiscard]] std::shared_ptr<const Outcome> outcome(const StopToken& stop) const;
+
     [[nodiscard]] const Case& made() const { return m_prepared.made; }
     [[nodiscard]] const Names& names() const { return m_names; }
 
@@ -42,11 +49,14 @@ protected:
 private:
     [[nodiscard]] Profiled count(const SimulatedCase& run, const Names& names,
                                  const chain::RunOptions& options, chain::Session session) const;
+    std::shared_ptr<const Outcome> keep(const Outcome& outcome) const;
 
     SimulatedCase m_prepared;
     Origin m_origin;
     Names m_names;
     bool m_trace;
+    mutable std::mutex m_mutex;
+    mutable std::shared_ptr<const Outcome> m_success;
 };
 
 }  // namespace costprof::soroban

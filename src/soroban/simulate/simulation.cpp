@@ -142,7 +142,7 @@ Simulation simulate_once(const SimulationRequest& request, Ledger& touched,
         .found = SimulationContext::found,
     };
     simulation::Summary summary{};
-    host::HostScope::enter(state.session.stop, nullptr,
+    host::HostScope::enter(state.session.stop, {},
                            [&] { summary = simulation::costprof_simulate(&converted); });
 
     Simulation& result = context.result;

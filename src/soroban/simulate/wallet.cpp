@@ -7,8 +7,8 @@
 
 namespace costprof::soroban {
 
-Wallet::Wallet(std::string own_address, const Ledger& ledger, Signers signers)
-    : address(std::move(own_address)), m_entries(entries_of(ledger, address)), m_signers(signers) {
+Wallet::Wallet(std::string own_address, const LedgerState& state, Signers signers)
+    : address(std::move(own_address)), m_entries(entries_of(state, address)), m_signers(signers) {
     for (const LedgerEntry& entry : m_entries) {
         const Value key = read_key(entry_key(*entry.xdr)).data_key;
         storage[show_value(key, {}, SIZE_MAX)] = {key, entry_value(*entry.xdr)};

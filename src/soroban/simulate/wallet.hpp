@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "soroban/ledger/ledger.hpp"
+#include "soroban/ledger/state.hpp"
 #include "soroban/simulate/signatures.hpp"
 #include "soroban/xdr/authorisation.hpp"
 
@@ -26,7 +26,7 @@ public:
         const std::set<std::string>& withheld;
     };
 
-    Wallet(std::string own_address, const Ledger& ledger, Signers signers);
+    Wallet(std::string own_address, const LedgerState& state, Signers signers);
 
     /// Nothing if it is no test account's, or is withheld. A passkey may have its id after it.
     std::optional<StoredKey> key_for(std::string_view public_key);

@@ -118,7 +118,7 @@ void SorobanChain::open_state() {
         };
     } else if (!plan.options.snapshot.empty()) {
         Snapshot snapshot = load_snapshot(plan.options.snapshot);
-        state.ledger = std::move(snapshot.ledger);
+        state.start_from(std::move(snapshot.ledger));
         recorded_calls = std::move(snapshot.calls);
         m_missing.has_snapshot = true;
         m_missing.network = snapshot_complement(state.ledger.info, plan.options.soroban);

@@ -66,7 +66,7 @@ constexpr size_t listed_value_length = 60;
 
 std::vector<std::string> storage_keys(const SorobanChain& chain, const std::string& address) {
     std::vector<std::string> keys;
-    for (const LedgerEntry& entry : entries_of(chain.state.ledger, address)) {
+    for (const LedgerEntry& entry : entries_of(chain.state, address)) {
         const Value value = entry_value(*entry.xdr);
         const Value key = read_key(entry_key(*entry.xdr)).data_key;
         if (value.kind == Value::Kind::instance) {

@@ -68,9 +68,7 @@ std::shared_ptr<const chain::PreparedCall> SorobanChain::prepare(const scenario:
 }
 
 std::string SorobanChain::snapshot() const {
-    Ledger live = state.ledger;
-    std::erase_if(live.entries, [](const auto& entry) { return !entry.second.xdr; });
-    return snapshot_json(live);
+    return snapshot_json({state.ledger.info, state.entries()});
 }
 
 record::Record SorobanChain::commit() {

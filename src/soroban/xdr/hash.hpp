@@ -17,9 +17,10 @@ Hash parse_hash(std::string_view hex, std::string_view what);
 /// Appends an integer as XDR writes it.
 template <typename Integer>
 void append_xdr(Bytes& xdr, Integer number) {
-    for (size_t byte = sizeof(number); byte-- > 0;) {
-        xdr.push_back(static_cast<uint8_t>(number >> (8 * byte)));
-    }
+    std::array<uint8_t, sizeof(number)> bytes{};
+    for (size_t byte = 0; byte < bytes.size(); ++byte)
+        bytes[bytes.size() - 1 - byte] = static_cast<uint8_t>(number >> (8 * byte));
+    xdr.insert(xdr.end(), bytes.begin(), bytes.end());
 }
 
 }  // namespace costprof::soroban

@@ -1,6 +1,7 @@
 #include "soroban/xdr/keys.hpp"
 
 #include "soroban/xdr/bridge.hpp"
+#include "soroban/xdr/strkey.hpp"
 
 namespace costprof::soroban {
 
@@ -22,6 +23,13 @@ KeyKind key_kind(ByteView key) {
 bool is_nonce(ByteView key) {
     return key_kind(key) == KeyKind::temporary_data &&
            read_key(key).data_key.kind == Value::Kind::nonce;
+}
+
+bool is_instance_key(ByteView key) {
+    // All instance keys have one size, so most other keys need not be decoded.
+    static const size_t size = instance_key(contract_address({})).size();
+    return key.size() == size && key_kind(key) == KeyKind::persistent_data &&
+           read_key(key).data_key.kind == Value::Kind::instance_key;
 }
 
 Bytes code_key(const Hash& code_hash) {

@@ -27,6 +27,7 @@ KeyParts read_key(ByteView key);
 KeyKind key_kind(ByteView key);
 /// Whether it is the key that marks a signature as spent.
 bool is_nonce(ByteView key);
+bool is_instance_key(ByteView key);
 
 Bytes code_key(const Hash& code_hash);
 Bytes instance_key(const std::string& contract);

@@ -106,6 +106,13 @@ Origin Match::origin(uint32_t offset) const {
     return found == origins->end() ? Origin{} : found->second;
 }
 
+std::optional<uint32_t> Match::only_offset(uint32_t offset) const {
+    if (!origins) return offset;
+    const auto found = origins->find(offset);
+    if (found == origins->end() || found->second.place.size() != 1) return std::nullopt;
+    return found->second.place.front();
+}
+
 std::vector<std::string> SearchResult::warnings(const std::string& name) const {
     std::vector<std::string> texts;
     if (match.debug) return texts;

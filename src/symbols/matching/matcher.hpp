@@ -38,6 +38,8 @@ struct Match {
     [[nodiscard]] std::map<uint32_t, std::string> function_names() const;
     /// Where in `debug` the instruction at an offset of the running code is described.
     [[nodiscard]] Origin origin(uint32_t offset) const;
+    /// Its place, if that is known and the optimiser inlined nothing around it.
+    [[nodiscard]] std::optional<uint32_t> only_offset(uint32_t offset) const;
 };
 
 /// The result of searching for one module's symbols. It does not depend on the contract's name, so

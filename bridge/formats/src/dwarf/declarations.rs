@@ -1,20 +1,21 @@
 //! Where a function is declared, which `addr2line` does not say.
 
+use gimli::{DW_AT_decl_file, DW_AT_decl_line, DW_AT_name};
+
 use super::boundary::ffi::DebugDeclaration;
 use super::entries::{Entries, Slice};
 use crate::guard::Result;
 
 pub fn declaration(entries: &Entries, offset: usize) -> Result<DebugDeclaration> {
     let entry = entries.at(offset)?;
-    let line = entries.holder(&entry, gimli::DW_AT_decl_line)?;
-    let file = entries.holder(&entry, gimli::DW_AT_decl_file)?;
+    let [name, line, file] = [DW_AT_name, DW_AT_decl_line, DW_AT_decl_file];
+    let entry = entries.holder(&entry, &[name, line, file])?;
+    let line = entries.holder(&entry, &[line])?;
+    let file = entries.holder(&entry, &[file])?;
     Ok(DebugDeclaration {
-        name: entries.holder(&entry, gimli::DW_AT_name)?.name()?,
-        line: line
-            .number(gimli::DW_AT_decl_line)
-            .unwrap_or(0)
-            .try_into()?,
-        file: match file.number(gimli::DW_AT_decl_file) {
+        name: entries.holder(&entry, &[name])?.name()?,
+        line: line.number(DW_AT_decl_line).unwrap_or(0).try_into()?,
+        file: match file.number(DW_AT_decl_file) {
             Some(index) => file_path(file.unit, index)?,
             None => String::new(),
         },

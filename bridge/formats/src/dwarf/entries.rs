@@ -1,6 +1,6 @@
 //! The entries of `.debug_info` by their offset, whichever unit holds them.
 
-use std::{cell::OnceCell, sync::Arc};
+use std::{borrow::Cow, cell::OnceCell, sync::Arc};
 
 use gimli::{AttributeValue, DwAt};
 
@@ -48,14 +48,21 @@ impl<'a> Entries<'a> {
         Ok(Entry { unit, die })
     }
 
-    /// The first entry with the attribute, among `entry` and those that it completes.
-    pub fn holder<'e>(&'e self, entry: &Entry<'e, 'a>, name: DwAt) -> Result<Entry<'e, 'a>> {
-        let mut entry = entry.clone();
+    /// The first entry with one of the attributes, among `entry` and those that it completes.
+    pub fn holder<'r, 'e>(
+        &'e self,
+        entry: &'r Entry<'e, 'a>,
+        names: &[DwAt],
+    ) -> Result<Cow<'r, Entry<'e, 'a>>> {
+        let mut entry = Cow::Borrowed(entry);
         for _ in 0..MAX_REFERENCES {
+            if names.iter().any(|name| entry.die.has_attr(*name)) {
+                break;
+            }
             let origin = entry.reference(gimli::DW_AT_abstract_origin);
             match origin.or_else(|| entry.reference(gimli::DW_AT_specification)) {
-                Some(offset) if !entry.die.has_attr(name) => entry = self.at(offset)?,
-                _ => break,
+                Some(offset) => entry = Cow::Owned(self.at(offset)?),
+                None => break,
             }
         }
         Ok(entry)

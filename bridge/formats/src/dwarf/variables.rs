@@ -148,12 +148,12 @@ pub fn in_scope(
             match child.die.tag() {
                 gimli::DW_TAG_lexical_block if frame.is_inside(&child)? => scopes.push(child),
                 gimli::DW_TAG_formal_parameter | gimli::DW_TAG_variable => {
-                    let typed = entries.holder(&child, gimli::DW_AT_type)?;
+                    let typed = entries.holder(&child, &[gimli::DW_AT_type])?;
                     let Some(type_entry) = typed.reference(gimli::DW_AT_type) else {
                         continue;
                     };
                     variables.push(DebugVariable {
-                        name: entries.holder(&child, gimli::DW_AT_name)?.name()?,
+                        name: entries.holder(&child, &[gimli::DW_AT_name])?.name()?,
                         type_entry,
                         bytes: frame
                             .bytes(&child, size_of(entries, type_entry)?)

@@ -3,7 +3,7 @@
 
 use super::{
     authorisation::*, entries::*, host_function::*, json::*, keys::*, receipts::*, signing::*,
-    spec::*, transaction::*, value::*, variables::*, xdr::encoded,
+    snapshot::*, spec::*, transaction::*, value::*, variables::*, xdr::encoded,
 };
 
 #[cxx::bridge(namespace = "costprof::formats")]
@@ -186,10 +186,26 @@ pub mod ffi {
         arguments: Vec<Value>,
     }
 
+    struct SnapshotEntry {
+        key: Vec<u8>,
+        xdr: Vec<u8>,
+        /// A classic entry has none.
+        has_lifetime: bool,
+        live_until: u32,
+    }
+
+    unsafe extern "C++" {
+        include!("bridge/entry_sink.hpp");
+        type EntrySink;
+        fn take(self: Pin<&mut EntrySink>, entry: &SnapshotEntry);
+    }
+
     extern "Rust" {
         fn encoded(xdr: &[u8]) -> Encoded;
         fn xdr_to_json(type_name: &str, xdr: &[u8]) -> Result<String>;
         fn xdr_from_json(type_name: &str, json: &[u8]) -> Result<Vec<u8>>;
+        /// Gives the entries to `sink`, and returns the file's JSON without them.
+        fn stream_snapshot(path: &[u8], most: u64, sink: Pin<&mut EntrySink>) -> Result<String>;
 
         fn sha256(bytes: &[u8]) -> [u8; 32];
         fn account_strkey(public_key: &[u8; 32]) -> String;

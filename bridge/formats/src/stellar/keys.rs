@@ -7,19 +7,8 @@ use stellar_xdr::{
 
 use super::boundary::ffi::{Key, KeyKind};
 use super::value::value_of;
-use super::xdr::{arm_name, read, write};
+use super::xdr::{arm_name, invalid, read, write};
 use crate::guard::Result;
-
-fn kind_of(key: &LedgerKey) -> KeyKind {
-    match key {
-        LedgerKey::ContractCode(_) => KeyKind::code,
-        LedgerKey::ContractData(data) => match data.durability {
-            ContractDataDurability::Temporary => KeyKind::temporary_data,
-            ContractDataDurability::Persistent => KeyKind::persistent_data,
-        },
-        _ => KeyKind::classic,
-    }
-}
 
 fn asset_name(asset: &TrustLineAsset) -> String {
     match asset {
@@ -29,14 +18,24 @@ fn asset_name(asset: &TrustLineAsset) -> String {
     }
 }
 
+/// Reads only the type, which comes first, and the durability, which ends a key of contract data.
 pub fn key_kind(key: &[u8]) -> Result<KeyKind> {
-    Ok(kind_of(&read(key)?))
+    let ends = key.first_chunk::<4>().zip(key.last_chunk::<4>());
+    let (first, last) = ends.ok_or_else(|| invalid::<LedgerKey>("too short"))?;
+    Ok(match read(first)? {
+        LedgerEntryType::ContractCode => KeyKind::code,
+        LedgerEntryType::ContractData => match read(last)? {
+            ContractDataDurability::Temporary => KeyKind::temporary_data,
+            ContractDataDurability::Persistent => KeyKind::persistent_data,
+        },
+        _ => KeyKind::classic,
+    })
 }
 
 pub fn read_key(key: &[u8]) -> Result<Key> {
-    let key: LedgerKey = read(key)?;
+    let (key, kind): (LedgerKey, _) = (read(key)?, key_kind(key)?);
     let mut parts = Key {
-        kind: kind_of(&key),
+        kind,
         owner: String::new(),
         asset: String::new(),
         data_key: value_of(&ScVal::Void),

@@ -8,6 +8,7 @@ mod json;
 mod keys;
 mod receipts;
 mod signing;
+mod snapshot;
 mod spec;
 mod transaction;
 mod value;

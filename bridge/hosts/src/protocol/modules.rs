@@ -54,11 +54,11 @@ thread_local! {
 
 /// Holds the footprint's live code, and none that is absent or being restored.
 pub fn cache_for(request: &Request) -> Refusable<ModuleCache> {
-    let compiler = Compiler(budget(request, u64::MAX, u64::MAX)?);
+    let compiler = || budget(request, u64::MAX, u64::MAX).map(Compiler);
     let mut kept = match KEPT.take().filter(|kept| kept.parsed < CAPACITY) {
         Some(kept) => kept,
         None => Kept {
-            modules: ModuleCache::new(&compiler)?,
+            modules: ModuleCache::new(&compiler()?)?,
             parsed: 0,
         },
     };
@@ -81,7 +81,7 @@ pub fn cache_for(request: &Request) -> Refusable<ModuleCache> {
             let protocol = request.ledger.protocol;
             let _ = kept
                 .modules
-                .parse_and_cache_module_simple(&compiler, protocol, &code.code);
+                .parse_and_cache_module_simple(&compiler()?, protocol, &code.code);
         }
     }
     let modules = kept.modules.clone();

@@ -153,7 +153,7 @@ enum Area {
 }
 
 fn storage_function(function: &str) -> Option<(UseKind, Area)> {
-    Some(match function.trim_end_matches("_v2") {
+    Some(match function.strip_suffix("_v2").unwrap_or(function) {
         "has_contract_data" | "get_contract_data" => (UseKind::Read, Area::InArgument(1)),
         "put_contract_data" => (UseKind::Write, Area::InArgument(2)),
         "del_contract_data" => (UseKind::Remove, Area::InArgument(1)),
