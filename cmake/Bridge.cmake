@@ -41,6 +41,7 @@ add_library(costprof_quick_malloc INTERFACE)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_BUILD_TYPE STREQUAL Release)
     costprof_rust_library(costprof_malloc base)
     target_link_libraries(costprof_quick_malloc INTERFACE costprof_malloc)
+    target_compile_definitions(costprof_quick_malloc INTERFACE COSTPROF_MIMALLOC)
     target_link_options(costprof_quick_malloc INTERFACE LINKER:--undefined=mi_malloc)
 endif()
 

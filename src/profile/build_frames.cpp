@@ -26,7 +26,7 @@ const Function* find_twin_method(symbols::Symbolizer& twin, uint32_t exported,
     constexpr size_t most_wrappers = 4;
     std::vector<uint32_t> wrappers{exported};
     for (size_t next = 0; next < std::min(wrappers.size(), most_wrappers); ++next) {
-        if (!twin.function(wrappers[next]).wraps_method()) continue;
+        if (!twin.function(wrappers[next]).wraps_method) continue;
         for (wasm::InstructionReader body(twin.module(), wrappers[next]); !body.done();) {
             const wasm::Instruction& call = body.next();
             if (call.opcode != wasm::Opcode::call || call.index < twin.module().imported_functions)
@@ -35,7 +35,7 @@ const Function* find_twin_method(symbols::Symbolizer& twin, uint32_t exported,
                 if (inlined.is_own() && is_named(*inlined.function, names)) return inlined.function;
             }
             const Function& callee = twin.function(call.index);
-            if (callee.wraps_method()) {
+            if (callee.wraps_method) {
                 wrappers.push_back(call.index);
             } else if (callee.role != symbols::Role::library && is_named(callee, names)) {
                 return &callee;

@@ -22,15 +22,14 @@ struct Function {
     /// As DWARF names it, with its generic arguments: "get<Key, u32>".
     std::string instance;
     Service service = Service::none;
+    /// That of "Option::" in `name`.
+    size_t type_length = 0;
+    /// Whether it is the export that Soroban's SDK puts around a method, whose name it takes.
+    bool wraps_method = false;
 
     /// "unwrap".
     [[nodiscard]] std::string_view without_type() const {
-        const size_t type_end = name.rfind("::", name.find("::{") - 1);
-        return std::string_view(name).substr(type_end == std::string::npos ? 0 : type_end + 2);
-    }
-    /// Whether it is the export that Soroban's SDK puts around a method, whose name it takes.
-    [[nodiscard]] bool wraps_method() const {
-        return instance.find("invoke_raw") != std::string::npos;
+        return std::string_view(name).substr(type_length);
     }
 };
 
@@ -49,7 +48,7 @@ struct SourceFrame {
         return line == 0 || line == function->line;
     }
     /// Whether someone wrote it as part of the contract.
-    [[nodiscard]] bool is_own() const { return !is_library() && !function->wraps_method(); }
+    [[nodiscard]] bool is_own() const { return !is_library() && !function->wraps_method; }
     bool operator==(const SourceFrame&) const = default;
 };
 

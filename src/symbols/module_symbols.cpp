@@ -34,8 +34,16 @@ Function ModuleSymbols::describe_function(const DeclaredFunction& declared) cons
         role = motoko_role(demangled);
         service = motoko_service(demangled);
     }
-    return {std::move(demangled), std::move(name),   role,   declared.file,
-            declared.line,        declared.instance, service};
+    const size_t type_end = name.rfind("::", name.find("::{") - 1);
+    return {.demangled = std::move(demangled),
+            .name = std::move(name),
+            .role = role,
+            .file = declared.file,
+            .line = declared.line,
+            .instance = declared.instance,
+            .service = service,
+            .type_length = type_end == std::string::npos ? 0 : type_end + 2,
+            .wraps_method = declared.instance.find("invoke_raw") != std::string::npos};
 }
 
 ModuleSymbols::ModuleSymbols(std::shared_ptr<const wasm::Module> module, SearchResult search)
@@ -152,7 +160,11 @@ const Function& ModuleSymbols::function(uint32_t index) const {
 
 bool ModuleSymbols::has_library_name(uint32_t index) const {
     const auto named = m_names.find(index);
-    return named != m_names.end() && is_library_name(demangle(named->second));
+    if (named == m_names.end()) return false;
+    const std::scoped_lock lock(m_mutex);
+    const auto [known, is_new] = m_has_library_name.try_emplace(index);
+    if (is_new) known->second = is_library_name(demangle(named->second));
+    return known->second;
 }
 
 std::vector<std::string> ModuleSymbols::methods(uint32_t function_index) const {

@@ -116,6 +116,7 @@ private:
     mutable std::unordered_map<size_t, const DeclaredFunction*> m_declarations_by_entry;
     mutable std::map<DeclaredFunction, Function> m_functions;
     mutable std::unordered_map<uint32_t, Function> m_functions_by_index;
+    mutable std::unordered_map<uint32_t, bool> m_has_library_name;
 };
 
 }  // namespace costprof::symbols

@@ -10,16 +10,20 @@ Symbolizer::Symbolizer(std::shared_ptr<const ModuleSymbols> symbols, Sources& so
     : m_symbols(std::move(symbols)), m_sources(sources), m_damage(m_symbols->damage()) {}
 
 const InlineStack& Symbolizer::inline_stack(uint32_t function_index, uint32_t offset) {
+    auto& [recent_offset, frames] = m_recent_stacks[offset % m_recent_stacks.size()];
+    if (frames == nullptr || recent_offset != offset) {
+        frames = &find_inline_stack(function_index, offset);
+        recent_offset = offset;
+    }
+    return *frames;
+}
+
+const InlineStack& Symbolizer::find_inline_stack(uint32_t function_index, uint32_t offset) {
     // Most places are one offset, and many of those have the same frames.
-    const auto only = m_symbols->has_dwarf() ? match().only_offset(offset) : std::nullopt;
-    if (only) {
-        const DwarfLookup* found = &m_symbols->look_up(*only);
-        if (found != m_last_shared.first) {
-            const auto [known, is_new] = m_shared_stacks.try_emplace(found);
-            if (is_new) known->second = dwarf_frames({*only});
-            m_last_shared = {found, &known->second};
-        }
-        if (!m_last_shared.second->empty()) return *m_last_shared.second;
+    if (const auto only = m_symbols->has_dwarf() ? match().only_offset(offset) : std::nullopt) {
+        const auto [shared, is_new] = m_shared_stacks.try_emplace(&m_symbols->look_up(*only));
+        if (is_new) shared->second = dwarf_frames({*only});
+        if (!shared->second.empty()) return shared->second;
     }
     const auto known = m_inline_stacks.find(offset);
     if (known != m_inline_stacks.end()) return known->second;

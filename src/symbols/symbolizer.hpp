@@ -6,6 +6,7 @@
 //     Symbolizer symbolizer(store.get(hash, bytes, file), sources);
 //     for (const SourceFrame& frame : symbolizer.inline_stack(function, offset)) ...
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -32,6 +33,7 @@ public:
     Symbolizer& operator=(const Symbolizer&) = delete;
 
     /// The frames of the instruction at `offset` in the function with that index.
+    /// Instructions with the same frames mostly get the same object.
     const InlineStack& inline_stack(uint32_t function, uint32_t offset);
     /// False if, after optimisation, `inline_stack` may belong to another instruction.
     [[nodiscard]] bool is_certain(uint32_t offset) const;
@@ -60,6 +62,7 @@ public:
     [[nodiscard]] const std::set<std::string>& changed_sources() const { return m_changed; }
 
 private:
+    const InlineStack& find_inline_stack(uint32_t function, uint32_t offset);
     InlineStack dwarf_frames(const Place& place);
     const Function& note_function(const DeclaredFunction& declared);
     const SourceFile* canonical_file(const SourceFile* file);
@@ -69,10 +72,11 @@ private:
     std::optional<std::string> m_damage;
     std::set<std::string> m_changed;
 
-    /// By look-up for the places of one offset, with the last one used; by offset for the rest.
+    /// By look-up for the places of one offset, and by offset for the rest.
     std::unordered_map<const DwarfLookup*, InlineStack> m_shared_stacks;
-    std::pair<const DwarfLookup*, const InlineStack*> m_last_shared{};
     std::unordered_map<uint32_t, InlineStack> m_inline_stacks;
+    /// A cache of both, by the low bits of the offset.
+    std::array<std::pair<uint32_t, const InlineStack*>, 2048> m_recent_stacks{};
     std::unordered_map<uint32_t, const Function*> m_functions_by_index;
     std::unordered_map<uint32_t, bool> m_is_library;
     std::unordered_map<const DeclaredFunction*, const Function*> m_functions_by_declaration;

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <deque>
+
 #include "support/text.hpp"
 #include "twin/canisters.hpp"
 #include "twin/found_twins.hpp"
@@ -12,12 +15,25 @@ namespace costprof::twin {
 
 namespace {
 
+/// Each thread keeps the twins that it ran last, so that a suite does not translate them for each
+/// call.
+std::shared_ptr<const engine::Program> recent_program(
+    const std::shared_ptr<const wasm::Module>& twin) {
+    constexpr size_t kept_twins = 16;
+    thread_local std::deque<std::shared_ptr<const engine::Program>> recent;
+    const auto known = std::ranges::find(recent, twin, &engine::Program::shared_module);
+    if (known != recent.end()) return *known;
+    recent.push_front(twin_program(twin));
+    if (recent.size() > kept_twins) recent.pop_back();
+    return recent.front();
+}
+
 Programs programs_of(const FoundTwins& twins) {
     std::map<const symbols::ModuleSymbols*, std::shared_ptr<const engine::Program>> by_module;
     Programs programs;
     for (const auto& [contract, symbols] : twins.symbols) {
         auto& program = by_module[symbols.get()];
-        if (!program) program = twin_program(symbols->shared_module());
+        if (!program) program = recent_program(symbols->shared_module());
         programs[contract] = program;
     }
     return programs;

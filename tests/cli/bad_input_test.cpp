@@ -58,9 +58,9 @@ TEST_F(BadInput, AModuleOverTheLimitIsNotRead) {
 TEST_F(BadInput, RunningOutOfMemoryIsAnError) {
     const std::string cap = "-d 150000";
     if (run_under(cap, {"--version"}).status != 0) GTEST_SKIP() << "a sanitizer needs more";
-    std::string numbers = "[0";
+    std::string numbers = R"({"auth": [0)";
     for (int count = 0; count < 8'000'000; ++count) numbers += ",0";
-    folder.write("state.json", numbers + "]");
+    folder.write("state.json", numbers + "]}");
     const Words in_the_host{"-w", example("failures"),  "-f", "double_bytes", "--max-memory",
                             "4G", "--max-instructions", "4G"};
     const Words in_a_parser = sorting + Words{"--snapshot", "state.json"} + of_fifty;

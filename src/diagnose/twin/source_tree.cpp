@@ -1,6 +1,7 @@
 #include "diagnose/twin/source_tree.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace costprof::diagnose {
 
@@ -76,9 +77,13 @@ void SourceTree::count_lines(NodeId node) {
     // A line ran as often as the most executed of its instructions.
     std::map<SourceCall::Line*, uint64_t> runs;
     std::set<SourceCall*> called;
+    std::pair<const symbols::InlineStack*, uint64_t> last;
     for (const record::InstructionCost& instruction :
          m_symbolized.record().instruction_costs(node)) {
         if (instruction.executions == 0) continue;
+        const symbols::InlineStack& frames = m_symbolized.inline_stack(node, instruction.offset);
+        const std::pair current(&frames, instruction.executions);
+        if (std::exchange(last, current) == current) continue;
         const SourcePlace innermost = place_of({node, instruction.offset});
         for (const SourcePlace* place = &innermost; place->call != m_callers[node].call;
              place = &place->call->called_at) {
@@ -92,8 +97,7 @@ void SourceTree::count_lines(NodeId node) {
             line.file = place->file;
             line.columns.insert(place->column);
             // A loop in a function that is inlined at the line does not run the line again.
-            const bool is_direct = m_symbolized.inline_stack(node, instruction.offset).size() ==
-                                   call.around.size() + 1;
+            const bool is_direct = frames.size() == call.around.size() + 1;
             if (is_direct || !runs.contains(&line))
                 runs[&line] = std::max(runs[&line], instruction.executions);
         }

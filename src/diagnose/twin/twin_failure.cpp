@@ -29,7 +29,7 @@ std::optional<Panic> kind_of_panic(SymbolizedRecord& symbolized, const Stack& st
     const symbols::InlineStack below = frames_below_culprit(symbolized, stack);
     // An SDK's wrapper can only fail while it converts an argument.
     if (!find_culprit(symbolized, stack) && !below.empty() &&
-        below.front().function->wraps_method()) {
+        below.front().function->wraps_method) {
         return Panic::bad_argument;
     }
     const std::optional<Panic> written = kind_of_code(symbolized, stack);

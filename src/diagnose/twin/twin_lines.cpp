@@ -135,7 +135,8 @@ void TwinLines::match_instructions(NodeId node) {
     const auto costs = m_symbolized.record().instruction_costs(node);
     auto& matches = m_nodes[node].matches;
     const record::Node& own = m_symbolized.node(node);
-    const CodeOffset begin = m_symbolized.symbols(node).module().functions[own.function].begin;
+    const symbols::Symbolizer& module = m_symbolized.symbols(node);
+    const CodeOffset begin = module.module().functions[own.function].begin;
     const LineMatch& entry = matches[begin] = match_instruction(node, begin, true);
     const symbols::SourceFrame& function = m_symbolized.inline_stack(node, begin).front();
     m_called.emplace(own.contract,
@@ -143,10 +144,19 @@ void TwinLines::match_instructions(NodeId node) {
 
     // Those that ran come first, since they show which functions were merged.
     for (const bool ran : {true, false}) {
+        const symbols::InlineStack* last_frames = nullptr;
+        auto last = matches.end();
         for (const record::InstructionCost& cost : costs) {
-            if ((cost.executions != 0) == ran && cost.offset != begin) {
-                matches[cost.offset] = match_instruction(node, cost.offset, ran);
-            }
+            if ((cost.executions != 0) != ran || cost.offset == begin) continue;
+            // Without host calls or other origins, its frames alone decide the match.
+            const bool is_plain = (!ran || module.is_certain(cost.offset)) &&
+                                  !m_nodes[node].host_calls_at.contains(cost.offset);
+            const auto* frames = is_plain ? &m_symbolized.inline_stack(node, cost.offset) : nullptr;
+            const bool is_same = is_plain && frames == last_frames;
+            last = matches.insert_or_assign(
+                matches.end(), cost.offset,
+                is_same ? last->second : match_instruction(node, cost.offset, ran));
+            last_frames = frames;
         }
     }
     // An instruction with no line mostly fetches an operand for the next one.
@@ -211,7 +221,7 @@ LineMatch TwinLines::follow(NodeId node, const symbols::InlineStack& frames,
         if (!frame.is_own()) {
             const bool is_kept =
                 m_keeps_library_frames && frame.function->role != symbols::Role::generated &&
-                !frame.function->wraps_method() && (!ran || m_tree.has_run(*frame.function));
+                !frame.function->wraps_method && (!ran || m_tree.has_run(*frame.function));
             if (is_kept) match.rest.push_back(frame);
             continue;
         }

@@ -1,6 +1,7 @@
 #include "soroban/ledger/snapshot.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <nlohmann/json.hpp>
 
 #include "soroban/xdr/bridge.hpp"
@@ -52,12 +53,23 @@ class LedgerFiller final : public formats::EntrySink {
 public:
     void take(const formats::SnapshotEntry& entry) noexcept override {
         const auto live_until = entry.has_lifetime ? std::optional(entry.live_until) : std::nullopt;
-        // Snapshots are mostly in the order of their keys.
-        entries.insert_or_assign(entries.end(), from_rust(entry.key),
-                                 make_entry(from_rust(entry.xdr), live_until));
+        m_read.emplace_back(from_rust(entry.key), make_entry(from_rust(entry.xdr), live_until));
     }
 
-    LedgerEntries entries;
+    /// Of two with one key, the later counts.
+    LedgerEntries entries() && {
+        // A large map is filled several times as fast in the order of its keys.
+        std::ranges::stable_sort(m_read, {}, [](const auto& read) { return as_text(read.first); });
+        LedgerEntries entries;
+        for (; !m_read.empty(); m_read.pop_front()) {
+            auto& [key, entry] = m_read.front();
+            entries.insert_or_assign(entries.end(), std::move(key), std::move(entry));
+        }
+        return entries;
+    }
+
+private:
+    std::deque<std::pair<Bytes, LedgerEntry>> m_read;
 };
 
 void add_recorded_call(std::vector<RecordedCall>& calls, std::string contract, const Json& function,
@@ -121,7 +133,7 @@ Snapshot read_snapshot(const std::filesystem::path& file) {
     const bool is_of_test = saved.contains("ledger");
     const Json& ledger = is_of_test ? saved["ledger"] : saved;
     snapshot_field(ledger, "ledger_entries");
-    Snapshot snapshot{.ledger = {read_ledger_info(ledger), std::move(filler.entries)}};
+    Snapshot snapshot{.ledger = {read_ledger_info(ledger), std::move(filler).entries()}};
     try {
         if (is_of_test) snapshot.calls = read_recorded_calls(saved);
     } catch (const Json::exception&) {
