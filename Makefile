@@ -60,6 +60,7 @@ sanitize: test-inputs
 
 fuzz:
 	@scripts/setup test fuzz
+	scripts/build-examples
 	$(TOOLS) scripts/fuzz $(FUZZ_SECONDS)
 
 bench: test-inputs all

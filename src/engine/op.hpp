@@ -13,15 +13,18 @@
 #include "engine/instance.hpp"
 
 #if defined(__clang__) && !defined(COSTPROF_PORTABLE_DISPATCH)
-#if __has_cpp_attribute(clang::musttail) && !__has_feature(address_sanitizer)
+#if __has_cpp_attribute(clang::musttail)
 #define COSTPROF_THREADED
 #endif
 #endif
 
-// Where the compiler has it, this convention passes all the state in registers.
-#if defined(COSTPROF_THREADED) && __has_cpp_attribute(clang::preserve_none)
+// This convention passes all the state in registers. Clang 19 cannot compile it with ASan.
+#ifdef COSTPROF_THREADED
+#if __has_cpp_attribute(clang::preserve_none) && !__has_feature(address_sanitizer)
 #define COSTPROF_HANDLER_ABI __attribute__((preserve_none))
-#else
+#endif
+#endif
+#ifndef COSTPROF_HANDLER_ABI
 #define COSTPROF_HANDLER_ABI
 #endif
 
