@@ -46,8 +46,9 @@ public:
     /// Such as "[PANIC: Overflow]"; nothing if the call succeeded.
     [[nodiscard]] std::optional<std::string> failure() const;
 
-    /// The content of a file in that format. `text` is the command's whole summary.
-    [[nodiscard]] std::string render(Format format, Metric metric = Metric::cpu) const;
+    /// The content of a file in that format. `text` is the command's whole summary. Without a
+    /// metric, it is as the command writes it without `--metric`.
+    [[nodiscard]] std::string render(Format format, std::optional<Metric> metric = {}) const;
 
 private:
     friend class Profiler;

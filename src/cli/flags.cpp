@@ -67,7 +67,7 @@ void add_file_flags(FlagList& list, OutputFlags& output) {
     list.add({"--format"}, "svg|html|json|folded|pprof|speedscope", output.format,
              "The format, whatever the ending");
     list.add({"--metric"}, "cpu|memory|hostcalls|fee", output.metric,
-             "What a flamegraph's width shows; default: cpu");
+             "What a flamegraph's width shows; default: cpu, or memory if the call ran out of it");
     add_detail_flags(list, output);
 }
 
@@ -336,7 +336,8 @@ std::vector<Flag> compare_flags(Request& request) {
     list.add({"--format"}, "text|markdown|svg|json|html", request.output.format,
              "The format, whatever the ending; without --output, that of standard output");
     list.add({"--metric"}, "cpu|memory|hostcalls|fee", request.output.metric,
-             "What functions and lines are compared by; default: cpu");
+             "What functions and lines are compared by; default: cpu, or memory if a call now runs "
+             "out of it");
     return list.flags;
 }
 

@@ -44,7 +44,7 @@ private:
     std::vector<Output> m_outputs;
     std::vector<std::string> m_paths;
     bool m_follow_upgrade;
-    profile::Metric m_metric;
+    std::optional<profile::Metric> m_metric;
     FILE* m_text_stream = stdout;
     std::string m_standard_output;
     std::optional<std::string> m_first;

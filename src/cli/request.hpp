@@ -33,7 +33,7 @@ enum class Task : uint8_t {
 struct OutputFlags {
     std::vector<std::string> paths;
     std::string format;
-    profile::Metric metric = profile::Metric::cpu;
+    std::optional<profile::Metric> metric;
     bool verbose = false;
     bool quiet = false;
 };

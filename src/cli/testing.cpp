@@ -25,7 +25,7 @@ namespace {
 suite::Profiled run_suite(const Request& request, const SuiteOutputs& outputs) {
     Progress progress;
     suite::Request wanted = suite_request(request, outputs.text_stream());
-    if (outputs.has_html()) wanted.pages = request.output.metric;
+    if (outputs.has_html()) wanted.pages = request.output.metric.value_or(profile::Metric::cpu);
     wanted.on_replayed = [&](size_t done, size_t all) {
         if (done == 1) say(stderr, "   Replaying the tests' calls on Wasm\n");
         progress.show(
@@ -44,7 +44,7 @@ suite::Profiled run_benchmarks(const Request& request, const SuiteOutputs& outpu
     Progress progress;
     suite::BenchRequest wanted{request.input, request.pattern, request.flags.options,
                                request.symbols.debug_builds, request.symbols.all_frames};
-    if (outputs.has_html()) wanted.pages = request.output.metric;
+    if (outputs.has_html()) wanted.pages = request.output.metric.value_or(profile::Metric::cpu);
     wanted.on_run = [&](size_t done, size_t all) {
         progress.show(
             fmt::format("{} of {} benchmarks; Ctrl-C stops and writes the report", done, all));

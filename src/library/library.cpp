@@ -67,8 +67,9 @@ std::optional<std::string> Profile::failure() const {
     return failure ? std::optional(failure->label) : std::nullopt;
 }
 
-std::string Profile::render(Format format, Metric metric) const {
-    const auto measure = static_cast<profile::Metric>(metric);
+std::string Profile::render(Format format, std::optional<Metric> metric) const {
+    std::optional<profile::Metric> measure;
+    if (metric) measure = static_cast<profile::Metric>(*metric);
     return format == Format::text
                ? report::summary(api::with_local_paths(m_data->profile), measure,
                                  {.suggest_find_cost = false, .detail = report::Detail::verbose})

@@ -1,6 +1,7 @@
 #include "profile/baseline.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <sstream>
 
@@ -156,6 +157,14 @@ Baseline load_baseline(const std::filesystem::path& file) {
         throw InputError("{} has no calls; write it again with {}", printable(file.string()),
                          Setting::save_baseline);
     return std::move(*baseline);
+}
+
+bool BaselineChange::is_new_failure() const {
+    if (!base || !next || base->outcome == next->outcome) return false;
+    // A baseline keeps only the outcome's text, where a vector too starts with a bracket.
+    constexpr std::array label_starts{"[PANIC: ", "[TRAP: ", "[ERROR: ", "[STOPPED: "};
+    return std::ranges::any_of(label_starts,
+                               [&](const char* start) { return next->outcome.starts_with(start); });
 }
 
 bool BaselineComparison::passed() const {

@@ -35,6 +35,9 @@ struct BaselineChange {
     std::optional<BaselineCall> base;
     std::optional<BaselineCall> next;
     std::vector<std::string> violations;
+
+    /// Whether the new side ends in a failure's label that the base did not end in.
+    [[nodiscard]] bool is_new_failure() const;
 };
 
 struct BaselineComparison {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "profile/difference.hpp"
 #include "profile/names.hpp"
 #include "profile/older_fee.hpp"
 #include "profile/saved.hpp"
@@ -34,6 +35,13 @@ std::vector<std::string> find_caveats(const Profile& base, const Profile& next) 
             fmt::format("The result changed from {} to {}.", *before.result, *after.result));
     }
     return caveats;
+}
+
+/// Not its line, which an edit above it would move.
+std::string failing_function(const Failure& failure) {
+    if (!failure.culprit) return {};
+    const BacktraceFrame& frame = failure.backtrace[*failure.culprit];
+    return stable_name({FrameKind::function, frame.contract, frame.function});
 }
 
 void apply_gate(const Gate& gate, ComparedCall& call) {
@@ -84,6 +92,13 @@ std::map<std::string, std::filesystem::path> profiles_in(const std::filesystem::
                          error.message());
     }
     return files;
+}
+
+const Failure* ComparedCall::new_failure() const {
+    if (!base || !next || !next->failure) return nullptr;
+    const bool is_as_before = base->failure && base->failure->label == next->failure->label &&
+                              failing_function(*base->failure) == failing_function(*next->failure);
+    return is_as_before ? nullptr : &*next->failure;
 }
 
 Platform Comparison::platform() const {

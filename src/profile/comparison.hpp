@@ -23,6 +23,9 @@ struct ComparedCall {
     std::vector<std::string> caveats;
     /// Why it fails the gates; empty if it passes, or if there are none.
     std::vector<std::string> violations;
+
+    /// How the new side fails, unless the base failed so too, in the same function. Else null.
+    [[nodiscard]] const Failure* new_failure() const;
 };
 
 struct Comparison {

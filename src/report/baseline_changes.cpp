@@ -35,6 +35,15 @@ std::string other_changes(const BaselineChange& change, profile::Figure shown) {
     return join(parts);
 }
 
+std::vector<NewFailure> new_failures(const profile::BaselineComparison& comparison) {
+    std::vector<NewFailure> failures;
+    for (const BaselineChange& change : comparison.changes) {
+        if (change.next && change.is_new_failure())
+            failures.push_back({change.name, change.next->outcome});
+    }
+    return failures;
+}
+
 std::string change_counts(const profile::BaselineComparison& comparison) {
     const auto count = [&](auto is_counted) {
         return static_cast<uint64_t>(std::ranges::count_if(comparison.changes, is_counted));
@@ -63,7 +72,8 @@ Document baseline_sections(const profile::BaselineComparison& comparison, Metric
     std::ranges::stable_sort(ranked, std::greater(), [&](const BaselineChange* change) {
         const uint64_t base = amount_in(change->base, figure).value_or(0);
         const uint64_t next = amount_in(change->next, figure).value_or(0);
-        return std::tuple(!change->violations.empty(), change->base && change->next,
+        return std::tuple(change->is_new_failure(), !change->violations.empty(),
+                          change->base && change->next,
                           std::max(base, next) - std::min(base, next));
     });
 
@@ -71,7 +81,8 @@ Document baseline_sections(const profile::BaselineComparison& comparison, Metric
     std::vector<Violation> violations;
     for (const BaselineChange* change : ranked) {
         add_change(table, amount_in(change->base, figure), amount_in(change->next, figure),
-                   {{change->name}, {other_changes(*change, figure), Tone::dim}});
+                   {{change->name}, {other_changes(*change, figure), Tone::dim}},
+                   change->is_new_failure());
         for (const std::string& violation : change->violations)
             violations.push_back({change->name, violation});
     }
@@ -80,11 +91,12 @@ Document baseline_sections(const profile::BaselineComparison& comparison, Metric
     changes.show(std::move(table), most_rows);
     Section gate = gate_section(comparison.gates, violations, most_rows);
     if (!violations.empty() && !comparison.acceptance.empty()) gate.say(comparison.acceptance);
-    return {changes, gate};
+    return {new_failures_section(new_failures(comparison), most_rows), changes, gate};
 }
 
 std::string render_comparison(const profile::BaselineComparison& comparison,
-                              ComparisonFormat format, Metric metric, const TextStyle& style) {
+                              ComparisonFormat format, std::optional<Metric> metric,
+                              const TextStyle& style) {
     constexpr size_t rows_in_text = 50;
     if (format == ComparisonFormat::svg) {
         throw InputError(
@@ -93,11 +105,12 @@ std::string render_comparison(const profile::BaselineComparison& comparison,
     }
     if (format != ComparisonFormat::json) {
         const size_t rows = format == ComparisonFormat::html ? SIZE_MAX : rows_in_text;
-        return changes_text(baseline_sections(comparison, metric, rows), format, style, "");
+        return changes_text(baseline_sections(comparison, metric.value_or(Metric::cpu), rows),
+                            format, style, "");
     }
     auto calls = profile::OrderedJson::array();
     for (const BaselineChange& change : comparison.changes) calls.push_back(change_json(change));
-    return changes_file(comparison.passed(), std::move(calls));
+    return changes_file(new_failures(comparison), comparison.passed(), std::move(calls));
 }
 
 }  // namespace costprof::report

@@ -19,11 +19,11 @@ Table change_table(std::initializer_list<Column> own) {
 }
 
 void add_change(Table& table, std::optional<uint64_t> base, std::optional<uint64_t> next,
-                const Line& own) {
+                const Line& own, bool now_fails) {
     const uint64_t before = base.value_or(0);
     const uint64_t after = next.value_or(0);
     Tone tone = after > before ? Tone::bad : Tone::good;
-    if (after == before) tone = Tone::dim;
+    if (after == before || (now_fails && after < before)) tone = Tone::dim;
     std::string relative = relative_change(before, after);
     if (!base || !next) relative = base ? "gone" : "new";
     Line& row = table.rows.emplace_back(Line{base ? number_cell(before, Tone::dim) : Span{},
@@ -37,6 +37,19 @@ std::pair<profile::Figure, std::string_view> figure_for(Metric metric) {
     if (metric == Metric::memory) return {profile::Figure::memory, words_for(metric).title};
     if (metric == Metric::fee) return {profile::Figure::fee, words_for(metric).title};
     return {profile::Figure::cpu, words_for(Metric::cpu).title};
+}
+
+Section new_failures_section(std::span<const NewFailure> failures, size_t most) {
+    Section section;
+    for (const NewFailure& failure : failures.first(std::min(most, failures.size()))) {
+        Line line{{failure.call, Tone::strong}, {" now fails: "}, {failure.label, Tone::bad}};
+        if (!failure.place.empty()) line.push_back({" " + failure.place});
+        section.blocks.emplace_back(Paragraph{std::move(line)});
+        section.say_lines(failure.message);
+    }
+    if (failures.size() > most)
+        section.say("and " + with_commas(failures.size() - most) + " more", Tone::dim);
+    return section;
 }
 
 Section gate_section(std::span<const profile::Gate> gates, std::span<const Violation> violations,
@@ -95,9 +108,14 @@ profile::OrderedJson change_json(const profile::BaselineChange& change) {
             {"violations", change.violations}};
 }
 
-std::string changes_file(bool passed, profile::OrderedJson calls) {
+std::string changes_file(std::span<const NewFailure> failures, bool passed,
+                         profile::OrderedJson calls) {
+    auto failing = profile::OrderedJson::array();
+    for (const NewFailure& failure : failures)
+        failing.push_back({{"name", failure.call}, {"label", failure.label}});
     return profile::lay_out_json({{"format_version", 1},
                                   {"kind", "comparison"},
+                                  {"new_failures", std::move(failing)},
                                   {"passed", passed},
                                   {"calls", std::move(calls)}});
 }

@@ -12,8 +12,9 @@ namespace costprof::report {
 
 /// A table with the standard change columns, followed by `own`.
 Table change_table(std::initializer_list<Column> own);
+/// With `now_fails`, a fall is not shown as a saving.
 void add_change(Table& table, std::optional<uint64_t> base, std::optional<uint64_t> next,
-                const Line& own);
+                const Line& own, bool now_fails);
 
 /// A whole call has no figure for its host calls, so those give the CPU.
 std::pair<profile::Figure, std::string_view> figure_for(Metric metric);
@@ -22,6 +23,18 @@ struct Violation {
     std::string call;
     std::string text;
 };
+
+/// A call that fails as it did not in the base.
+struct NewFailure {
+    std::string call;
+    std::string label;
+    /// A baseline has neither.
+    std::string place;
+    std::string message;
+};
+
+/// What leads a comparison. Empty if there are none.
+Section new_failures_section(std::span<const NewFailure> failures, size_t most);
 
 /// Empty if there are no gates.
 Section gate_section(std::span<const profile::Gate> gates, std::span<const Violation> violations,
@@ -37,6 +50,7 @@ std::string changes_text(const Document& document, ComparisonFormat format, cons
 
 profile::OrderedJson amount_json(std::optional<uint64_t> amount);
 profile::OrderedJson change_json(const profile::BaselineChange& change);
-std::string changes_file(bool passed, profile::OrderedJson calls);
+std::string changes_file(std::span<const NewFailure> failures, bool passed,
+                         profile::OrderedJson calls);
 
 }  // namespace costprof::report

@@ -7,6 +7,7 @@
 #include "profile/difference.hpp"
 #include "report/changes.hpp"
 #include "report/flame/flame.hpp"
+#include "report/sections/sections.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
@@ -21,6 +22,26 @@ constexpr size_t changes_listed = 10;
 
 std::optional<uint64_t> figure_if_any(const std::optional<profile::Profile>& side, Figure figure) {
     return side ? profile::figure_of(*side, figure) : std::nullopt;
+}
+
+std::vector<NewFailure> new_failures(const profile::Comparison& comparison) {
+    std::vector<NewFailure> failures;
+    for (const ComparedCall& call : comparison.calls) {
+        const profile::Failure* failure = call.new_failure();
+        if (failure == nullptr || !call.next) continue;
+        failures.push_back(
+            {call.name, failure->label, qualified_place(*call.next, *failure), failure->message});
+    }
+    return failures;
+}
+
+/// Memory, if a call now runs out of it.
+Metric default_metric_of(const profile::Comparison& comparison) {
+    const bool is_out_of_memory =
+        std::ranges::any_of(comparison.calls, [](const ComparedCall& call) {
+            return call.new_failure() != nullptr && call.new_failure()->limit == "memory";
+        });
+    return is_out_of_memory ? Metric::memory : Metric::cpu;
 }
 
 Section gate_section(const profile::Comparison& comparison) {
@@ -38,7 +59,8 @@ Section overview_section(const profile::Comparison& comparison, Metric metric) {
     Table table = change_table({{"Call", Column::code}, {"Gate"}});
     for (const ComparedCall& call : comparison.calls) {
         add_change(table, figure_if_any(call.base, figure), figure_if_any(call.next, figure),
-                   {{call.name}, {call.violations.empty() ? "" : "failed", Tone::bad}});
+                   {{call.name}, {call.violations.empty() ? "" : "failed", Tone::bad}},
+                   call.new_failure() != nullptr);
     }
     Section section{fmt::format("{} by call", title)};
     section.show(std::move(table), comparison.calls.size());
@@ -55,7 +77,8 @@ Section totals_section(const ComparedCall& call) {
         const std::optional<uint64_t> base = profile::figure_of(*call.base, figure);
         const std::optional<uint64_t> next = profile::figure_of(*call.next, figure);
         if (base || next)
-            add_change(table, base, next, {{std::string(profile::figure_name(figure))}});
+            add_change(table, base, next, {{std::string(profile::figure_name(figure))}},
+                       call.new_failure() != nullptr);
         changed = changed || base != next;
     }
     if (changed) {
@@ -66,12 +89,13 @@ Section totals_section(const ComparedCall& call) {
     return section;
 }
 
-Section changes_section(std::string title, std::string what, const std::vector<Change>& changes) {
+Section changes_section(std::string title, std::string what, const std::vector<Change>& changes,
+                        bool now_fails) {
     constexpr size_t widest_source = 60;
     Table table = change_table({{std::move(what), Column::code}, {"Source", Column::code}});
     for (const Change& change : changes) {
         add_change(table, change.base, change.next,
-                   {{change.name}, {clipped(change.source, widest_source), Tone::dim}});
+                   {{change.name}, {clipped(change.source, widest_source), Tone::dim}}, now_fails);
     }
     Section section{std::move(title)};
     section.show(std::move(table), changes_listed);
@@ -79,16 +103,19 @@ Section changes_section(std::string title, std::string what, const std::vector<C
 }
 
 Document comparison_document(const profile::Comparison& comparison, Metric metric) {
-    Document document{gate_section(comparison), overview_section(comparison, metric)};
+    Document document{new_failures_section(new_failures(comparison), SIZE_MAX),
+                      gate_section(comparison), overview_section(comparison, metric)};
     const std::string_view unit = words_for(metric, comparison.platform()).unit;
     for (const ComparedCall& call : comparison.calls) {
         document.push_back(totals_section(call));
         if (!call.base || !call.next) continue;
+        const bool now_fails = call.new_failure() != nullptr;
         document.push_back(
             changes_section(fmt::format("{}: {} by function", call.name, unit), "Function",
-                            profile::function_changes(*call.base, *call.next, metric)));
+                            profile::function_changes(*call.base, *call.next, metric), now_fails));
         document.push_back(changes_section(fmt::format("{}: {} by line", call.name, unit), "Line",
-                                           profile::line_changes(*call.base, *call.next, metric)));
+                                           profile::line_changes(*call.base, *call.next, metric),
+                                           now_fails));
     }
     return document;
 }
@@ -123,14 +150,16 @@ std::string comparison_json(const profile::Comparison& comparison, Metric metric
         }
         calls.push_back(std::move(json));
     }
-    return changes_file(comparison.passed(), std::move(calls));
+    return changes_file(new_failures(comparison), comparison.passed(), std::move(calls));
 }
 
 }  // namespace
 
 std::string render_comparison(const profile::Comparison& comparison, ComparisonFormat format,
-                              Metric metric, const TextStyle& style) {
-    if (format == ComparisonFormat::json) return comparison_json(comparison, metric);
+                              std::optional<Metric> chosen, const TextStyle& style) {
+    if (format == ComparisonFormat::json)
+        return comparison_json(comparison, chosen.value_or(Metric::cpu));
+    const Metric metric = chosen.value_or(default_metric_of(comparison));
     const auto flame = [&] { return flame_svg(difference_flame(comparison, metric)); };
     if (format == ComparisonFormat::svg) return flame();
     return changes_text(comparison_document(comparison, metric), format, style,

@@ -52,40 +52,37 @@ Section warnings_section(const profile::Profile& profile) {
 
 }  // namespace
 
-std::string profile_body(const profile::Profile& profile, Metric metric, const Section& findings) {
+std::string profile_body(const profile::Profile& profile, const Section& findings) {
     Document verdict = verdict_sections(profile, {});
     verdict.push_back(made_up_section(profile));
     verdict.push_back(findings);
     verdict.push_back(caught_section(profile, page_listed_rows, Detail::verbose));
     verdict.push_back(variables_section(profile));
     verdict.push_back(warnings_section(profile));
-    const Document cards{limits_section(profile),
-                         fee_section(profile),
-                         contracts_section(profile, metric, page_listed_rows),
-                         fixed_costs_section(profile),
-                         storage_section(profile, page_listed_rows),
-                         host_costs_section(profile),
-                         unexecuted_section(profile, page_ranked_rows, 0)};
+    const Document cards{limits_section(profile), fee_section(profile),
+                         fixed_costs_section(profile), storage_section(profile, page_listed_rows)};
     const Document first{advice_section(profile, SIZE_MAX, Detail::verbose)};
-    const Document wide{entries_section(profile, page_listed_rows),
+    const Document wide{host_costs_section(profile),
+                        unexecuted_section(profile, page_ranked_rows, 0),
+                        entries_section(profile, page_listed_rows),
                         call_tree_section(profile, page_listed_rows),
                         authorisations_section(profile, page_listed_rows),
                         state_section(profile, page_listed_rows),
-                        lines_section(profile, metric, page_ranked_rows),
                         emitted_section(profile, page_listed_rows),
                         trace_section(profile),
                         notes_section(profile)};
     return fmt::format(
-        "{}<main>\n{}<dl id=\"totals\">\n{}</dl>\n{}{}<div class=\"cards\">\n{}</div>\n{}</main>\n",
+        "{}<main>\n{}<dl id=\"totals\">\n{}</dl>\n{}{}{}<div "
+        "class=\"cards\">\n{}</div>\n{}</main>\n",
         page_header("Cost profile", chain_of(profile)),
         verdict_card(verdict, profile.failure || is_refused(profile)), html_tiles(profile),
-        explorer_cards(), profile.advice.empty() ? "" : wide_cards(first), to_html(cards),
-        wide_cards(wide));
+        explorer_cards(), profile.advice.empty() ? "" : wide_cards(first), ranking_cards(),
+        to_html(cards), wide_cards(wide));
 }
 
 std::string render_html(const profile::Profile& profile, Metric metric) {
     return html_page(title_of(profile) + " · cost profile",
-                     fmt::format("{}{}<script>\n{}</script>\n", profile_body(profile, metric),
+                     fmt::format("{}{}<script>\n{}</script>\n", profile_body(profile),
                                  data_element("data", page_data(profile, metric)), page_script()));
 }
 

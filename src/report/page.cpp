@@ -38,12 +38,16 @@ std::string verdict_card(const Document& verdict, bool failed) {
 }
 
 std::string_view explorer_cards() {
-    return R"html(<section id="flame" aria-label="Flamegraph"><noscript>The flamegraph and the source need JavaScript.</noscript></section>
+    return R"html(<section id="flame" aria-label="Flamegraph"><noscript>The flamegraph, the source and the rankings need JavaScript.</noscript></section>
 <div id="explorer">
-<section id="functions" aria-label="Functions"></section>
 <section id="source" aria-label="Source"></section>
+<section id="functions" aria-label="Functions"></section>
 </div>
 )html";
+}
+
+std::string_view ranking_cards() {
+    return "<div id=\"rankings\" class=\"cards wide\"></div>\n";
 }
 
 std::string wide_cards(const Document& cards) {

@@ -2,6 +2,7 @@
 
 // Renders a profile as a file or as terminal text. The same profile always gives the same bytes.
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,7 +16,11 @@ namespace costprof::report {
 enum class Format : uint8_t { svg, html, json, folded, pprof, speedscope };
 using profile::Metric;
 
-std::string render(const profile::Profile& profile, Format format, Metric metric);
+/// Memory if the call ran out of it, or the network would refuse it for that. Otherwise CPU.
+Metric default_metric(const profile::Profile& profile);
+
+/// Without a metric, what people read has the `default_metric`, and what programs read has CPU.
+std::string render(const profile::Profile& profile, Format format, std::optional<Metric> chosen);
 
 /// How much a summary says: the verdict alone, what fits a screen, or all.
 enum class Detail : uint8_t { quiet, brief, verbose };
@@ -31,7 +36,8 @@ struct TextStyle {
 constexpr size_t brief_summary_lines = 27;
 
 /// The verdict, the fee, the limits, where the cost went, and advice.
-std::string summary(const profile::Profile& profile, Metric metric, const TextStyle& style);
+std::string summary(const profile::Profile& profile, std::optional<Metric> chosen,
+                    const TextStyle& style);
 /// The start of the summary of a call that failed: its label, cause, line and backtrace.
 std::string failure_text(const profile::Profile& profile);
 
@@ -42,19 +48,21 @@ std::string found_cost_text(const profile::Profile& profile, const TextStyle& st
 
 enum class ComparisonFormat : uint8_t { text, markdown, svg, json, html };
 
-/// The changes in `metric`, and whether the gates passed. `style` applies only to the text format.
+/// The calls that now fail, whether the gates passed, and what changed. `style` applies only to the
+/// text format.
 std::string render_comparison(const profile::Comparison& comparison, ComparisonFormat format,
-                              Metric metric, const TextStyle& style);
+                              std::optional<Metric> chosen, const TextStyle& style);
 /// Throws `InputError` for SVG, since a baseline has no stacks.
 std::string render_comparison(const profile::BaselineComparison& comparison,
-                              ComparisonFormat format, Metric metric, const TextStyle& style);
+                              ComparisonFormat format, std::optional<Metric> metric,
+                              const TextStyle& style);
 
 enum class SuiteFormat : uint8_t { html, json, markdown, lcov, text };
 
 /// `changes` are those from a baseline, and may be null. HTML needs the suite's `pages`.
 std::string render_suite(const profile::Suite& suite, const profile::BaselineComparison* changes,
-                         SuiteFormat format, Metric metric, const TextStyle& style);
-/// One call's report, for a suite's `pages`.
+                         SuiteFormat format, std::optional<Metric> chosen, const TextStyle& style);
+/// One call's report, for a suite's `pages`. In a suite of CPU it opens on its `default_metric`.
 std::string packed_page(const profile::Profile& profile, const profile::SuiteCall& call,
                         Metric metric);
 

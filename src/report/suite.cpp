@@ -52,7 +52,6 @@ Document suite_comment(const profile::Suite& suite, const Document& changes) {
 
 std::string suite_html(const profile::Suite& suite, const Document& changes, Metric metric) {
     constexpr size_t listed = 200;
-    constexpr size_t ranked = 20;
     const std::string title =
         suite.benchmarks ? "Cost of the benchmarks" : "Cost of the tests' calls";
     Document verdict{suite_verdict(suite)};
@@ -61,22 +60,19 @@ std::string suite_html(const profile::Suite& suite, const Document& changes, Met
     Document first = failed_tests_sections(suite, listed);
     append_sections(first, changes);
     first.push_back(findings_section(suite, listed));
-    const Document last{suite_advice_section(suite, listed, Detail::verbose),
-                        lines_section(suite.merged, metric, ranked),
-                        coverage_section(suite, SIZE_MAX),
-                        suite_limits_section(suite),
-                        failed_calls_section(suite, listed),
-                        not_profiled_section(suite)};
+    const Document last{coverage_section(suite, SIZE_MAX), suite_limits_section(suite),
+                        failed_calls_section(suite, listed), not_profiled_section(suite)};
     std::string body = fmt::format(
         R"html({}<main id="suite">
 {}{}<div id="by-function">{}</div>
 <div class="cards wide"><section id="calls" aria-label="Calls"></section></div>
-{}{}</main>
+{}{}{}{}</main>
 {}{}<script id="viewer">
 {}</script>
 )html",
         page_header(title, chain_of(suite.merged)), verdict_card(verdict, !suite.passed),
         wide_cards(first), wide_cards({suite_functions_section(suite)}), explorer_cards(),
+        wide_cards({suite_advice_section(suite, listed, Detail::verbose)}), ranking_cards(),
         wide_cards(last), data_element("data", merged_data(suite, metric)),
         data_element("call-data", calls_data(suite)), page_script());
     for (size_t index = 0; index < suite.pages.size(); ++index) {
@@ -101,13 +97,15 @@ std::string suite_lcov(const profile::Suite& suite) {
 
 std::string packed_page(const profile::Profile& profile, const profile::SuiteCall& call,
                         Metric metric) {
+    if (metric == Metric::cpu) metric = default_metric(profile);
     // The data is JSON on one line.
     return gzipped(page_data(profile, metric, false) + "\n" +
-                   profile_body(profile, metric, call_findings_section(call)));
+                   profile_body(profile, call_findings_section(call)));
 }
 
 std::string render_suite(const profile::Suite& suite, const profile::BaselineComparison* changes,
-                         SuiteFormat format, Metric metric, const TextStyle& style) {
+                         SuiteFormat format, std::optional<Metric> chosen, const TextStyle& style) {
+    const Metric metric = chosen.value_or(Metric::cpu);
     const auto changed = [&](size_t most_rows) {
         return changes != nullptr ? baseline_sections(*changes, metric, most_rows) : Document();
     };

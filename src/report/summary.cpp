@@ -114,15 +114,14 @@ std::string fitted_summary(const profile::Profile& profile, Metric metric, bool 
 }  // namespace
 
 // NOLINTNEXTLINE(misc-no-recursion): once
-std::string summary(const profile::Profile& profile, Metric metric, const TextStyle& style) {
+std::string summary(const profile::Profile& profile, std::optional<Metric> chosen,
+                    const TextStyle& style) {
+    const Metric metric = chosen.value_or(default_metric(profile));
     if (style.detail == Detail::quiet) return to_terminal({brief_verdict(profile)}, style.colour);
     if (profile::lacks_fee_frames(profile))
         return summary(profile::with_fee_frames(profile), metric, style);
     if (style.detail == Detail::brief && !profile.failure)
         return fitted_summary(profile, metric, style.colour);
-    if (profile.failure && profile.failure->limit == "memory" && metric == Metric::cpu) {
-        metric = Metric::memory;
-    }
     return to_terminal(whole_summary(profile, metric, style), style.colour);
 }
 

@@ -14,7 +14,7 @@ namespace {
 constexpr uint32_t picture_width = 1200;
 constexpr uint32_t picture_margin = 16;
 constexpr uint32_t graph_width = picture_width - 2 * picture_margin;
-constexpr uint32_t graph_top = 72;
+constexpr uint32_t heading_gap = 18;
 constexpr uint32_t legend_height = 44;
 constexpr uint32_t row_height = 22;
 constexpr uint32_t text_baseline = 15;
@@ -62,17 +62,41 @@ std::string svg_pill(const Pill& pill) {
         svg_text("caption", pill.x + pill.width / 2, y + text_baseline - 1, pill.callout.text));
 }
 
-std::string svg_heading(const Flame& flame) {
-    constexpr size_t widest_title = 44;
-    constexpr size_t widest_heading = 130;
-    constexpr size_t widest_subtitle = 180;
-    const std::string title = clipped(printable(flame.title), widest_title);
-    return fmt::format(
-        R"(<text class="title" x="{}" y="32">{}<tspan class="{}" dx="12">{}</tspan></text>)"
-        "\n{}\n",
-        picture_margin, markup_text(title), flame.failed ? "bad" : "good",
-        markup_text(clipped(printable(flame.verdict), widest_heading - text_width(title))),
-        svg_text("subtitle", picture_margin, 54, clipped(flame.subtitle, widest_subtitle)));
+struct SvgHeading {
+    std::string svg;
+    uint32_t last_baseline = 0;
+};
+
+/// SVG text does not wrap, so lines are broken by a count of letters that the wider fonts can hold.
+SvgHeading svg_heading(const Flame& flame) {
+    constexpr size_t title_letters = 100;
+    constexpr size_t verdict_letters = 120;
+    constexpr size_t subtitle_letters = 160;
+    constexpr size_t most_lines = 4;
+    constexpr uint32_t line_height = 22;
+    SvgHeading heading{.last_baseline = 10};
+    const auto add_line = [&](std::string_view style, std::string_view content) {
+        heading.last_baseline += line_height;
+        heading.svg += fmt::format("<text class=\"{}\" x=\"{}\" y=\"{}\">{}</text>\n", style,
+                                   picture_margin, heading.last_baseline, content);
+    };
+    const auto verdict_span = [&](std::string_view text, uint32_t gap) {
+        return fmt::format(R"(<tspan class="{}" dx="{}">{}</tspan>)", flame.failed ? "bad" : "good",
+                           gap, markup_text(text));
+    };
+    const std::string title = printable(flame.title);
+    const std::string verdict = printable(flame.verdict);
+    if (text_width(title) + text_width(verdict) <= title_letters) {
+        add_line("title", markup_text(title) + verdict_span(verdict, 12));
+    } else {
+        for (const std::string& line : wrapped(title, title_letters, most_lines))
+            add_line("title", markup_text(line));
+        for (const std::string& line : wrapped(verdict, verdict_letters, most_lines))
+            add_line("title", verdict_span(line, 0));
+    }
+    for (const std::string& line : wrapped(printable(flame.subtitle), subtitle_letters, most_lines))
+        add_line("subtitle", markup_text(line));
+    return heading;
 }
 
 std::string svg_legend(const Flame& flame, uint32_t y) {
@@ -103,6 +127,8 @@ std::string flame_svg(const Flame& flame) {
     std::string graph;
     for (const Box& box : layout.boxes) graph += svg_box(flame, box, whole);
     for (const Pill& pill : layout.pills) graph += svg_pill(pill);
+    const SvgHeading heading = svg_heading(flame);
+    const uint32_t graph_top = heading.last_baseline + heading_gap;
     const uint32_t graph_height = layout.rows * row_height;
     return fmt::format(
         R"svg(<?xml version="1.0" encoding="UTF-8"?>
@@ -111,8 +137,10 @@ std::string flame_svg(const Flame& flame) {
 <style><![CDATA[
 {styles}]]></style>
 <rect class="paper" width="100%" height="100%"/>
-{heading}<g id="still" transform="translate({margin} {top})">
+<g id="still">
+{heading}<g transform="translate({margin} {top})">
 {graph}{legend}
+</g>
 </g>
 <script id="data" type="application/json">{data}</script>
 <script><![CDATA[
@@ -122,7 +150,7 @@ std::string flame_svg(const Flame& flame) {
         fmt::arg("width", picture_width),
         fmt::arg("height", graph_top + graph_height + legend_height),
         fmt::arg("title", markup_text(flame.title)), fmt::arg("styles", picture_styles()),
-        fmt::arg("heading", svg_heading(flame)), fmt::arg("margin", picture_margin),
+        fmt::arg("heading", heading.svg), fmt::arg("margin", picture_margin),
         fmt::arg("top", graph_top), fmt::arg("graph", graph),
         fmt::arg("legend", svg_legend(flame, graph_height + 28)),
         fmt::arg("data", picture_data(flame)), fmt::arg("script", picture_script()));

@@ -96,10 +96,10 @@ void add_functions(json& data, const profile::Profile& profile) {
 
 json files_json(const profile::Profile& profile, bool has_text) {
     json files = json_list(profile.files, [&](const profile::SourceFile& file) {
-        const bool has_namesake =
-            std::ranges::count(profile.files, file.path, &profile::SourceFile::path) > 1;
-        const std::string path = has_namesake ? "[" + file.contract + "] " + file.path : file.path;
-        json entry{{"path", printable(path)}, {"text", nullptr}, {"costs", json::array()}};
+        const auto id = static_cast<profile::FileId>(&file - profile.files.data());
+        json entry{{"path", printable(file_label(profile, id))},
+                   {"text", nullptr},
+                   {"costs", json::array()}};
         if (!file.text) return entry;
         entry["id"] = fmt::format("{:x}", symbols::fingerprint(as_bytes(*file.text)));
         if (!has_text) return entry;
@@ -117,6 +117,15 @@ json files_json(const profile::Profile& profile, bool has_text) {
                                                 {"unexecuted", line.self.unexecuted}});
     }
     return files;
+}
+
+json contracts_json(const profile::Profile& profile) {
+    return json_list(profile::by_contract(profile), [&](const profile::ContractCost& contract) {
+        return json{{"name", printable(contract.name)},
+                    {"symbols", printable(symbols_origin(profile, contract.name))},
+                    {"self", amounts_json(contract.self)},
+                    {"total", amounts_json(contract.total)}};
+    });
 }
 
 /// The lines to flag in the source, the call's own failure first.
@@ -157,6 +166,8 @@ json page_json(const profile::Profile& profile, Metric metric, bool has_text) {
     });
     add_functions(data, profile);
     data["files"] = files_json(profile, has_text);
+    data["contracts"] = contracts_json(profile);
+    data["withoutLine"] = amounts_json(profile::without_line(profile));
     data["marks"] = marks_json(profile);
     return data;
 }
@@ -164,7 +175,12 @@ json page_json(const profile::Profile& profile, Metric metric, bool has_text) {
 }  // namespace
 
 std::string picture_data(const Flame& flame) {
-    return embeddable(flame_json(flame));
+    json data = flame_json(flame);
+    data["heading"] = {{"title", printable(flame.title)},
+                       {"verdict", printable(flame.verdict)},
+                       {"failed", flame.failed},
+                       {"subtitle", printable(flame.subtitle)}};
+    return embeddable(data);
 }
 
 std::string page_data(const profile::Profile& profile, Metric metric, bool has_text) {

@@ -10,6 +10,7 @@
 #include "embedded/page_css.hpp"
 #include "embedded/page_js.hpp"
 #include "embedded/picture_js.hpp"
+#include "embedded/rankings_js.hpp"
 #include "embedded/search_js.hpp"
 #include "embedded/source_js.hpp"
 #include "embedded/suite_js.hpp"
@@ -66,7 +67,7 @@ std::string page_styles() {
 
 std::string page_script() {
     using namespace embedded;
-    return script_with_flamegraph({functions_js, neighbours_js, source_js, page_js});
+    return script_with_flamegraph({functions_js, neighbours_js, source_js, rankings_js, page_js});
 }
 
 std::string suite_script() {

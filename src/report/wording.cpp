@@ -61,6 +61,19 @@ std::string chain_of(const profile::Profile& profile) {
     return facts.schedule.empty() ? chain : chain + ", " + facts.schedule;
 }
 
+std::string file_label(const profile::Profile& profile, profile::FileId id) {
+    const profile::SourceFile& file = profile.files[id];
+    if (std::ranges::count(profile.files, file.path, &profile::SourceFile::path) == 1)
+        return file.path;
+    // Two crates of one contract may each have a "src/lib.rs" too.
+    const auto earlier = std::count_if(
+        profile.files.begin(), profile.files.begin() + id, [&](const profile::SourceFile& other) {
+            return other.path == file.path && other.contract == file.contract;
+        });
+    return fmt::format("[{}{}] {}", file.contract,
+                       earlier == 0 ? "" : fmt::format(" #{}", earlier + 1), file.path);
+}
+
 size_t text_width(std::string_view text) {
     return static_cast<size_t>(std::ranges::count_if(text, starts_code_point));
 }
@@ -75,6 +88,18 @@ std::string_view first_characters(std::string_view text, size_t count) {
 std::string clipped(std::string_view text, size_t width) {
     if (text_width(text) <= width) return std::string(text);
     return width == 0 ? "" : std::string(first_characters(text, width - 1)) + "…";
+}
+
+std::vector<std::string> wrapped(std::string_view text, size_t width, size_t most_lines) {
+    std::vector<std::string> lines;
+    while (lines.size() + 1 < most_lines && text_width(text) > width) {
+        const size_t space = first_characters(text, width + 1).rfind(' ');
+        const bool at_space = space != std::string_view::npos && space != 0;
+        lines.emplace_back(at_space ? text.substr(0, space) : first_characters(text, width));
+        text.remove_prefix(lines.back().size() + (at_space ? 1 : 0));
+    }
+    if (!text.empty()) lines.push_back(clipped(text, width));
+    return lines;
 }
 
 std::string expand_tabs(std::string_view text) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "report/report.hpp"
 
@@ -37,12 +38,16 @@ std::string counted(uint64_t count, std::string_view noun);
 std::string title_of(const profile::Profile& profile);
 /// The chain and its cost schedule: "Soroban, protocol 29".
 std::string chain_of(const profile::Profile& profile);
+/// Its path, told apart from any equal one: "[pool] src/lib.rs", "[pool #2] src/lib.rs".
+std::string file_label(const profile::Profile& profile, profile::FileId id);
 
 /// Counts code points, as an approximation of columns.
 size_t text_width(std::string_view text);
 std::string_view first_characters(std::string_view text, size_t count);
 /// At most `width` wide, ending in an ellipsis if it was cut.
 std::string clipped(std::string_view text, size_t width);
+/// Breaks at spaces, and within a word that is too long. The last of `most_lines` is clipped.
+std::vector<std::string> wrapped(std::string_view text, size_t width, size_t most_lines);
 std::string expand_tabs(std::string_view text);
 
 /// Safe as the text of an XML or HTML element, and as an attribute's quoted value.

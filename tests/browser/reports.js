@@ -1,48 +1,54 @@
-// Opens the sample reports in headless Chromium.
+// Opens the reports in the browser that $TEST_BROWSER names.
 
-/** @import { Page } from "playwright-core" */
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch } from "./browsers.js";
+import { Reader } from "./reader.js";
+import { writeReports } from "./samples.js";
+
+export const browserName = process.env.TEST_BROWSER ?? "chromium";
+export const WIDTHS = [1280, 800];
+const HEIGHT = 720;
 
 const folder = mkdtempSync(join(tmpdir(), "costprof-browser-"));
-execFileSync(process.env.WRITE_SAMPLES ?? "build/tests/browser/write_samples", [folder]);
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+process.on("exit", () => rmSync(folder, { recursive: true }));
+writeReports(folder);
+const browser = await launch(browserName);
+after(() => browser.close());
+
+// One tab for all tests, since opening one takes longer than most of them.
+const page = await browser.newPage();
+page.setDefaultTimeout(0);
+let url = "";
+/** @type {string[]} */
+const faults = [];
+page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+page.on("pageerror", (error) => faults.push(`${error}`));
+page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+page.on("request", (request) => {
+  if (request.url() !== url && !request.url().startsWith("data:")) faults.push(request.url());
 });
 
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+let opened = 0;
 
 /**
  * A test that also fails on any console error, dialog or request for another file.
  * @param {string} file
  * @param {string} title
- * @param {(page: Page) => Promise<void>} body
+ * @param {(reader: Reader) => Promise<void>} body
  */
-export function testReport(file, title, body) {
-  test(`${file}: ${title}`, async () => {
-    const url = pathToFileURL(join(folder, file)).href;
-    const page = await browser.newPage({ viewport: { width: 1300, height: 900 }, offline: true });
-    /** @type {string[]} */
-    const faults = [];
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-    page.on("request", (request) => request.url() !== url && faults.push(request.url()));
-    try {
-      await page.goto(url);
-      await body(page);
-    } finally {
-      await page.close();
-    }
+export function testReport(file, title, body, width = WIDTHS[0]) {
+  test(`${file}, ${width} px: ${title}`, async () => {
+    // At a new address, the browser restores no scroll position or typed text.
+    url = `${pathToFileURL(join(folder, file)).href}?${++opened}`;
+    faults.length = 0;
+    if (page.viewport()?.width !== width) await page.setViewport({ width, height: HEIGHT });
+    await page.goto(url);
+    await body(new Reader(page));
     assert.deepEqual(faults, []);
   });
 }

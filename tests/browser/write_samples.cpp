@@ -43,6 +43,13 @@ int main(int count, char** words) try {
     write("runaway", samples::runaway());
     write("hostile", samples::everything(samples::hostile));
     write("large", samples::large(100'000, 8));
+    write("deep", samples::large(80, 1));
+    const profile::Comparison comparison{
+        {}, {profile::compare_call("swap", samples::swap(), samples::runaway(), {})}};
+    for (const auto& [name, format] : {std::pair("compared.html", report::ComparisonFormat::html),
+                                       {"compared.svg", report::ComparisonFormat::svg}}) {
+        write_file(folder / name, report::render_comparison(comparison, format, {}, {}));
+    }
     write_file(folder / "suite.html",
                report::render_suite(sample_suite(), nullptr, report::SuiteFormat::html,
                                     profile::Metric::cpu, {}));

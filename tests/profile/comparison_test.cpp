@@ -87,6 +87,22 @@ TEST(Comparison, AChangedOutcomeFailsTheGateWhateverItCost) {
     EXPECT_THAT(ungated.caveats, ElementsAre(HasSubstr("outcome changed")));
 }
 
+TEST(Comparison, AFailureIsNewUnlessTheBaseHadItInTheSameFunction) {
+    const auto is_new = [](std::optional<Profile> base, std::optional<Profile> next) {
+        return compare_call("swap", std::move(base), std::move(next), {}).new_failure() != nullptr;
+    };
+    Profile moved = samples::panicked();
+    moved.failure.value().backtrace[0].at.line += 2;
+    Profile earlier = samples::panicked();
+    earlier.failure.value().culprit = 2;
+    EXPECT_TRUE(is_new(samples::swap(), samples::panicked()));
+    EXPECT_TRUE(is_new(samples::runaway(), samples::panicked()));
+    EXPECT_TRUE(is_new(samples::panicked(), earlier));
+    EXPECT_FALSE(is_new(samples::panicked(), moved));
+    EXPECT_FALSE(is_new(samples::panicked(), samples::swap()));
+    EXPECT_FALSE(is_new(std::nullopt, samples::panicked()));
+}
+
 TEST(Comparison, FlagsWhatMakesFiguresIncomparable) {
     const auto caveats = [](auto change) {
         Profile next = samples::swap();

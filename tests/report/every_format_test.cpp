@@ -70,6 +70,29 @@ TEST(EveryFormat, ShowsTheFailuresLabel) {
     }
 }
 
+TEST(EveryFormat, ThatPeopleReadOpensOnTheMemoryThatRanOut) {
+    profile::Profile profile = samples::runaway();
+    profile.failure.value().limit = "memory";
+    for (const Format format : {Format::svg, Format::html, Format::folded, Format::pprof}) {
+        const bool is_viewer = format == Format::svg || format == Format::html;
+        const std::string by_default = render(profile, format, {});
+        EXPECT_EQ(by_default == render(profile, format, Metric::memory), is_viewer);
+        EXPECT_EQ(by_default == render(profile, format, Metric::cpu), !is_viewer);
+    }
+    EXPECT_THAT(summary(profile, {}, {}), HasSubstr("functions by bytes"));
+    EXPECT_THAT(summary(profile, Metric::cpu, {}), HasSubstr("functions by CPU"));
+    EXPECT_EQ(packed_page(profile, {}, Metric::cpu), packed_page(profile, {}, Metric::memory));
+}
+
+TEST(EveryFormat, TellsFilesOfOnePathApart) {
+    profile::Profile profile = samples::swap();
+    profile.files[0].path = profile.files[1].path = "src/lib.rs";
+    EXPECT_THAT(render(profile, Format::html, {}), HasSubstr(R"("path":"[router] src/lib.rs")"));
+    profile.files[0].contract = "pool";
+    EXPECT_THAT(render(profile, Format::html, {}), HasSubstr(R"("path":"[pool #2] src/lib.rs")"));
+    EXPECT_THAT(summary(profile, {}, {}), HasSubstr("[pool #2] src/lib.rs:9"));
+}
+
 TEST(EveryFormat, IsTheSameFromTheSavedProfile) {
     const profile::Profile original = samples::everything();
     const profile::Profile saved = profile::from_json(profile::to_json(original), "saved");

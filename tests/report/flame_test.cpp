@@ -106,6 +106,21 @@ TEST(Flame, TheRunawayLoopShowsItsLineIterationsAndShare) {
                 HasSubstr("class=\"box loop failing\""));
 }
 
+TEST(Flame, AHeadingWrapsAtSpacesAndWithinLongWords) {
+    using ::testing::ElementsAre;
+    EXPECT_THAT(wrapped("one two three", 7, 3), ElementsAre("one two", "three"));
+    EXPECT_THAT(wrapped("ééééé x", 3, 3), ElementsAre("ééé", "éé", "x"));
+    EXPECT_THAT(wrapped("one two three four", 7, 2), ElementsAre("one two", "three …"));
+}
+
+TEST(Flame, ACallThatTheNetworkWouldRefuseHasNoGreenHeading) {
+    profile::Profile profile = samples::swap();
+    profile.refusals.push_back({{.kind = "memory", .message = "too much memory"}});
+    EXPECT_THAT(render(profile, Format::svg, {}),
+                AllOf(ContainsRegex("class=\"bad\"[^>]*>would be refused by the network: too much"),
+                      HasSubstr(">width: bytes<")));
+}
+
 TEST(Compared, AsAFlamegraphIsRedForMoreCostAndBlueForLess) {
     EXPECT_THAT(compared(samples::swap(), reworked_swap(), ComparisonFormat::svg),
                 AllOf(HasSubstr(R"(up2"><title>[pool] update_reserves: 300,000 → 400,000)"),

@@ -52,9 +52,7 @@ Span place_cell(const profile::Profile& profile, profile::Location at, Tone tone
 Span line_cell(const profile::Profile& profile, profile::Location at, Tone tone) {
     Span cell = place_cell(profile, at, tone);
     if (at.file == profile::no_file) return cell;
-    const profile::SourceFile& file = profile.files[at.file];
-    if (std::ranges::count(profile.files, file.path, &profile::SourceFile::path) > 1)
-        cell.text.insert(0, "[" + file.contract + "] ");
+    cell.text.replace(0, profile.files[at.file].path.size(), file_label(profile, at.file));
     return cell;
 }
 

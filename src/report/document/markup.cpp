@@ -35,7 +35,7 @@ std::string html_block(const Paragraph& paragraph) {
 }
 
 std::string html_block(const Listing& listing) {
-    std::string html = "<pre>";
+    std::string html = listing.verbatim ? R"(<pre class="verbatim">)" : "<pre>";
     for (const Line& line : listing.lines) html += html_line(line) + "\n";
     return html + "</pre>\n";
 }
@@ -43,8 +43,12 @@ std::string html_block(const Listing& listing) {
 std::string html_block(const Table& table) {
     const auto cell = [&](std::string_view tag, size_t column, const Span& span) {
         constexpr std::array kinds{"prose", "code", "number"};
-        return fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag,
-                           kinds.at(table.columns[column].kind), html_span(span));
+        // Only a long cell may wrap, or a narrow table would break short names too.
+        constexpr size_t longest_unbroken = 28;
+        const Column::Kind kind = table.columns[column].kind;
+        const bool wraps = kind != Column::number && span.text.size() > longest_unbroken;
+        return fmt::format(R"(<{0} class="{1}{2}">{3}</{0}>)", tag, kinds.at(kind),
+                           wraps ? " long" : "", html_span(span));
     };
     std::string html = R"(<div class="scroll"><table>)";
     if (table.has_titles()) {

@@ -5,6 +5,7 @@
 
 #include "profile/difference.hpp"
 #include "report/flame/flame.hpp"
+#include "report/sections/sections.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
@@ -16,6 +17,8 @@ struct SideCosts {
     bool ran = false;
     uint64_t self = 0;
     uint64_t total = 0;
+    /// Whether the runaway loop or recursion is in it.
+    bool has_runaway = false;
 };
 
 /// The stacks of both profiles in one tree, matched by names that are stable across builds.
@@ -35,20 +38,29 @@ public:
         return entry->second;
     }
 
-    void add(uint32_t root, const profile::Profile& profile, Metric metric,
-             SideCosts Node::* side) {
+    /// Returns each stack's node.
+    std::vector<uint32_t> add(uint32_t root, const profile::Profile& profile, Metric metric,
+                              SideCosts Node::* side) {
         std::vector<std::string> names;
         names.reserve(profile.frames.size());
         for (const profile::Frame& frame : profile.frames)
             names.push_back(profile::stable_name(frame));
         std::vector<uint32_t> node_of;
         for (const profile::Stack& stack : profile.stacks) {
-            node_of.push_back(node_of.empty() ? root
-                                              : child(node_of[stack.parent], names[stack.frame]));
+            // Only a side that ran away has a frame for the loop, so what is in it would not pair.
+            const bool is_runaway = profile.frames[stack.frame].kind == profile::FrameKind::loop;
+            if (node_of.empty()) {
+                node_of.push_back(root);
+            } else {
+                const uint32_t parent = node_of[stack.parent];
+                node_of.push_back(is_runaway ? parent : child(parent, names[stack.frame]));
+            }
             SideCosts& costs = m_nodes[node_of.back()].*side;
             costs.ran = true;
             costs.self += profile::self_amounts(stack)[metric];
+            costs.has_runaway = costs.has_runaway || is_runaway;
         }
+        return node_of;
     }
 
     std::vector<Node> take_with_totals() {
@@ -84,8 +96,11 @@ std::string change_figure(const SideCosts& base, const SideCosts& next) {
 }
 
 std::string change_detail(const MergedTree::Node& node, const MetricWords& words) {
-    return fmt::format("{} → {} {}", with_commas(node.base.total), with_commas(node.next.total),
-                       words.unit);
+    std::string detail = fmt::format("{} → {} {}", with_commas(node.base.total),
+                                     with_commas(node.next.total), words.unit);
+    if (node.base.has_runaway) detail += " · the base runs away here";
+    if (node.next.has_runaway) detail += " · the new side runs away here";
+    return detail;
 }
 
 /// The most important gate violation or caveat, to show with the graph.
@@ -98,27 +113,56 @@ std::string first_caveat(const profile::Comparison& comparison) {
     return {};
 }
 
+/// Why the total's change is not the news: a call now fails, or is missing. Empty if none is.
+std::string lost_work(const profile::Comparison& comparison) {
+    std::vector<std::string> failures;
+    std::vector<std::string> missing;
+    for (const profile::ComparedCall& call : comparison.calls) {
+        if (!call.next) {
+            missing.push_back(call.name + " is missing");
+        } else if (const profile::Failure* failure = call.new_failure()) {
+            failures.push_back(fmt::format("{}now fails: {} {}",
+                                           comparison.calls.size() == 1 ? "" : call.name + " ",
+                                           failure->label, qualified_place(*call.next, *failure)));
+        }
+    }
+    const std::vector<std::string>& worst = failures.empty() ? missing : failures;
+    if (worst.size() < 2) return join(worst);
+    return fmt::format("{} (and {} more)", worst.front(), with_commas(worst.size() - 1));
+}
+
 }  // namespace
 
 Flame difference_flame(const profile::Comparison& comparison, Metric metric) {
     const MetricWords words = words_for(metric, comparison.platform());
     const bool is_one_call = comparison.calls.size() == 1;
     MergedTree tree;
+    std::vector<Flame::Callout> callouts;
     for (const profile::ComparedCall& call : comparison.calls) {
         const uint32_t root = is_one_call ? 0 : tree.child(0, call.name);
         if (call.base) tree.add(root, *call.base, metric, &MergedTree::Node::base);
-        if (call.next) tree.add(root, *call.next, metric, &MergedTree::Node::next);
+        if (!call.next) continue;
+        const std::vector<uint32_t> node_of =
+            tree.add(root, *call.next, metric, &MergedTree::Node::next);
+        const profile::Failure* failure = call.new_failure();
+        if (failure != nullptr && callouts.size() < Flame::most_callouts)
+            callouts.push_back(
+                {node_of[failure->stack], callout_text(*call.next, *failure, false)});
     }
     const std::vector<MergedTree::Node> nodes = tree.take_with_totals();
-    const std::string change = change_figure(nodes[0].base, nodes[0].next);
+    std::string change = change_figure(nodes[0].base, nodes[0].next);
+    if (change.empty()) change = "no change";
+    const std::string lost = lost_work(comparison);
     Flame flame{
         .title = is_one_call ? comparison.calls[0].name : counted(comparison.calls.size(), "call"),
-        .verdict = change.empty() ? "no change" : change,
-        .failed = !comparison.passed() || nodes[0].next.total > nodes[0].base.total,
+        .verdict = lost.empty() ? change : lost,
+        .failed =
+            !lost.empty() || !comparison.passed() || nodes[0].next.total > nodes[0].base.total,
         .subtitle = change_detail(nodes[0], words) + first_caveat(comparison),
         .is_difference = true,
         .legend = {{"more expensive", "up3"}, {"unchanged", "same"}, {"cheaper", "down3"}},
-        .series = {{words}}};
+        .series = {{words}},
+        .callouts = std::move(callouts)};
     for (const MergedTree::Node& node : nodes) {
         flame.nodes.push_back({node.parent, static_cast<uint32_t>(flame.frames.size())});
         flame.frames.push_back({{printable(node.name)},

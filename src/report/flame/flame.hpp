@@ -49,6 +49,8 @@ struct Flame {
         std::string style;
     };
 
+    static constexpr size_t most_callouts = 6;
+
     std::string title;
     std::string verdict;
     bool failed = false;
@@ -63,6 +65,10 @@ struct Flame {
     size_t shown_series = 0;
     std::vector<Callout> callouts;
 };
+
+/// "[PANIC: Overflow] at src/pool.rs:88".
+std::string callout_text(const profile::Profile& profile, const profile::Failure& failure,
+                         bool caught);
 
 /// Frame indices match the profile's, and node indices match the tree's.
 Flame profile_flame(const profile::Profile& profile, const profile::CallTree& tree, Metric metric);

@@ -17,7 +17,6 @@ using profile::FrameKind;
 
 /// Must match the number of contract colours in flame.css.
 constexpr size_t contract_colours = 8;
-constexpr size_t most_callouts = 6;
 
 bool has_contract_colour(FrameKind kind) {
     return profile::is_code(kind) || kind == FrameKind::builtin;
@@ -82,17 +81,11 @@ void add_frames(Flame& flame, const profile::Profile& profile) {
 void add_callouts(Flame& flame, const profile::Profile& profile, const profile::CallTree& tree) {
     const auto add = [&](const profile::Failure& failure, bool caught) {
         const uint32_t node = tree.node_of_stack[failure.stack];
-        if (flame.callouts.size() == most_callouts ||
+        if (flame.callouts.size() == Flame::most_callouts ||
             std::ranges::count(flame.callouts, node, &Flame::Callout::node) != 0) {
             return;
         }
-        std::string text = failure.label + (caught ? " (caught)" : "");
-        const profile::BacktraceFrame* frame = blamed_frame(failure);
-        if (frame != nullptr && frame->at.line != 0) {
-            text += " at " + profile::location_text(profile, frame->at);
-        }
-        if (!failure.doubt.empty()) text += " (inferred)";
-        flame.callouts.push_back({node, printable(text), caught});
+        flame.callouts.push_back({node, callout_text(profile, failure, caught), caught});
     };
     if (profile.failure) add(*profile.failure, false);
     for (const profile::Failure& failure : profile.caught) add(failure, true);
@@ -100,17 +93,29 @@ void add_callouts(Flame& flame, const profile::Profile& profile, const profile::
 
 std::string flame_verdict(const profile::Profile& profile) {
     if (profile.failure) {
-        return profile.failure->label + " " + blamed_place(profile, *profile.failure);
+        return profile.failure->label + " " + qualified_place(profile, *profile.failure);
     }
+    if (is_refused(profile))
+        return "would be refused by the network: " + profile.refusals.front().message;
     return "succeeded";
 }
 
 }  // namespace
 
+std::string callout_text(const profile::Profile& profile, const profile::Failure& failure,
+                         bool caught) {
+    std::string text = failure.label + (caught ? " (caught)" : "");
+    const profile::BacktraceFrame* frame = blamed_frame(failure);
+    if (frame != nullptr && frame->at.line != 0)
+        text += " at " + profile::location_text(profile, frame->at);
+    if (!failure.doubt.empty()) text += " (inferred)";
+    return printable(text);
+}
+
 Flame profile_flame(const profile::Profile& profile, const profile::CallTree& tree, Metric metric) {
     Flame flame{.title = title_of(profile),
                 .verdict = flame_verdict(profile),
-                .failed = profile.failure.has_value(),
+                .failed = profile.failure || is_refused(profile),
                 .subtitle = fmt::format("{} CPU instructions · {} bytes of memory · {}",
                                         with_commas(profile.totals.cpu),
                                         with_commas(profile.totals.memory), chain_of(profile)),

@@ -85,6 +85,10 @@ std::string blamed_place(const profile::Profile& profile, const profile::Failure
     return place.empty() ? function : function + " at " + place;
 }
 
+std::string qualified_place(const profile::Profile& profile, const profile::Failure& failure) {
+    return blamed_place(profile, failure) + (failure.doubt.empty() ? "" : " (inferred)");
+}
+
 Listing quote_line(const profile::Profile& profile, const BacktraceFrame& frame) {
     if (frame.at.file == profile::no_file || frame.at.line == 0) return {};
     const std::string number = std::to_string(frame.at.line);

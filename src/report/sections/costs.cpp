@@ -57,6 +57,8 @@ Span source_cell(const profile::SourceLines& sources, profile::Location at) {
     return {clipped(expand_tabs(trim(sources.at(at))), widest_source_cell), Tone::dim};
 }
 
+}  // namespace
+
 std::string symbols_origin(const profile::Profile& profile, const std::string& name) {
     const auto contract = std::ranges::find(profile.contracts, name, &profile::ContractInfo::name);
     if (contract == profile.contracts.end()) return {};
@@ -66,8 +68,6 @@ std::string symbols_origin(const profile::Profile& profile, const std::string& n
     if (contract->symbols == "names") kind = "names, no lines";
     return contract->symbols_from.empty() ? kind : kind + ", from " + contract->symbols_from;
 }
-
-}  // namespace
 
 Section contracts_section(const profile::Profile& profile, Metric metric, size_t most_rows) {
     const uint64_t whole = profile::total_amounts(profile)[metric];

@@ -38,6 +38,8 @@ void say_signers(Section& section, const profile::Profile& profile);
 const profile::BacktraceFrame* blamed_frame(const profile::Failure& failure);
 /// "in [pool] swap at src/pool.rs:88:9", or as much of that as is known.
 std::string blamed_place(const profile::Profile& profile, const profile::Failure& failure);
+/// The same, with "(inferred)" after it if it is not certain.
+std::string qualified_place(const profile::Profile& profile, const profile::Failure& failure);
 /// The line with a caret under the column, as a compiler quotes it.
 Listing quote_line(const profile::Profile& profile, const profile::BacktraceFrame& frame);
 Section backtrace_section(const profile::Profile& profile, const profile::Failure& failure);
@@ -77,6 +79,8 @@ Section advice_section(const profile::Profile& profile, size_t most, Detail deta
 
 // costs.cpp
 
+/// "DWARF, from pool.wasm".
+std::string symbols_origin(const profile::Profile& profile, const std::string& name);
 Section contracts_section(const profile::Profile& profile, Metric metric, size_t most_rows);
 Section functions_section(const profile::Profile& profile, Metric metric, size_t most_rows);
 Section lines_section(const profile::Profile& profile, Metric metric, size_t most_rows);

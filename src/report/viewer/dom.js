@@ -67,6 +67,14 @@ export function withCommas(number) {
 }
 
 /**
+ * Empty for 0, which would only crowd a table.
+ * @param {number} count
+ */
+export function countText(count = 0) {
+  return count === 0 ? "" : withCommas(count);
+}
+
+/**
  * @param {number} part
  * @param {number} whole
  */
@@ -88,6 +96,5 @@ export function percent(share) {
 export function amountCell(amount, whole) {
   const share = shareOf(amount, whole);
   const style = `--share:${(share * 100).toFixed(1)}%`;
-  const text = amount === 0 ? "" : withCommas(amount);
-  return html("td", { class: "number amount", style, title: percent(share) }, text);
+  return html("td", { class: "number amount", style, title: percent(share) }, countText(amount));
 }

@@ -48,16 +48,21 @@ export class Drawing {
 
   /** @param {Box} box */
   #style(box) {
-    const { tree, focusRow } = this.layout;
+    const { tree } = this.layout;
     if (box.isRest) return this.#hidesMatch(box) ? "rest match" : "rest";
     return [
       tree.frame(box.node).style,
       tree.failing.has(box.node) && "failing",
-      box.row < focusRow && "ancestor",
       this.search.isMatch(box.node) && "match",
     ]
       .filter(Boolean)
       .join(" ");
+  }
+
+  /** @param {Box} box */
+  #isDimmed(box) {
+    if (!this.search.query) return box.row < this.layout.focusRow;
+    return !box.isRest && !this.search.isMatch(box.node);
   }
 
   /** @param {Box} box */
@@ -67,8 +72,10 @@ export class Drawing {
     const height = ROW_HEIGHT - gap;
     const top = this.#top(box.row * ROW_HEIGHT + gap, height);
     const y = this.#top(box.row * ROW_HEIGHT, ROW_HEIGHT) + TEXT_BASELINE;
-    const shape = svg("rect", { x: box.x.toFixed(1), y: top, width: box.width - 1, height, rx: 2 });
-    const group = svg("g", { class: `box ${style}` }, shape);
+    const shape = { x: box.x.toFixed(1), y: top, width: box.width - 1, height, rx: 2 };
+    const group = svg("g", { class: `box ${style}` }, svg("rect", shape));
+    // Under the text, so that a dimmed frame can still be read, on a dark page too.
+    if (this.#isDimmed(box)) group.append(svg("rect", { ...shape, class: "veil" }));
     if (box.caption) {
       const place = box.isCaptionOutside ? "outside" : "caption";
       group.append(svg("text", { class: place, x: box.captionX, y }, box.caption));

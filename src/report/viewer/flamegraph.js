@@ -9,8 +9,8 @@ import { Tree } from "./tree.js";
 const HINT = "Click a frame to zoom. Keys: arrows move, Enter zooms, Escape resets, / searches.";
 
 /**
- * The interactive graph. It fires "draw" after each drawing, "metric" when that changes, and "pick"
- * when the user chooses a frame, which is then the `cursor`.
+ * The interactive graph. It fires "draw" after each drawing, "metric" and "search" when those
+ * change, and "pick" when the user chooses a frame, which is then the `cursor`.
  */
 export class Flamegraph extends EventTarget {
   /** The node that fills the width. */
@@ -40,7 +40,7 @@ export class Flamegraph extends EventTarget {
 
     this.#canvas.addEventListener("click", (event) => {
       const target = this.#drawing?.targetOf(event);
-      if (target) this.#pick(target.node);
+      if (target) this.pick(target.node);
     });
     this.#canvas.addEventListener("mousemove", (event) => this.#hover(event));
     this.#canvas.addEventListener("mouseleave", () => this.#tooltip.hide());
@@ -51,11 +51,11 @@ export class Flamegraph extends EventTarget {
   }
 
   draw() {
+    this.#canvas.classList.toggle("zoomed", this.focus !== 0);
     const width = this.#canvas.clientWidth;
     const layout = new Layout(this.tree, this.focus, width);
     this.#drawing = new Drawing(layout, this.search, this.isFlipped);
     this.#canvas.replaceChildren(this.#drawing.element);
-    this.#canvas.classList.toggle("searching", this.search.query !== "");
     this.#drawing.boxOfNode.get(this.cursor)?.classList.add("cursor");
     this.#tooltip.hide();
     this.dispatchEvent(new Event("draw"));
@@ -69,6 +69,7 @@ export class Flamegraph extends EventTarget {
     this.focus = this.cursor = node;
     this.#status.textContent = node === 0 ? HINT : describe(this.tree, node).join(" · ");
     this.draw();
+    this.#scrollToFocus();
   }
 
   /** @param {number} series */
@@ -83,18 +84,44 @@ export class Flamegraph extends EventTarget {
   find(query) {
     this.search = new Search(this.tree, query);
     this.draw();
+    this.dispatchEvent(new Event("search"));
   }
 
   flip() {
     this.isFlipped = !this.isFlipped;
     this.draw();
+    this.#scrollToFocus();
   }
 
   /** @param {number} node */
-  #pick(node) {
+  pick(node) {
     this.zoom(node);
     this.cursor = node;
     this.dispatchEvent(new Event("pick"));
+  }
+
+  /**
+   * In Firefox, `scrollIntoView` does not move to a part of an SVG picture.
+   * @param {Element} box
+   */
+  #scrollTo(box) {
+    const distanceFrom = (/** @type {{top: number, bottom: number}} */ view) => {
+      const { top, bottom } = box.getBoundingClientRect();
+      return Math.min(0, top - view.top) || Math.max(0, bottom - view.bottom);
+    };
+    this.#canvas.scrollTop += distanceFrom(this.#canvas.getBoundingClientRect());
+    window.scrollBy(0, distanceFrom({ top: 0, bottom: window.innerHeight }));
+  }
+
+  /** Where the canvas is lower than the graph, this shows the focus with its nearest callers. */
+  #scrollToFocus() {
+    const box = this.#drawing?.boxOfNode.get(this.focus)?.getBoundingClientRect();
+    if (!box) return;
+    const canvas = this.#canvas.getBoundingClientRect();
+    const callers = 3 * box.height;
+    this.#canvas.scrollTop += this.isFlipped
+      ? box.bottom + callers - canvas.bottom
+      : box.top - callers - canvas.top;
   }
 
   /** @param {MouseEvent} event */
@@ -113,7 +140,7 @@ export class Flamegraph extends EventTarget {
   /** @param {KeyboardEvent} event */
   #press(event) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === "Enter" || event.key === " ") this.#pick(this.cursor);
+    if (event.key === "Enter" || event.key === " ") this.pick(this.cursor);
     else if (event.key.startsWith("Arrow")) this.#moveCursor(this.#neighbour(event.key));
     else return;
     event.preventDefault();
@@ -141,7 +168,7 @@ export class Flamegraph extends EventTarget {
     if (!box) return this.zoom(node);
     this.#canvas.querySelector(".cursor")?.classList.remove("cursor");
     box.classList.add("cursor");
-    box.scrollIntoView({ block: "nearest" });
+    this.#scrollTo(box);
     this.cursor = node;
     this.#status.textContent = describe(this.tree, node).join(" · ");
   }

@@ -1,6 +1,6 @@
 /** @import { FunctionCost, Report } from "./types.js" */
 /** @import { Flamegraph } from "./flamegraph.js" */
-import { amountCell, button, html, svg, withCommas } from "./dom.js";
+import { amountCell, button, countText, html, svg } from "./dom.js";
 import { matchNames } from "./search.js";
 
 const FUNCTIONS_PER_PAGE = 200;
@@ -25,6 +25,7 @@ export class FunctionTable {
   #isDescending = true;
   #shown = FUNCTIONS_PER_PAGE;
   #chosen = -1;
+  heading = html("h2");
   #body = html("tbody");
   #more = button("Show more", () => {
     this.#shown += FUNCTIONS_PER_PAGE;
@@ -55,6 +56,7 @@ export class FunctionTable {
   }
 
   draw() {
+    this.heading.textContent = `Functions, in ${this.graph.tree.unit}`;
     const rows = this.#sortedRows();
     this.#body.replaceChildren(...rows.slice(0, this.#shown).map((index) => this.#row(index)));
     this.#more.hidden = rows.length <= this.#shown;
@@ -103,7 +105,7 @@ export class FunctionTable {
       functionCell(this.report, index, this.choose),
       amountCell(self[series], totals[0]),
       amountCell(total[series], totals[0]),
-      html("td", { class: "number dim" }, calls === 0 ? "" : withCommas(calls)),
+      html("td", { class: "number dim" }, countText(calls)),
     );
   }
 }

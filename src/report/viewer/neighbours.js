@@ -64,6 +64,7 @@ export function neighbourTables(report, tree, functions, chosen, choose) {
       );
     if (rows.length === 0) rows.push(html("tr", {}, html("td", { class: "dim" }, "none")));
     const table = html("table", { "aria-label": title }, html("tbody", {}, ...rows));
-    return html("div", {}, html("h3", {}, title), html("div", { class: "scroll" }, table));
+    const heading = html("h3", {}, title, html("span", {}, tree.unit));
+    return html("div", {}, heading, html("div", { class: "scroll" }, table));
   });
 }

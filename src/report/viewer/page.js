@@ -4,6 +4,7 @@
 import { byId, embeddedData, html } from "./dom.js";
 import { FunctionTable } from "./functions.js";
 import { functionsOfNodes, neighbourTables } from "./neighbours.js";
+import { rankingCards } from "./rankings.js";
 import { SourceView } from "./source.js";
 import { mountFlamegraph } from "./toolbar.js";
 
@@ -19,23 +20,32 @@ class Explorer {
     this.graph = mountFlamegraph(byId("flame"), report.flame);
     this.table = new FunctionTable(report, this.graph, (index) => this.#openFunction(index));
     this.source = new SourceView(report, () => this.graph.tree);
-    byId("functions").append(html("h2", {}, "Functions"), this.table.element);
+    byId("functions").append(this.table.heading, this.table.element);
     byId("functions").append(this.#chosenName, this.#neighbours);
     byId("source").append(this.source.heading, this.source.element);
 
-    let { search } = this.graph;
-    this.graph.addEventListener("draw", () => {
-      if (search !== this.graph.search) this.table.draw();
-      ({ search } = this.graph);
+    this.graph.addEventListener("search", () => {
+      this.table.draw();
+      const { nodes } = this.graph.search;
+      if (nodes.length > 0) this.#openNode(nodes[0]);
     });
     this.graph.addEventListener("metric", () => {
+      this.#drawRankings();
       this.#choose(this.#chosen);
-      this.source.draw();
+      this.source.show(this.source.file, this.source.line);
     });
-    this.graph.addEventListener("pick", () => this.#openNode(this.graph.cursor));
+    this.graph.addEventListener("pick", () => {
+      this.#openNode(this.graph.cursor);
+      if (this.graph.cursor !== 0) this.source.reveal();
+    });
     document.addEventListener("click", (event) => this.#followLink(event));
-    this.table.draw();
+    this.#drawRankings();
     this.#openFirstView();
+  }
+
+  #drawRankings() {
+    this.table.draw();
+    byId("rankings").replaceChildren(...rankingCards(this.report, this.graph.tree));
   }
 
   /** The line that failed, or else the most expensive one. */
@@ -73,6 +83,7 @@ class Explorer {
       if (each === index && totals[node] > totals[largest]) largest = node;
     });
     this.#openNode(largest);
+    this.source.reveal();
   }
 
   /** @param {number} index */

@@ -110,9 +110,9 @@ class CallList {
       {},
       ...call.figures.map((amount) => html("td", { class: "number" }, withCommas(amount))),
       html("td", { class: "code" }, html("button", { type: "button" }, call.call)),
-      html("td", { class: "code dim" }, call.test),
+      html("td", { class: "code long dim" }, call.test),
       html("td", { class: "warning" }, call.remark),
-      html("td", { class: "code" }, call.outcome),
+      html("td", { class: "code long" }, call.outcome),
     );
     row.addEventListener("click", () => void this.#open(call));
     return row;

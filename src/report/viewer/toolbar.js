@@ -22,7 +22,8 @@ function matchSummary({ search, tree, flame }) {
   if (count === 0) return "no match";
   const frames = `${withCommas(count)} ${count === 1 ? "frame" : "frames"}`;
   if (flame.isDifference) return frames;
-  return `${frames}, ${percent(shareOf(search.cost, tree.totals[0]))}`;
+  const share = percent(shareOf(search.cost, tree.totals[0]));
+  return `${frames}: ${withCommas(search.cost)} ${tree.unit}, ${share} of the total`;
 }
 
 /**
@@ -35,7 +36,7 @@ function stepThroughMatches(graph, step) {
   if (nodes.length === 0) return;
   const current = nodes.indexOf(graph.focus);
   const next = current === -1 && step < 0 ? -1 : current + step;
-  graph.zoom(nodes[(next + nodes.length) % nodes.length]);
+  graph.pick(nodes[(next + nodes.length) % nodes.length]);
 }
 
 /** @param {Flamegraph} graph */
@@ -46,18 +47,14 @@ function searchBox(graph) {
     "aria-label": "Search frames. Enter zooms to the next match.",
     spellcheck: "false",
   });
-  const summary = html("output", { class: "matches" });
   input.addEventListener("input", () => graph.find(input.value));
   input.addEventListener("keydown", ({ key, shiftKey }) => {
     if (key === "Enter") stepThroughMatches(graph, shiftKey ? -1 : 1);
   });
-  graph.addEventListener("draw", () => (summary.textContent = matchSummary(graph)));
 
   document.addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof HTMLInputElement;
-    const isFind = event.key === "f" && (event.ctrlKey || event.metaKey);
-    // A second Ctrl+F, from the box itself, reaches the browser's own search.
-    if (!isTyping && (isFind || event.key === "/")) {
+    if (!isTyping && event.key === "/" && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       input.focus();
       input.select();
@@ -67,7 +64,7 @@ function searchBox(graph) {
       graph.zoom(0);
     }
   });
-  return [summary, input];
+  return input;
 }
 
 /** @param {Flamegraph} graph */
@@ -78,7 +75,24 @@ function toolbar(graph) {
     reset.setAttribute("aria-disabled", `${graph.focus === 0}`);
     flip.setAttribute("aria-pressed", `${graph.isFlipped}`);
   });
-  return html("div", { class: "toolbar" }, metricSwitch(graph), reset, flip, ...searchBox(graph));
+  return html("div", { class: "toolbar" }, metricSwitch(graph), reset, flip, searchBox(graph));
+}
+
+/**
+ * What the widths measure, and what the search found.
+ * @param {Flamegraph} graph
+ */
+function readout(graph) {
+  const scale = html("span", { class: "scale" });
+  const matches = html("output", { class: "matches" });
+  graph.addEventListener("draw", () => {
+    const { unit, totals } = graph.tree;
+    scale.textContent = graph.flame.isDifference
+      ? `Width: ${unit}, on the side that used more`
+      : `Width: ${unit}, of ${withCommas(totals[0])} in total`;
+    matches.textContent = matchSummary(graph);
+  });
+  return html("div", { class: "readout" }, scale, matches);
 }
 
 /** @param {Flame} flame */
@@ -98,7 +112,9 @@ function legend(flame) {
  */
 export function mountFlamegraph(parent, flame) {
   const graph = new Flamegraph(flame);
-  parent.append(html("div", { class: "widget" }, toolbar(graph), graph.element, legend(flame)));
+  parent.append(
+    html("div", { class: "widget" }, toolbar(graph), readout(graph), graph.element, legend(flame)),
+  );
   graph.draw();
   return graph;
 }

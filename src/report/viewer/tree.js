@@ -9,6 +9,7 @@ export class Tree {
   constructor(flame, series) {
     this.flame = flame;
     this.series = series;
+    this.title = flame.series[series].title;
     this.unit = flame.series[series].unit;
     this.self = flame.series[series].self;
     this.totals = Float64Array.from(this.self);
@@ -22,8 +23,8 @@ export class Tree {
     }
     /** The frames on the way to a callout, which are drawn however little they cost. */
     this.pinned = new Set(flame.callouts.flatMap(({ node }) => this.ancestors(node)));
-    const failure = flame.callouts.find(({ caught }) => !caught);
-    this.failing = new Set(failure ? this.ancestors(failure.node) : []);
+    const failures = flame.callouts.filter(({ caught }) => !caught);
+    this.failing = new Set(failures.flatMap(({ node }) => this.ancestors(node)));
   }
 
   /** @param {number} node */

@@ -28,6 +28,11 @@ export interface Flame {
   callouts: Callout[];
 }
 
+/** An SVG file's data. */
+export interface Picture extends Flame {
+  heading: { title: string; verdict: string; failed: boolean; subtitle: string };
+}
+
 /** Costs are by series. */
 export interface FunctionCost {
   frame: number;
@@ -45,7 +50,16 @@ export interface LineCost {
   uncertain: number[];
 }
 
+export interface ContractCost {
+  /** Empty for the host's work outside any contract. */
+  name: string;
+  symbols: string;
+  self: number[];
+  total: number[];
+}
+
 export interface SourceFile {
+  /** With its contract, where several files have one path. */
   path: string;
   /** Equal for equal text. */
   id?: string;
@@ -74,6 +88,9 @@ export interface Report {
   /** By frame; null for a loop, a label or a part, which belong to the function above them. */
   functionOf: (number | null)[];
   files: SourceFile[];
+  contracts: ContractCost[];
+  /** By series: the cost of code that has debug information, but no line. */
+  withoutLine: number[];
   marks: { place: [file: number, line: number]; text: string; style: string }[];
 }
 
