@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const bool is_module = as_text({data, size}).starts_with("\0asm"sv);
     FuzzedDataProvider choices(data, size);
     const int64_t fuel =
-        is_module ? most_fuel : choices.ConsumeIntegralInRange<int64_t>(0, most_fuel);
+        is_module ? most_fuel : choices.ConsumeIntegralInRange<int64_t>(0, most_fuel / 8);
     const auto bytes = std::make_shared<const Bytes>(is_module ? Bytes(data, data + size)
                                                                : fuzz::generated_module(choices));
     std::shared_ptr<const wasm::Module> module;

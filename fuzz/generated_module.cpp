@@ -120,13 +120,12 @@ private:
     }
 
     void expression(char type, int depth) {
-        constexpr int deepest = 4;
-        const uint8_t choice = below(depth >= deepest ? 6 : 12);
+        const uint8_t choice = below(depth >= m_deepest_expression ? 6 : 20);
         if (choice < 4) return add(local_get, local_of(type));
         if (choice < 6) return constant(type);
-        if (choice < 10) return operation({&type, 1}, depth);
+        if (choice < 18) return operation({&type, 1}, depth);
         expression(type, depth + 1);
-        if (choice == 10) return add(local_tee, local_of(type));
+        if (choice == 18) return add(local_tee, local_of(type));
         expression(type, depth + 1);
         expression('i', depth + 1);
         add(select);
@@ -144,6 +143,8 @@ private:
 
     void statement(uint8_t labels) {
         constexpr uint8_t deepest = 4;
+        // Most pairs are the last operation of one short statement, and the first of the next.
+        m_deepest_expression = 1 + below(3);
         const uint8_t choice = below(labels >= deepest ? 13 : 16);
         if (choice < 6) {
             const uint8_t local = below(local_count());
@@ -167,6 +168,7 @@ private:
     FuzzedDataProvider& m_choices;
     std::string_view m_types;
     Bytes m_code;
+    int m_deepest_expression = 1;
 };
 // NOLINTEND(misc-no-recursion)
 
