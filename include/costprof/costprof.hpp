@@ -11,9 +11,14 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
-#include <stop_token>
 #include <string>
 #include <vector>
+#include <version>
+
+// Apple's standard library lacks it before Xcode 26.
+#ifdef __cpp_lib_jthread
+#include <stop_token>
+#endif
 
 #pragma GCC visibility push(default)
 
@@ -83,12 +88,25 @@ public:
     explicit Profiler(std::vector<std::filesystem::path> symbols = {},
                       std::vector<std::filesystem::path> source_root = {});
 
-    /// Returns a profile for each profiled call, in order. A stop request during such a call leaves
-    /// its profile up to that point; during set-up it is an `Error`.
+    /// Returns a profile for each profiled call, in order.
+    [[nodiscard]] std::vector<Profile> run(const Request& request) const;
+
+#ifdef __cpp_lib_jthread
+    /// A stop request during a profiled call leaves its profile up to that point; during set-up it
+    /// is an `Error`.
     [[nodiscard]] std::vector<Profile> run(const Request& request,
-                                           const std::stop_token& stop = {}) const;
+                                           const std::stop_token& stop) const {
+        std::optional<std::stop_callback<Stop>> forward;
+        return run_stoppable(request, [&](const Stop& run) { forward.emplace(stop, run); });
+    }
+#endif
 
 private:
+    using Stop = std::function<void()>;
+    /// `started` gets the function that stops the run. So the library needs no `std::stop_token`.
+    std::vector<Profile> run_stoppable(const Request& request,
+                                       const std::function<void(const Stop&)>& started) const;
+
     struct Symbols;
     std::shared_ptr<Symbols> m_symbols;
 };

@@ -84,14 +84,19 @@ Profiler::Profiler(std::vector<std::filesystem::path> symbols,
                    std::vector<std::filesystem::path> source_root)
     : m_symbols(std::make_shared<Symbols>(std::move(symbols), std::move(source_root))) {}
 
-std::vector<Profile> Profiler::run(const Request& request, const std::stop_token& stop) const {
+std::vector<Profile> Profiler::run(const Request& request) const {
+    return run_stoppable(request, [](const Stop&) {});
+}
+
+std::vector<Profile> Profiler::run_stoppable(
+    const Request& request, const std::function<void(const Stop&)>& started) const {
     chain::Session session{.on_warning = [&](const std::string& message) {
         if (request.on_warning) request.on_warning(spell_settings(message, Spelling::name));
     }};
     session.explain_failure = [this, stopped = session.stop](const chain::ProfiledCall& call) {
         return api::explain_failure(call, *m_symbols, stopped);
     };
-    const std::stop_callback forward_stop(stop, [&] { session.stop.request_stop(); });
+    started([stop = session.stop] { stop.request_stop(); });
     return with_public_errors([&] {
         const scenario::Flags flags = flags_of(request);
         const scenario::Plan plan = scenario::plan_from(flags);

@@ -71,6 +71,7 @@ TEST(Library, WarningsReachTheCaller) {
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("empty.wasm is not a Soroban contract")));
 }
 
+#ifdef __cpp_lib_jthread
 TEST(Library, AStopRequestLeavesAPartialProfile) {
     const std::stop_source source;
     source.request_stop();
@@ -79,6 +80,7 @@ TEST(Library, AStopRequestLeavesAPartialProfile) {
     EXPECT_THAT(Profiler().run(endless, source.get_token()).at(0).failure().value(),
                 HasSubstr("Interrupted"));
 }
+#endif
 
 }  // namespace
 }  // namespace costprof::testing
