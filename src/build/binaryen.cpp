@@ -53,7 +53,11 @@ Binaryen::Binaryen() {
     throw InputError(
         "optimising as `stellar contract build` does needs wasm-opt {0}{1}. Install it with\n"
         "    npm install --global binaryen@{0}.0.0\n"
-        "or  cargo install wasm-opt --version 0.{0}.1 --locked\n"
+        "or, without npm, on macOS or on Debian and Ubuntu\n"
+        "    brew install node && npm install --global binaryen@{0}.0.0\n"
+        "    sudo apt install npm && sudo npm install --global binaryen@{0}.0.0\n"
+        "or compile it with\n"
+        "    cargo install wasm-opt --version 0.{0}.1 --locked\n"
         "or name it in WASM_OPT, or pass {2}=false",
         binaryen_version, found, Setting::optimize);
 }

@@ -126,8 +126,8 @@ TestRun run_cargo_test(const Request& request, const Project& project, const Tes
     run.passed = run_rust_tool(cargo).status == 0;
     if (run.passed || run.end != TestRun::End::whole) return run;
     if (!output.has_begun() && fs::is_empty(capture)) {
-        throw InputError("Cargo could not build or start the tests; its errors are above{}",
-                         missing_imports(project.foreign_imports));
+        throw InputError("Cargo could not build or start the tests; its errors are above{}{}",
+                         missing_imports(project.foreign_imports), missing_linker());
     }
     if (output.lacks_result()) run.end = TestRun::End::aborted;
     return run;

@@ -109,8 +109,8 @@ Compiled compile(const Request& request, const Project& project, const Package& 
                    .environment = toolchain.environment},
                   package);
     if (!module) {
-        throw InputError("Cargo could not build {}; its errors are above{}", package.name,
-                         missing_imports(package.foreign_imports));
+        throw InputError("Cargo could not build {}; its errors are above{}{}", package.name,
+                         missing_imports(package.foreign_imports), missing_linker());
     }
     return *module;
 }

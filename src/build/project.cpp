@@ -163,6 +163,12 @@ Finished run_rust_tool(const Command& command) {
     return finished;
 }
 
+std::string missing_linker() {
+    if (run_command({.words = {"cc", "--version"}}).status != Finished::not_found) return "";
+    return "\nRust links with `cc`, which was not found. On Debian and Ubuntu, install it with\n"
+           "    sudo apt install build-essential";
+}
+
 Project read_project_for(const Request& request, const fs::path& file) {
     const json metadata = cargo_metadata(request);
     const Members members = importable_members(metadata);

@@ -49,5 +49,7 @@ Project read_project_for(const Request& request, const std::filesystem::path& fi
 
 /// Runs `cargo` or `rustc`. If it is missing, throws an `InputError` that says how to install Rust.
 Finished run_rust_tool(const Command& command);
+/// For the end of an error about Cargo's failure: how to install the linker, if there is none.
+std::string missing_linker();
 
 }  // namespace costprof::build

@@ -7,7 +7,7 @@ namespace costprof::build {
 /// A new folder among the system's temporary files.
 class Scratch : public Temporary {
 public:
-    Scratch();
+    Scratch() : Temporary(make_temporary_folder) {}
 };
 
 }  // namespace costprof::build

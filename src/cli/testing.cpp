@@ -16,6 +16,7 @@
 #include "project/canbench.hpp"
 #include "suite/benchmarks.hpp"
 #include "support/error.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 #include "symbols/matching/builds.hpp"
 
@@ -93,7 +94,7 @@ void announce_built(const build::Built& built, FILE* stream) {
 
 suite::Request suite_request(const Request& request, FILE* stream) {
     suite::Request wanted{request.build, request.tests, request.flags.options};
-    wanted.tests.profiler = std::filesystem::canonical("/proc/self/exe");
+    wanted.tests.profiler = own_program();
     wanted.tests.print = [stream](std::string_view text) { say(stream, text); };
     wanted.on_built = [](const build::Built& built) { announce_built(built, stderr); };
     return wanted;

@@ -22,7 +22,8 @@ public:
     [[nodiscard]] uint8_t* data() const { return m_data; }
     [[nodiscard]] size_t size() const { return m_size; }
 
-    /// Both take whole pages. `protect` is safe in a signal handler.
+    /// Both take whole Wasm pages: 64 KiB is a multiple of the system's page on Linux and macOS.
+    /// `protect` is safe in a signal handler.
     bool protect(size_t offset, size_t size, Access access);
     /// Zeroes the pages, makes them inaccessible, and returns their memory to the system.
     void discard(size_t offset, size_t size);

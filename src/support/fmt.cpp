@@ -1,6 +1,7 @@
 // Compiles fmt once for the whole program. Debian has it only as a shared library, which the
 // installed command should not need.
 
+#ifndef FMT_HEADER_ONLY
 #include <fmt/format-inl.h>
 
 #include <locale>
@@ -14,6 +15,7 @@ template auto fmt::detail::dragonbox::to_decimal(double) noexcept -> decimal_fp<
 template void fmt::detail::buffer<char>::append(const char*, const char*);
 #if FMT_VERSION < 100000
 template void fmt::detail::vformat_to(buffer<char>&, string_view, format_args, locale_ref);
-#elif FMT_VERSION < 110100
+#else
 template void fmt::detail::vformat_to(buffer<char>&, string_view, vformat_args<>::type, locale_ref);
+#endif
 #endif

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
+#include <list>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <thread>
-#include <vector>
+
+#include "support/thread.hpp"
 
 namespace costprof {
 
@@ -51,7 +53,7 @@ void map_in_order(Next next, const Work& work, Take take) {
             has_room.notify_all();
         }
     };
-    std::vector<std::jthread> others;
+    std::list<Thread> others;
     while (others.size() + 1 < std::thread::hardware_concurrency()) others.emplace_back(run_all);
     run_all();
     others.clear();

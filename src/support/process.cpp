@@ -1,6 +1,5 @@
 #include "support/process.hpp"
 
-#include <fcntl.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -17,7 +16,11 @@
 #include <thread>
 #include <utility>
 
+#include "support/temporary.hpp"
+
 #ifdef __APPLE__
+#include <mach-o/dyld.h>
+
 extern char** environ;
 #endif
 
@@ -32,11 +35,7 @@ namespace {
 class StreamFile {
 public:
     explicit StreamFile(std::string_view content = "") {
-        std::string name = "/tmp/costprof-XXXXXX";
-        // Close-on-exec from the start, or a program that another thread starts could inherit it.
-        const int opened = mkostemp(name.data(), O_CLOEXEC);
-        if (opened < 0) throw_system_error(errno, "temporary file");
-        unlink(name.c_str());
+        const int opened = open_unnamed_file();
         m_file.reset(fdopen(opened, "w+"));
         if (!m_file) {
             const int error = errno;
@@ -228,6 +227,18 @@ Finished run_command(const Command& command) {
             .out = command.watch ? "" : out.content(),
             .err = err.content(),
             .peak_memory_bytes = static_cast<uint64_t>(usage.ru_maxrss) * rss_unit};
+}
+
+std::filesystem::path own_program() {
+#ifdef __APPLE__
+    uint32_t size = 0;
+    _NSGetExecutablePath(nullptr, &size);
+    std::vector<char> path(size);
+    _NSGetExecutablePath(path.data(), &size);
+    return std::filesystem::canonical(path.data());
+#else
+    return std::filesystem::canonical("/proc/self/exe");
+#endif
 }
 
 std::string environment_variable(const char* name) {

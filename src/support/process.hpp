@@ -61,6 +61,9 @@ private:
 /// Runs the program and waits for it. Several threads may call it at once.
 Finished run_command(const Command& command);
 
+/// The file of the running program, with links resolved.
+std::filesystem::path own_program();
+
 /// Empty if it is not set.
 std::string environment_variable(const char* name);
 

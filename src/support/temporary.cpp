@@ -1,6 +1,15 @@
 #include "support/temporary.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
 #include <new>
+#include <string>
+#include <system_error>
+
+#include "support/error.hpp"
 
 namespace costprof {
 namespace {
@@ -27,7 +36,34 @@ void remove_temporary(const std::filesystem::path& path) noexcept {
     }
 }
 
+[[noreturn]] void refuse_temporary(const std::error_code& error) {
+    throw InputError("cannot make a temporary file: {}; set TMPDIR to a writable folder",
+                     error.message());
+}
+
+std::string temporary_pattern() {
+    std::error_code error;
+    const std::filesystem::path folder = std::filesystem::temp_directory_path(error);
+    if (error) refuse_temporary(error);
+    return std::filesystem::absolute(folder / "costprof-XXXXXX");
+}
+
 }  // namespace
+
+std::filesystem::path make_temporary_folder() {
+    std::string name = temporary_pattern();
+    if (mkdtemp(name.data()) == nullptr) refuse_temporary({errno, std::generic_category()});
+    return name;
+}
+
+int open_unnamed_file() {
+    std::string name = temporary_pattern();
+    // Close-on-exec from the start, or a program that another thread starts could inherit it.
+    const int opened = mkostemp(name.data(), O_CLOEXEC);
+    if (opened < 0) refuse_temporary({errno, std::generic_category()});
+    unlink(name.c_str());
+    return opened;
+}
 
 Temporary::Temporary(const std::function<std::filesystem::path()>& create) {
     std::list<std::filesystem::path> own(1);

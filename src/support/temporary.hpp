@@ -24,6 +24,11 @@ private:
     std::list<std::filesystem::path>::iterator m_entry;
 };
 
+/// Both make something new in `$TMPDIR`, or throw `InputError`. The file has no name, and other
+/// programs do not inherit its descriptor.
+std::filesystem::path make_temporary_folder();
+int open_unnamed_file();
+
 /// While the lock is held, `abandon_temporaries` waits on other threads.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> lock_temporaries();
 

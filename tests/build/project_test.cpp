@@ -172,8 +172,26 @@ TEST(Project, WhatIsMissingComesWithTheCommandThatInstallsIt) {
         *) exec rustc "$@" ;; esac)");
     expect_refusal(project.profiler({"build"}), "rustup target add wasm32-unknown-unknown");
 
+    project.environment["TMPDIR"] = project.folder / "absent";
+    expect_refusal(project.profiler({"build"}), "set TMPDIR to a writable folder");
+    project.environment.erase("TMPDIR");
+
     project.environment["PATH"] = project.folder.path();
     expect_refusal(project.profiler({"build"}), "`cargo` was not found. Install Rust");
+}
+
+TEST(Project, AMissingLinkerComesWithTheCommandThatInstallsIt) {
+    TinyProject project("soroban-sdk");
+    project.folder.write("build.rs", "not Rust");
+    EXPECT_THAT(project.profiler({"build", "--optimize=false"}).err, Not(HasSubstr("apt install")));
+
+    project.folder.write("build.rs", "fn main() {}");
+    expect_success(run_command(
+        {.words = {"sh", "-c",
+                   R"sh(mkdir bin && ln -s "$(command -v cargo)" "$(command -v rustc)" bin)sh"},
+         .directory = project.folder.path()}));
+    project.environment["PATH"] = project.folder / "bin";
+    expect_refusal(project.profiler({"build", "--optimize=false"}), "apt install build-essential");
 }
 
 TEST(Project, BadProjectsAreRefusedAndLeaveTheLastModuleWhole) {

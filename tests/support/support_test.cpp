@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <array>
 #include <thread>
 
 #include "support/apportion.hpp"
@@ -8,6 +9,7 @@
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
+#include "support/thread.hpp"
 #include "testing/paths.hpp"
 
 namespace costprof {
@@ -120,6 +122,22 @@ TEST(Process, PassesInputAndEnvironmentAndReportsStatus) {
     EXPECT_EQ(done.out, "in");
     EXPECT_EQ(done.err, "hello\n");
     EXPECT_EQ(run_command({.words = {"no-such-program"}}).status, Finished::not_found);
+}
+
+TEST(Process, KnowsItsOwnProgram) {
+    EXPECT_EQ(own_program().filename(), "support_tests");
+    EXPECT_TRUE(is_regular_file(own_program()));
+}
+
+TEST(Thread, HasMegabytesOfStackAndIsWaitedFor) {
+    size_t written = 0;
+    {
+        const Thread thread([&] {
+            std::array<volatile char, size_t{6} << 20> large;
+            for (; written < large.size(); ++written) large[large.size() - 1 - written] = 1;
+        });
+    }
+    EXPECT_EQ(written, size_t{6} << 20);
 }
 
 TEST(Process, AMissingFolderOrProgramIsNotFound) {
