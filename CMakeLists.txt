@@ -5,6 +5,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# We have no C++ modules, and the scan for them needs a program that Clang is often installed without.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -2,13 +2,14 @@
 
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 1200
+MACOS_PROCESSORS ?= aarch64 x86_64
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 TOOLS = scripts/with-tools
 CTEST = $(TOOLS) ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all demo examples test sanitize fuzz bench lint package install dev reference clean \
-	contracts test-inputs
+.PHONY: all demo examples test sanitize fuzz bench lint archive package install dev reference clean \
+	contracts test-inputs test-arm compile-macos
 # Each step already uses every core.
 .NOTPARALLEL:
 
@@ -49,6 +50,19 @@ test: test-inputs all
 	$(CTEST) --test-dir build
 	CARGO_COMMAND=test scripts/cargo-build bridge '' '' --quiet --package costprof-trace
 
+# The engine's tests, and those that compare costs with the reference or with recorded totals.
+ARM_TESTS = engine|spec|host|steps|icp
+
+test-arm: test-inputs
+	@scripts/setup arm
+	scripts/with-arm cmake --preset arm $(CMAKE_FLAGS)
+	scripts/with-arm cmake --build build/arm --target $(subst |,_tests ,$(ARM_TESTS))_tests
+	$(CTEST) --test-dir build/arm --tests-regex '^($(ARM_TESTS))[.]'
+
+compile-macos:
+	@scripts/setup build
+	scripts/compile-macos $(MACOS_PROCESSORS)
+
 sanitize: test-inputs
 	@scripts/setup fuzz
 	$(TOOLS) cmake --preset sanitize
@@ -75,9 +89,14 @@ lint:
 	@scripts/setup test lint
 	$(TOOLS) scripts/lint
 
-package: all
-	@scripts/setup package
+archive: contracts all
+	@scripts/setup archive
+	rm -rf build/packages
 	$(TOOLS) cmake --build build --target package
+	scripts/test-archive
+
+package: archive
+	@scripts/setup package
 	$(TOOLS) scripts/build-extension build/vscode build/packages
 
 install: all

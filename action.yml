@@ -17,7 +17,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find . -type f -not -path './.git/*' -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum)
+        hash=$(find . -type f -not -path './.git/*' -print0 | LC_ALL=C sort -z | xargs -0 shasum -a 256 | shasum -a 256)
         echo "key=costprof-$ImageOS-$RUNNER_ARCH-${hash:0:16}" >>"$GITHUB_OUTPUT"
     - id: cache
       uses: actions/cache/restore@v4

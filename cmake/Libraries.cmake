@@ -25,6 +25,10 @@ add_library(costprof_common_headers INTERFACE)
 target_include_directories(costprof_common_headers SYSTEM INTERFACE
     $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(costprof_common_headers INTERFACE nlohmann_json::nlohmann_json)
+# src/support/fmt.cpp is quicker to compile, but names internals that newer versions change.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    target_compile_definitions(costprof_common_headers INTERFACE FMT_HEADER_ONLY)
+endif()
 
 costprof_precompiled(precompiled)
 if(CMAKE_BUILD_TYPE STREQUAL Release)

@@ -18,6 +18,18 @@ install(CODE "
 install(TARGETS soroban-cost-profiler)
 install(TARGETS costprof EXPORT costprof INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/costprof TYPE INCLUDE)
+
+set(bundled ${CMAKE_INSTALL_LIBDIR}/${PROJECT_NAME})
+set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+set_target_properties(soroban-cost-profiler PROPERTIES INSTALL_RPATH ${origin}/../${bundled})
+set_target_properties(costprof PROPERTIES INSTALL_RPATH ${origin}/${PROJECT_NAME})
+install(CODE "
+    set(prefix \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\")
+    execute_process(COMMAND \"${PROJECT_SOURCE_DIR}/scripts/bundle-libraries\" \"\${prefix}/${bundled}\"
+        \"\${prefix}/${CMAKE_INSTALL_BINDIR}/soroban-cost-profiler\"
+        \"\${prefix}/${CMAKE_INSTALL_LIBDIR}/$<TARGET_FILE_NAME:costprof>\" COMMAND_ERROR_IS_FATAL ANY)
+")
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/costprof)
 install(EXPORT costprof NAMESPACE costprof:: FILE costprofConfig.cmake DESTINATION ${package_folder})
 include(CMakePackageConfigHelpers)
@@ -39,7 +51,7 @@ install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR TGZ)
 find_program(COSTPROF_DPKG dpkg)
-if(COSTPROF_DPKG)
+if(COSTPROF_DPKG AND NOT APPLE)
     list(APPEND CPACK_GENERATOR DEB)
 endif()
 string(TOLOWER ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}
@@ -49,9 +61,10 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Profiler and trap debugger for WebAssembl
 set(CPACK_PACKAGE_DESCRIPTION "Runs a Soroban contract or an Internet Computer canister, and shows
 where every unit of its cost went, by contract, function and source line.")
 set(CPACK_PACKAGE_CONTACT "The soroban-cost-profiler project")
+set(CPACK_PACKAGE_CHECKSUM SHA256)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Loaded only when a run needs the network.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4 | libcurl4t64, ca-certificates")
+# libcurl is loaded only when a run needs the network. `test` and `build` run Rust, which links with gcc.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4 | libcurl4t64, ca-certificates, gcc, libc6-dev")
 include(CPack)
