@@ -1,6 +1,7 @@
 #include "diagnose/symbolized_record.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,5 +1,6 @@
 // Running a profiled call again. These tests need neither the examples nor the command.
 
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include <future>

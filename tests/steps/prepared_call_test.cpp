@@ -1,5 +1,7 @@
 // Running a profiled call again. Each chain here has been destroyed by then.
 
+#include <fmt/ranges.h>
+
 #include "soroban/host/run.hpp"
 #include "soroban/simulate/simulation.hpp"
 #include "soroban/xdr/host_function.hpp"

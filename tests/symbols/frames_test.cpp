@@ -1,6 +1,7 @@
 // Runs the command, and checks the frames and lines of whole calls.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "profile/queries.hpp"
