@@ -50,7 +50,7 @@ PageJournal::~PageJournal() {
 }
 
 uint8_t* PageJournal::saved(size_t page) const {
-    return m_space->data() + sizeof(Tables) + std::min(page * page_size, m_first_size);
+    return m_space->data() + sizeof(Tables) + std::min<size_t>(page * page_size, m_first_size);
 }
 
 void PageJournal::watch() {
