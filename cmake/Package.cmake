@@ -65,6 +65,7 @@ set(CPACK_PACKAGE_CHECKSUM SHA256)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# libcurl is loaded only when a run needs the network. `test` and `build` run Rust, which links with gcc.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4 | libcurl4t64, ca-certificates, gcc, libc6-dev")
+# libcurl is loaded only when a run needs the network. `test` and `build` run Rust, which is installed
+# with curl and links with gcc.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libcurl4 | libcurl4t64, ca-certificates, curl, gcc, libc6-dev")
 include(CPack)
