@@ -55,7 +55,8 @@ Binaryen::Binaryen() {
         "    npm install --global binaryen@{0}.0.0\n"
         "or, without npm, on macOS or on Debian and Ubuntu\n"
         "    brew install node && npm install --global binaryen@{0}.0.0\n"
-        "    sudo apt install npm && sudo npm install --global binaryen@{0}.0.0\n"
+        "    sudo apt install --no-install-recommends npm && "
+        "sudo npm install --global binaryen@{0}.0.0\n"
         "or compile it with\n"
         "    cargo install wasm-opt --version 0.{0}.1 --locked\n"
         "or name it in WASM_OPT, or pass {2}=false",
