@@ -13,9 +13,9 @@ jobs:
       matrix:
         # The oldest systems that an archive is to run on. `package` also packs the editor's extension.
         include:
-          - { runner: ubuntu-24.04, container: "debian:12", target: package }
+          - { runner: ubuntu-24.04, container: "debian:12", target: archive }
           - { runner: ubuntu-24.04-arm, container: "debian:12", target: archive }
-          - { runner: macos-15, container: "", target: archive }
+          - { runner: macos-15, container: "", target: package }
           - { runner: macos-15-intel, container: "", target: archive }
     runs-on: ${{ matrix.runner }}
     container: ${{ matrix.container }}
