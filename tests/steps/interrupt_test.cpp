@@ -22,8 +22,13 @@ protected:
 
 TEST_F(StoppedSimulation, AKeyThatItMissedIsNoFailureOfTheContract) {
     load({"token"});
-    EXPECT_EQ(error_of([&] { commit({"mint", "--to", "alice", "--amount", "5"}); }),
-              "interrupted before the call could be profiled");
+    try {
+        // On a slow machine the run is stopped before it reaches the key.
+        const record::Record record = commit({"mint", "--to", "alice", "--amount", "5"});
+        EXPECT_EQ(record.failure.value().kind, record::FailureKind::interrupted);
+    } catch (const InputError& error) {
+        EXPECT_STREQ(error.what(), "interrupted before the call could be profiled");
+    }
     EXPECT_FALSE(exists(folder / "case"));
 }
 

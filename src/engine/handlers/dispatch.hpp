@@ -15,10 +15,11 @@ namespace costprof::engine {
 
 #ifdef COSTPROF_THREADED
 
+/// Aligned, so that a short one is fetched as one block.
 template <auto step>
-COSTPROF_HANDLER_ABI void threaded(const Op* op, Cell* frame, Cell* counters, int64_t fuel,
-                                   Core* core, uint8_t* memory, uint64_t memory_size,
-                                   Cell accumulator) {
+[[gnu::aligned(32)]] COSTPROF_HANDLER_ABI void threaded(const Op* op, Cell* frame, Cell* counters,
+                                                        int64_t fuel, Core* core, uint8_t* memory,
+                                                        uint64_t memory_size, Cell accumulator) {
     Registers r{frame, accumulator, counters, fuel, memory, memory_size, core};
     op = step(op, r);
     [[clang::musttail]] return op->run(op, r.frame, r.counters, r.fuel, r.core, r.memory,

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which operations are paired, and the tables of their handlers. The tables hold about 2,500
+// Which operations are paired, and the tables of their handlers. The tables hold about 2,800
 // handlers and are slow to compile, so each has its own source file.
 
 #include <algorithm>
@@ -58,7 +58,13 @@ constexpr auto from_accumulator =
                                         select_step<accumulator, slot, slot>>{};
 constexpr auto accumulator_stores = stores<slot, accumulator> + stores<accumulator, slot>;
 
-constexpr auto producers = from_slots + from_accumulator;
+// In hashes and 128-bit arithmetic. These only start a pair.
+constexpr Steps<binary_step<shl<u64>, false, slot, constant>,
+                binary_step<shl<u64>, false, accumulator, constant>,
+                binary_step<shr<u64>, false, accumulator, constant>>
+    long_shifts;
+
+constexpr auto producers = from_slots + from_accumulator + long_shifts;
 constexpr auto consumers = from_accumulator + accumulator_stores + branches<eq<u64>, constant> +
                            branches<ne<u64>, constant> + branches<ne<u64>, slot> +
                            branches<lt<u64>, slot> + branches<gt<u64>, slot>;
