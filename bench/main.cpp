@@ -9,11 +9,11 @@
 
 int main(int count, char** words) try {
     using namespace costprof::bench;
-    // Memory comes first, since a child's peak starts from the size of its parent.
+    // Peaks come first: a child's starts from that of its parent, which `heap` raises.
     const std::vector<std::pair<std::string, void (*)()>> groups = {
-        {"memory", memory_rows},     {"heap", heap_rows},           {"snapshot", snapshot_rows},
-        {"scaling", scaling_rows},   {"reference", reference_rows}, {"twin", twin_rows},
-        {"debugger", debugger_rows}, {"suite", suite_rows},         {"wasmi", wasmi_rows},
+        {"memory", memory_rows},    {"snapshot", snapshot_rows}, {"suite", suite_rows},
+        {"heap", heap_rows},        {"scaling", scaling_rows},   {"reference", reference_rows},
+        {"twin", twin_rows},        {"debugger", debugger_rows}, {"wasmi", wasmi_rows},
         {"wasmtime", wasmtime_rows}};
     const Words wanted(words + 1, words + count);
     for (const std::string& word : wanted) {
