@@ -73,7 +73,9 @@ private:
     uint8_t below(size_t count) {
         return m_choices.ConsumeIntegralInRange<uint8_t>(0, static_cast<uint8_t>(count - 1));
     }
-    [[nodiscard]] size_t local_count() const { return m_types.size() * locals_per_type; }
+    [[nodiscard]] uint8_t local_count() const {
+        return static_cast<uint8_t>(m_types.size() * locals_per_type);
+    }
     static char type_of(uint8_t local) { return types[local / locals_per_type]; }
     uint8_t local_of(char type) {
         return static_cast<uint8_t>(types.find(type) * locals_per_type + below(locals_per_type));
